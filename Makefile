@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: GPL-2.0
+
+export BASE KSRC TREE JOBS
+
+.PHONY: all programs demo test lint kunit kunit-py tool-test scenarios \
+	tree refresh clean help
+
+all: ## build the tool as build/rdmatrace
+	@$(MAKE) --no-print-directory -C tools/tracing/rdmatrace O=../../../build
+
+demo: ## boot Debian's kernel with our modules, provoke faults and explain them
+	@lab/demo
+
+test: ## everything that CI runs: lint, kunit, tool-test and scenarios
+	@lab/test
+
+lint: ## the series applies; checkpatch, sparse, W=1 and shellcheck find nothing new
+	@lab/test lint
+
+kunit: ## the KUnit suites in the lab kernel; SUITE=rpcrdma_connect runs one
+	@lab/test kunit $(SUITE)
+
+kunit-py: ## the same through kunit.py and our kunitconfig (builds one more kernel)
+	@lab/kunit-py $(SUITE)
+
+tool-test: ## the tool's tests, under ASan and UBSan
+	@lab/test tool
+
+scenarios: ## the fault scenarios; SCENARIO=nfs_connect runs one, CASE=no_route one of its cases
+	@CASE='$(CASE)' lab/test scenarios $(SCENARIO)
+
+tree: ## check out a kernel with one commit a patch as build/linux; KSRC=dir for your own base
+	@lab/tree
+
+refresh: ## write that tree's commits back to patches/
+	@lab/refresh
+
+clean: ## remove build/; the cache in ~/.cache/rdmatrace stays
+	rm -rf build
+
+help: ## list these targets
+	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+
+# What guests run.
+programs: all
+	@$(MAKE) --no-print-directory -C tools/testing/selftests/rdmatrace/helpers O=../../../../../build

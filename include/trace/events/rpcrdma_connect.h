@@ -1,0 +1,309 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * How an RPC-over-RDMA client connects, and why it could not.
+ */
+#undef TRACE_SYSTEM
+#define TRACE_SYSTEM rpcrdma
+
+#if !defined(_TRACE_RPCRDMA_CONNECT_H) || defined(TRACE_HEADER_MULTI_READ)
+#define _TRACE_RPCRDMA_CONNECT_H
+
+#include <linux/tracepoint.h>
+#include <trace/misc/rdma.h>
+#include <trace/misc/rpcrdma_conn.h>
+
+#define XPRTRDMA_STAGES(EM) \
+	EM(XPRTRDMA_STAGE_ADDRESS,	"address") \
+	EM(XPRTRDMA_STAGE_ROUTE,	"route") \
+	EM(XPRTRDMA_STAGE_LIMITS,	"limits") \
+	EM(XPRTRDMA_STAGE_RESOURCES,	"resources") \
+	EM(XPRTRDMA_STAGE_HANDSHAKE,	"handshake") \
+	EM(XPRTRDMA_STAGE_SETUP,	"setup")
+
+/* Why a connect failed, and the one stage in which that can happen. */
+#define XPRTRDMA_FAILURES(EM) \
+	/* No memory for the endpoint or its CM id */ \
+	EM(XPRTRDMA_FAIL_ENDPOINT,	"endpoint",		ADDRESS) \
+	EM(XPRTRDMA_FAIL_CM_ID,		"cm-id",		ADDRESS) \
+	/* The CM refused the request, reported an error, or took too long */ \
+	EM(XPRTRDMA_FAIL_RESOLVE_ADDR,	"resolve-addr",		ADDRESS) \
+	EM(XPRTRDMA_FAIL_ADDR_ERROR,	"addr-error",		ADDRESS) \
+	EM(XPRTRDMA_FAIL_ADDR_WAIT,	"addr-wait",		ADDRESS) \
+	EM(XPRTRDMA_FAIL_RESOLVE_ROUTE,	"resolve-route",	ROUTE) \
+	EM(XPRTRDMA_FAIL_ROUTE_ERROR,	"route-error",		ROUTE) \
+	EM(XPRTRDMA_FAIL_ROUTE_WAIT,	"route-wait",		ROUTE) \
+	/* The device is going away, or no memory to watch for that */ \
+	EM(XPRTRDMA_FAIL_WATCH_DEVICE,	"watch-device",		ROUTE) \
+	/* The device lacks FRWR, or this attribute of it is too small */ \
+	EM(XPRTRDMA_FAIL_NO_FRWR,	"no-frwr",		LIMITS) \
+	EM(XPRTRDMA_FAIL_MAX_SEND_SGE,	"max-send-sge",		LIMITS) \
+	EM(XPRTRDMA_FAIL_MAX_QP_WR,	"max-qp-wr",		LIMITS) \
+	EM(XPRTRDMA_FAIL_MAX_FRWR_PAGES, "max-frwr-pages",	LIMITS) \
+	/* The device could not create this */ \
+	EM(XPRTRDMA_FAIL_SEND_CQ,	"send-cq",		RESOURCES) \
+	EM(XPRTRDMA_FAIL_RECV_CQ,	"recv-cq",		RESOURCES) \
+	EM(XPRTRDMA_FAIL_PD,		"pd",			RESOURCES) \
+	EM(XPRTRDMA_FAIL_QP,		"qp",			RESOURCES) \
+	/* rdma_connect() failed at once */ \
+	EM(XPRTRDMA_FAIL_CONNECT,	"connect",		HANDSHAKE) \
+	/* The CM event of that name */ \
+	EM(XPRTRDMA_FAIL_REJECTED,	"rejected",		HANDSHAKE) \
+	EM(XPRTRDMA_FAIL_UNREACHABLE,	"unreachable",		HANDSHAKE) \
+	EM(XPRTRDMA_FAIL_CONNECT_ERROR,	"connect-error",	HANDSHAKE) \
+	/* A disconnect or an address change overtook the handshake */ \
+	EM(XPRTRDMA_FAIL_ABORTED,	"aborted",		HANDSHAKE) \
+	/* Connected, but this could not be set up */ \
+	EM(XPRTRDMA_FAIL_SEND_CONTEXTS,	"send-contexts",	SETUP) \
+	EM(XPRTRDMA_FAIL_REQUESTS,	"requests",		SETUP) \
+	EM(XPRTRDMA_FAIL_WRITE_PAD,	"write-pad",		SETUP)
+
+#define XPRTRDMA_STATES(EM) \
+	EM(XPRTRDMA_STATE_CONNECTED,	"connected") \
+	EM(XPRTRDMA_STATE_CONNECTING,	"connecting") \
+	EM(XPRTRDMA_STATE_CLOSING,	"closing") \
+	EM(XPRTRDMA_STATE_CLOSED,	"closed")
+
+#ifndef _TRACE_RPCRDMA_CONNECT_ONCE
+#define _TRACE_RPCRDMA_CONNECT_ONCE
+
+RDMA_TRACE_ENUM(xprtrdma_stage, XPRTRDMA_STAGES);
+RDMA_TRACE_ENUM(xprtrdma_failure, XPRTRDMA_FAILURES);
+RDMA_TRACE_ENUM(xprtrdma_state, XPRTRDMA_STATES);
+
+#define XPRTRDMA_FAILURE_STAGE(constant, label, stage) \
+	[constant] = XPRTRDMA_STAGE_##stage,
+
+static inline unsigned int xprtrdma_failure_stage(enum xprtrdma_failure reason)
+{
+	static const u8 stages[] = { XPRTRDMA_FAILURES(XPRTRDMA_FAILURE_STAGE) };
+
+	return reason < ARRAY_SIZE(stages) ? stages[reason] : 0;
+}
+
+void rpcrdma_connect_failed(struct rpcrdma_ep *ep, enum xprtrdma_failure reason,
+			    int error);
+
+#endif /* _TRACE_RPCRDMA_CONNECT_ONCE */
+
+RDMA_TRACE_EXPORT(XPRTRDMA_STAGES)
+RDMA_TRACE_EXPORT(XPRTRDMA_FAILURES)
+RDMA_TRACE_EXPORT(XPRTRDMA_STATES)
+RDMA_TRACE_EXPORT(RPCRDMA_LIMITS)
+RDMA_TRACE_EXPORT(RDMA_TRACE_FABRICS)
+RDMA_TRACE_EXPORT(RDMA_TRACE_REJECTS)
+
+TRACE_EVENT(xprtrdma_op_setport,
+	TP_PROTO(const struct rpc_xprt *xprt, u16 port),
+
+	TP_ARGS(xprt, port),
+
+	TP_STRUCT__entry(
+		__field(u32, xprt)
+		__field(u16, port)
+		__sockaddr_string(peer, &xprt->addr)
+	),
+
+	TP_fast_assign(
+		__entry->xprt = xprt->id;
+		__entry->port = port;
+		__assign_sockaddr_string(peer, &xprt->addr);
+	),
+
+	TP_printk("xprt=%u peer=%s port=%u",
+		  __entry->xprt, __get_str(peer), __entry->port)
+);
+
+TRACE_EVENT(xprtrdma_connect_stage,
+	TP_PROTO(const struct rpcrdma_ident *ident, const struct rpc_xprt *xprt,
+		 enum xprtrdma_stage stage),
+
+	TP_ARGS(ident, xprt, stage),
+
+	TP_STRUCT__entry(
+		XPRTRDMA_CONN_FIELDS(ident)
+		__field(unsigned int, stage)
+		__field(unsigned long, connects)
+	),
+
+	TP_fast_assign(
+		XPRTRDMA_CONN_ASSIGN(ident);
+		__entry->stage = stage;
+		__entry->connects = xprt->stat.connect_count;
+	),
+
+	XPRTRDMA_CONN_PRINTK("stage=%s connects=%lu",
+		rdma_show_label(__entry->stage, XPRTRDMA_STAGES),
+		__entry->connects)
+);
+
+TRACE_EVENT(xprtrdma_connect_device,
+	TP_PROTO(const struct rpcrdma_ident *ident),
+
+	TP_ARGS(ident),
+
+	TP_STRUCT__entry(
+		XPRTRDMA_CONN_FIELDS(ident)
+		__array(char, netdev, IFNAMSIZ)
+		__field(unsigned int, fabric)
+		__field(u32, port)
+		__field(int, max_qp_wr)
+		__field(int, max_send_sge)
+		__field(unsigned int, max_frwr_pages)
+	),
+
+	TP_fast_assign(
+		const struct rdma_cm_id *id = ident->ri_id;
+		const struct ib_device *dev = id ? id->device : NULL;
+
+		XPRTRDMA_CONN_ASSIGN(ident);
+		rdma_trace_netdev(__entry->netdev, id);
+		__entry->fabric = rdma_trace_fabric(id);
+		__entry->port = dev ? id->port_num : 0;
+		__entry->max_qp_wr = dev ? dev->attrs.max_qp_wr : 0;
+		__entry->max_send_sge = dev ? dev->attrs.max_send_sge : 0;
+		__entry->max_frwr_pages = dev ? dev->attrs.max_fast_reg_page_list_len : 0;
+	),
+
+	XPRTRDMA_CONN_PRINTK("netdev=%s fabric=%s port=%u max_qp_wr=%d max_send_sge=%d max_frwr_pages=%u",
+		__entry->netdev,
+		rdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
+		__entry->port, __entry->max_qp_wr, __entry->max_send_sge,
+		__entry->max_frwr_pages)
+);
+
+TRACE_EVENT(xprtrdma_connect_failed,
+	TP_PROTO(const struct rpcrdma_ident *ident, enum xprtrdma_failure reason,
+		 int error),
+
+	TP_ARGS(ident, reason, error),
+
+	TP_STRUCT__entry(
+		XPRTRDMA_CONN_FIELDS(ident)
+		__field(unsigned int, stage)
+		__field(unsigned int, reason)
+		__field(int, error)
+	),
+
+	TP_fast_assign(
+		XPRTRDMA_CONN_ASSIGN(ident);
+		__entry->stage = xprtrdma_failure_stage(reason);
+		__entry->reason = reason;
+		__entry->error = error;
+	),
+
+	XPRTRDMA_CONN_PRINTK("stage=%s reason=%s error=%d",
+		rdma_show_label(__entry->stage, XPRTRDMA_STAGES),
+		rdma_show_label(__entry->reason, XPRTRDMA_FAILURES),
+		__entry->error)
+);
+
+/*
+ * The handler ignores these two, which can arrive after the endpoint has been
+ * freed and before its CM id is.  The rdma_cma events show them.
+ */
+TRACE_EVENT_CONDITION(xprtrdma_cm_event,
+	TP_PROTO(const struct rpcrdma_ident *ident, const struct rdma_cm_event *event),
+
+	TP_ARGS(ident, event),
+
+	TP_CONDITION(event->event != RDMA_CM_EVENT_TIMEWAIT_EXIT &&
+		     event->event != RDMA_CM_EVENT_DEVICE_REMOVAL),
+
+	TP_STRUCT__entry(
+		XPRTRDMA_CONN_FIELDS(ident)
+		RDMA_TRACE_CM_FIELDS
+	),
+
+	TP_fast_assign(
+		XPRTRDMA_CONN_ASSIGN(ident);
+		RDMA_TRACE_CM_ASSIGN;
+	),
+
+	XPRTRDMA_CONN_PRINTK(RDMA_TRACE_CM_FORMAT, RDMA_TRACE_CM_ARGS)
+);
+
+TRACE_EVENT(xprtrdma_inline_offers,
+	TP_PROTO(const struct rpcrdma_ep *ep, unsigned int server_send,
+		 unsigned int server_recv),
+
+	TP_ARGS(ep, server_send, server_recv),
+
+	TP_STRUCT__entry(
+		XPRTRDMA_CONN_FIELDS(&ep->re_ident)
+		RPCRDMA_INLINE_FIELDS
+	),
+
+	TP_fast_assign(
+		struct rpcrdma_inline_offers offers;
+
+		offers.client_send = ep->re_inline_send;
+		offers.client_recv = ep->re_inline_recv;
+		offers.server_send = server_send;
+		offers.server_recv = server_recv;
+		XPRTRDMA_CONN_ASSIGN(&ep->re_ident);
+		RPCRDMA_INLINE_ASSIGN(&offers);
+	),
+
+	XPRTRDMA_CONN_PRINTK(RPCRDMA_INLINE_FORMAT, RPCRDMA_INLINE_ARGS)
+);
+
+TRACE_EVENT(xprtrdma_established,
+	TP_PROTO(const struct rpcrdma_ep *ep),
+
+	TP_ARGS(ep),
+
+	TP_STRUCT__entry(
+		XPRTRDMA_CONN_FIELDS(&ep->re_ident)
+		__field(unsigned int, max_requests)
+		RPCRDMA_CQ_FIELDS
+	),
+
+	TP_fast_assign(
+		XPRTRDMA_CONN_ASSIGN(&ep->re_ident);
+		__entry->max_requests = ep->re_max_requests;
+		RPCRDMA_CQ_ASSIGN(ep->re_attr.send_cq, ep->re_attr.recv_cq);
+	),
+
+	XPRTRDMA_CONN_PRINTK("max_requests=%u " RPCRDMA_CQ_FORMAT,
+		__entry->max_requests, RPCRDMA_CQ_ARGS)
+);
+
+/* @ep is NULL unless the transport is connected. */
+TRACE_EVENT(xprtrdma_state,
+	TP_PROTO(const struct rpcrdma_ident *ident, const struct rpc_xprt *xprt,
+		 const struct rpcrdma_ep *ep, enum xprtrdma_state state,
+		 unsigned int age_ms),
+
+	TP_ARGS(ident, xprt, ep, state, age_ms),
+
+	TP_STRUCT__entry(
+		XPRTRDMA_CONN_FIELDS(ident)
+		__field(unsigned int, state)
+		__field(unsigned int, age_ms)
+		__field(unsigned int, calls)
+		__field(unsigned int, fabric)
+		RPCRDMA_CQ_FIELDS
+	),
+
+	TP_fast_assign(
+		XPRTRDMA_CONN_ASSIGN(ident);
+		__entry->state = state;
+		__entry->age_ms = age_ms;
+		__entry->calls = xprt->cong >> RPC_CWNDSHIFT;
+		__entry->fabric = rdma_trace_fabric(ident->ri_id);
+		RPCRDMA_CQ_ASSIGN(ep ? ep->re_attr.send_cq : NULL,
+				  ep ? ep->re_attr.recv_cq : NULL);
+	),
+
+	XPRTRDMA_CONN_PRINTK("state=%s age_ms=%u calls=%u fabric=%s " RPCRDMA_CQ_FORMAT,
+		rdma_show_label(__entry->state, XPRTRDMA_STATES),
+		__entry->age_ms, __entry->calls,
+		rdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
+		RPCRDMA_CQ_ARGS)
+);
+
+#endif /* _TRACE_RPCRDMA_CONNECT_H */
+
+#undef TRACE_INCLUDE_FILE
+#define TRACE_INCLUDE_FILE rpcrdma_connect
+#include <trace/define_trace.h>

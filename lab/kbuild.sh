@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Drive kbuild in the cached tree.  The caller holds the build lock.
+
+OBJ=$WORK/obj
+
+kmake() {
+	env -u MAKEFLAGS -u MFLAGS make -C "$LINUX" -j"$JOBS" O="$OBJ" \
+		CC="ccache gcc" LOCALVERSION= "$@"
+}
+
+configure() {
+	mkdir -p "$OBJ"
+	kmake tinyconfig &&
+		"$LINUX/scripts/kconfig/merge_config.sh" -m -O "$OBJ" "$OBJ/.config" \
+			"$TOP/lab/lab.config" &&
+		kmake olddefconfig
+}
+
+# prepare_build lab|unpatched: check out and configure.
+prepare_build() {
+	local commit=base dropped
+	[ "$1" = unpatched ] || commit=$("$TOP/lab/apply")
+	rm -f "$LINUX/.git/index.lock"	# left by Ctrl-C
+	git -C "$LINUX" checkout -qf --detach "$commit"
+	cd "$WORK" || exit
+	step "configuring the $1 kernel" configure
+	dropped=$(grep ^CONFIG_ "$TOP/lab/lab.config" | grep -vxFf "$OBJ/.config" || true)
+	[ "$1" = unpatched ] || [ -z "$dropped" ] || say "options that did not take: ${dropped//$'\n'/ }"
+}

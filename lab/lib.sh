@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Paths and helpers for the host side of the lab.
+
+set -euo pipefail
+shopt -s inherit_errexit
+
+TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/rdmatrace
+BASE=${BASE:-6.12}
+JOBS=${JOBS:-$(nproc)}
+DEBS=$CACHE/$BASE/debs
+PATH=$PATH:/usr/sbin:/sbin
+export CCACHE_DIR=$CACHE/ccache
+
+say() { printf 'lab: %s\n' "$*" >&2; }
+die() { say "$@"; exit 125; }
+digest() { sha256sum | cut -c1-16; }
+
+[ "$BASE" = 6.12 ] || die "BASE=$BASE: the only base is 6.12; KSRC=dir takes a tree of your own"
+
+# WORK holds what derives from one base: its git tree, objects and kernels.
+if [ -n "${KSRC:-}" ]; then
+	[ -f "$KSRC/Kbuild" ] || die "KSRC=$KSRC is not a kernel source tree"
+	KSRC=$(realpath "$KSRC")
+	WORK=$CACHE/ksrc-$(digest <<<"$KSRC")
+else
+	WORK=$CACHE/$BASE
+fi
+LINUX=$WORK/linux
+TREE=${TREE:-$WORK/tree-$(digest <<<"$TOP")}
+
+# Stored patches have no author: whoever mails the series supplies one.
+as_nobody() {
+	GIT_AUTHOR_NAME=rdmatrace GIT_AUTHOR_EMAIL=rdmatrace@invalid \
+	GIT_COMMITTER_NAME=rdmatrace GIT_COMMITTER_EMAIL=rdmatrace@invalid "$@"
+}
+
+# lock NAME: held until this script exits.
+lock() {
+	local fd
+	mkdir -p "$CACHE/locks"
+	exec {fd}>"$CACHE/locks/$1"
+	flock -n "$fd" || { say "waiting for another run's $1"; flock "$fd"; }
+}
+
+# step TITLE COMMAND...: run quietly, with a sign of life every 15 seconds.
+step() {
+	local title=$1 log ticker status=0
+	shift
+	say "$title"
+	log=$(mktemp)
+	(
+		start=$SECONDS
+		while sleep 1 && kill -0 $$ 2>/dev/null; do
+			(((SECONDS - start) % 15)) ||
+				say "  $((SECONDS - start)) s: $(tail -n 1 "$log" | cut -c1-70)"
+		done
+	) >&2 &
+	ticker=$!
+	"$@" >"$log" 2>&1 </dev/null || status=$?
+	kill "$ticker"
+	[ "$status" = 0 ] || tail -n 50 "$log" >&2
+	rm -f "$log"
+	[ "$status" = 0 ] || die "failed: $title"
+}
+
+series_patches() { grep '^[^#[:space:]]' "$TOP/patches/series" || true; }
+
+# series_files [PATCH]: the files and directories that it, or any patch, adds.
+series_files() {
+	awk -v want="${1:-}" '/^[^#\t]/ { patch = $0 }
+		/^\t/ && (want == "" || want == patch) { print $1 }' "$TOP/patches/series"
+}
+
+# A digest of everything in the series that can reach a kernel binary.
+series_key() {
+	(
+		cd "$TOP"
+		{ echo patches; series_files | grep -v -e ^tools/ -e ^Documentation/ || true; } |
+			xargs -I{} find {} -type f | LC_ALL=C sort | xargs sha256sum
+	) | digest
+}
+
+# Keep the kernels that were used last; the rest can be rebuilt from ccache.
+prune_kernels() {
+	find "$1" -mindepth 1 -maxdepth 1 -printf '%T@ %p\0' | sort -zrn |
+		tail -zn +13 | cut -zd' ' -f2- | xargs -0r rm -rf
+}

@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0
+# make [O=DIR] [SANITIZE=1] [tests]
+
+O	?= .
+PKGS	:= libtracecmd libtracefs libtraceevent json-c
+
+ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(shell pkg-config --exists $(PKGS) && echo found),found)
+$(error The development files of $(PKGS) are needed.  On Debian: apt-get install \
+	pkg-config libtracecmd-dev libtracefs-dev libtraceevent-dev libjson-c-dev libzstd-dev)
+endif
+endif
+
+CFLAGS	?= -O2 -g
+# Tables leave trailing members out, and callbacks have fixed signatures.
+WARN	:= -Wall -Wextra -Werror -Wmissing-prototypes -Wshadow \
+	   -Wno-missing-field-initializers -Wno-unused-parameter
+SAN	:= $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+INCLUDE	:= -Isrc $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PKGS)))
+LIBS	:= $(shell pkg-config --silence-errors --libs $(PKGS))
+
+objects = $(patsubst %.c,$(O)/objects/%.o,$(wildcard $(1)))
+TOOL	:= $(call objects,src/*.c)
+TESTS	:= $(call objects,tests/*.c)
+
+$(O)/rdmatrace: $(TOOL)
+	$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(O)/properties: $(TESTS) $(filter-out %/main.o,$(TOOL))
+	$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(O)/objects/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) -std=gnu11 -D_GNU_SOURCE $(INCLUDE) $(WARN) $(CPPFLAGS) $(CFLAGS) $(SAN) -MMD -MP -c -o $@ $<
+
+tests: $(O)/rdmatrace $(O)/properties
+
+clean:
+	rm -rf $(O)/objects $(O)/rdmatrace $(O)/properties
+
+.PHONY: tests clean
+-include $(TOOL:.o=.d) $(TESTS:.o=.d)

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RDMATRACE_ADDRESS_H
+#define RDMATRACE_ADDRESS_H
+
+#include <netinet/in.h>
+
+#include "util.h"
+
+/* IPv4 is kept in its mapped form, so that every spelling compares equal. */
+struct address {
+	struct in6_addr	ip;
+	unsigned int	port;	/* 0: none given */
+};
+
+struct host_port {
+	char		host[256];
+	unsigned int	port;
+};
+
+bool address_split(const char *text, struct host_port *parts);
+bool address_parse(const char *text, struct address *address);
+size_t address_resolve(const char *text, struct address **list, const char **error);
+
+#endif

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RDMATRACE_COMMANDS_H
+#define RDMATRACE_COMMANDS_H
+
+int explain_main(int argc, char **argv);
+int record_main(int argc, char **argv);
+
+#endif

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A connection, and the events that it is remembered by.
+ */
+#include <search.h>
+#include <stdlib.h>
+
+#include "model.h"
+#include "options.h"
+
+static int compare(const void *left, const void *right)
+{
+	const struct conn *a = left, *b = right;
+
+	if (a->id != b->id)
+		return a->id < b->id ? -1 : 1;
+	return a->subsystem == b->subsystem ? 0 : strcmp(a->subsystem->name, b->subsystem->name);
+}
+
+struct conn *conn_find(struct host *host, const struct subsystem *subsystem, u64 id)
+{
+	struct conn key, **found;
+
+	key.subsystem = subsystem;
+	key.id = id;
+	found = tfind(&key, &host->conn_tree, compare);
+	return found ? *found : NULL;
+}
+
+struct conn *conn_get(struct host *host, const struct subsystem *subsystem, u64 id)
+{
+	struct conn *conn = conn_find(host, subsystem, id);
+
+	if (conn)
+		return conn;
+
+	conn = zalloc(sizeof(*conn));
+	conn->host = host;
+	conn->subsystem = subsystem;
+	conn->id = id;
+	conn->transport = -1;
+	must(tsearch(conn, &host->conn_tree, compare));
+	TAILQ_INSERT_TAIL(&host->conns, conn, link);
+	return conn;
+}
+
+/* The connection that @event names, with @event remembered. */
+struct conn *conn_update(struct host *host, const struct subsystem *subsystem,
+			 const struct event *event)
+{
+	struct conn *conn = conn_get(host, subsystem, event_number(event, "conn"));
+
+	conn_remember(conn, event);
+	if (!conn->counted && conn_wanted(conn)) {
+		conn->counted = true;
+		host->nr_conns++;
+		host->seen |= subsystem_bit(subsystem);
+	}
+	return conn;
+}
+
+void conn_remember(struct conn *conn, const struct event *event)
+{
+	struct event *copy = event_copy(event);
+	size_t i = 0;
+
+	while (i < CONN_MEMORY - 1 && conn->memory[i] && conn->memory[i]->type != event->type)
+		i++;
+	free(conn->memory[i]);
+	memmove(conn->memory + 1, conn->memory, i * sizeof(conn->memory[0]));
+	conn->memory[0] = copy;
+}
+
+/* The latest event that has @field. */
+const struct event *conn_recall(const struct conn *conn, const char *field)
+{
+	for (size_t i = 0; i < CONN_MEMORY && conn->memory[i]; i++)
+		if (event_has(conn->memory[i], field))
+			return conn->memory[i];
+	return NULL;
+}
+
+const char *conn_string(const struct conn *conn, const char *field)
+{
+	const struct event *event = conn_recall(conn, field);
+
+	return event ? event_string(event, field) : "";
+}
+
+void conn_enter(struct conn *conn, enum conn_phase phase)
+{
+	conn->phase = phase;
+	conn->since = conn->host->now;
+}
+
+/* How long it has stood still; 0 if what moved it on may have been lost. */
+u64 conn_silence(const struct conn *conn)
+{
+	u64 blind_until = conn->host->blind_until;
+
+	if (blind_until && conn->memory[0]->time <= blind_until)
+		return 0;
+	return elapsed(conn->since, conn->host->now);
+}
+
+bool conn_wanted(const struct conn *conn)
+{
+	return filter_subsystem(conn->subsystem) && filter_peer(conn_string(conn, "peer")) &&
+	       (filter_device(conn_string(conn, "device")) ||
+		filter_device(conn_string(conn, "netdev")));
+}
+
+void conn_free(struct conn *conn)
+{
+	tdelete(conn, &conn->host->conn_tree, compare);
+	TAILQ_REMOVE(&conn->host->conns, conn, link);
+	for (size_t i = 0; i < CONN_MEMORY; i++)
+		free(conn->memory[i]);
+	free(conn);
+}

@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Fold incidents into findings: retries into one, and fallout into its cause.
+ */
+#include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
+
+#include "address.h"
+#include "finding.h"
+
+/* A transport that a fault brought down, and that is not up again. */
+struct outage {
+	const struct subsystem	*subsystem;
+	int64_t			transport;
+	struct finding		*cause;
+};
+
+static int compare_outages(const void *left, const void *right)
+{
+	const struct outage *a = left, *b = right;
+
+	if (a->transport != b->transport)
+		return a->transport < b->transport ? -1 : 1;
+	return strcmp(a->subsystem->name, b->subsystem->name);
+}
+
+/* The slot for the cause of @transport's outage. */
+static struct finding **outage_of(struct host *host, const struct subsystem *subsystem,
+				  int64_t transport)
+{
+	struct outage key = { .subsystem = subsystem, .transport = transport };
+	struct outage **found = must(tsearch(&key, &host->outage_tree, compare_outages));
+
+	if (*found == &key)
+		*found = memcpy(zalloc(sizeof(key)), &key, sizeof(key));
+	return &(*found)->cause;
+}
+
+static int compare_findings(const void *a, const void *b)
+{
+	return strcmp(((const struct finding *)a)->key, ((const struct finding *)b)->key);
+}
+
+static int compare_times(const void *left, const void *right)
+{
+	const struct event *a = *(const struct event **)left, *b = *(const struct event **)right;
+
+	return (a->time > b->time) - (a->time < b->time);
+}
+
+static char *fact(const struct conn *conn, const char *field)
+{
+	const struct event *event = conn_recall(conn, field);
+	struct short_text buffer;
+	const char *value = event ? event_value(event, field, &buffer) : "none";
+
+	return printable(value, strlen(value));
+}
+
+static char *stage_of(const struct incident *incident, const struct rule *rule)
+{
+	if (rule->stage)
+		return format("%s", rule->stage);
+	if (incident->kind == TEARDOWN_STUCK)
+		return format("teardown");
+	if (incident->kind == DROPPED || incident->kind == NOTICED)
+		return format("connected");
+	return conn_recall(incident->conn, "stage") ? fact(incident->conn, "stage") :
+						      format("connect");
+}
+
+static void forget_words(struct finding *finding)
+{
+	free(finding->peer);
+	free(finding->local);
+	free(finding->device);
+	free(finding->stage);
+	free(finding->summary);
+	free(finding->advice);
+	for (size_t i = 0; i < finding->nr_evidence; i++) {
+		free(finding->evidence[i].name);
+		free(finding->evidence[i].text);
+	}
+}
+
+static void describe(struct finding *finding, const struct incident *incident,
+		     const struct rule *rule, struct proof *proof)
+{
+	forget_words(finding);
+	finding->rule = rule;
+	finding->peer = fact(incident->conn, "peer");
+	finding->local = fact(incident->conn, "local");
+	finding->device = fact(incident->conn, "device");
+	finding->stage = stage_of(incident, rule);
+	finding->summary = template_fill(rule->summary, incident, proof, false);
+	finding->advice = template_fill(rule->advice, incident, proof, true);
+
+	qsort(proof->events, proof->count, sizeof(proof->events[0]), compare_times);
+	finding->nr_evidence = proof->count;
+	for (size_t i = 0; i < proof->count; i++) {
+		const struct event *event = proof->events[i];
+
+		finding->evidence[i].time = event->time;
+		finding->evidence[i].name = printable(event->type->name, strlen(event->type->name));
+		finding->evidence[i].text = event_text(event);
+	}
+}
+
+static char *key_of(const struct conn *conn, const struct rule *rule, const struct finding *parent)
+{
+	char *apart = rule->apart ? fact(conn, rule->apart) : NULL, *key;
+	struct host_port peer = {};
+
+	/* A client has a new port for each attempt. */
+	address_split(conn_string(conn, "peer"), &peer);
+	if (conn->subsystem == &svcrdma_subsystem)
+		peer.port = 0;
+	key = format("%s %s %d %s %u %" PRId64 " %u %s", conn->subsystem->name, rule->cause,
+		     rule->info, peer.host, peer.port, conn->transport, parent ? parent->id : 0,
+		     apart ?: "");
+	free(apart);
+	return key;
+}
+
+static struct finding *finding_for(struct conn *conn, const struct rule *rule,
+				   struct finding *parent)
+{
+	static unsigned int last_id;
+	struct finding key = { .key = key_of(conn, rule, parent) }, *finding;
+	struct finding **found = must(tsearch(&key, &conn->host->finding_tree, compare_findings));
+
+	if (*found != &key) {
+		free(key.key);
+		return *found;
+	}
+	finding = zalloc(sizeof(*finding));
+	finding->key = key.key;
+	finding->id = ++last_id;
+	finding->host = conn->host;
+	finding->subsystem = conn->subsystem;
+	finding->transport = conn->transport;
+	finding->parent = parent;
+	TAILQ_INSERT_TAIL(&conn->host->findings, finding, link);
+	*found = finding;
+	return finding;
+}
+
+static void touch(struct finding *finding)
+{
+	finding = finding->parent ?: finding;
+	finding->changed = finding->changed ?: finding->host->now;
+}
+
+static struct finding *add_incident(const struct incident *incident)
+{
+	struct finding **outage = NULL, *parent = NULL, *finding;
+	struct conn *conn = incident->conn;
+	struct host *host = conn->host;
+	const struct rule *rule;
+	struct proof proof;
+
+	rule = rule_match(incident, &proof);
+	if (!rule || !rule->cause || !conn_wanted(conn))
+		return NULL;
+
+	if (conn->transport >= 0)
+		outage = outage_of(host, conn->subsystem, conn->transport);
+	if (outage && (incident->kind == CONNECT_FAILED || incident->kind == CONNECT_PENDING))
+		parent = *outage;
+
+	/* The first occurrence speaks for all. */
+	finding = finding_for(conn, rule, parent);
+	if (!finding->count++) {
+		describe(finding, incident, rule, &proof);
+		finding->first = elapsed(incident->age, host->now);
+	}
+	finding->last = host->now;
+	finding->recovered = 0;
+	touch(finding);
+
+	if (parent) {
+		parent->fallout = finding;
+		parent->failed_reconnects++;
+	} else if (outage && incident->kind == DROPPED) {
+		*outage = rule->info ? NULL : finding;
+	}
+	return finding;
+}
+
+/* Something happened to @conn.  A connection fails once, however it is told. */
+void report(struct conn *conn, enum incident_kind kind, u64 age)
+{
+	struct incident incident = { .kind = kind, .conn = conn, .age = age };
+	bool fatal = kind == CONNECT_FAILED || kind == DROPPED;
+
+	if (fatal)
+		report_wait_over(conn);
+	if (fatal && conn->explained)
+		return;
+	conn->explained |= fatal;
+	add_incident(&incident);
+}
+
+/* Nothing has happened to @conn for @age.  Call again as that grows. */
+void report_waiting(struct conn *conn, enum incident_kind kind, u64 age)
+{
+	struct incident incident = { .kind = kind, .conn = conn, .age = age };
+	struct finding *finding = conn->pending;
+	const struct rule *rule;
+	struct proof proof;
+
+	if (!finding) {
+		conn->pending = add_incident(&incident);
+		if (conn->pending)
+			conn->pending->nr_pending++;
+		return;
+	}
+	finding->last = conn->host->now;
+	rule = finding->count == 1 ? rule_match(&incident, &proof) : NULL;
+	if (rule == finding->rule)
+		describe(finding, &incident, rule, &proof);
+}
+
+/* The wait has an outcome now, which replaces the finding about the wait. */
+void report_wait_over(struct conn *conn)
+{
+	struct finding *finding = conn->pending;
+
+	if (!finding)
+		return;
+	conn->pending = NULL;
+	finding->nr_pending--;
+	finding->count--;
+	if (finding->parent)
+		finding->parent->failed_reconnects--;
+	touch(finding);
+}
+
+void report_recovery(struct conn *conn)
+{
+	struct finding **outage = outage_of(conn->host, conn->subsystem, conn->transport);
+
+	if (*outage) {
+		(*outage)->recovered = conn->host->now;
+		touch(*outage);
+	}
+	*outage = NULL;
+}
+
+/* The kernel has reused @transport's number, so its past is another's. */
+void report_new_transport(struct host *host, const struct subsystem *subsystem, int64_t transport)
+{
+	*outage_of(host, subsystem, transport) = NULL;
+}
+
+static void finding_free(void *node)
+{
+	struct finding *finding = node;
+
+	forget_words(finding);
+	free(finding->key);
+	free(finding);
+}
+
+void findings_free(struct host *host)
+{
+	tdestroy(host->finding_tree, finding_free);
+	tdestroy(host->outage_tree, free);
+}

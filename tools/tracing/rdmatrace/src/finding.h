@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RDMATRACE_FINDING_H
+#define RDMATRACE_FINDING_H
+
+#include "rule.h"
+
+struct evidence {
+	u64		time;
+	char		*name;
+	char		*text;
+};
+
+/* One cause, with all its retries.  Its strings are printable. */
+struct finding {
+	char			*key;
+	unsigned int		id;
+	TAILQ_ENTRY(finding)	link;
+
+	const struct host	*host;
+	const struct subsystem	*subsystem;
+	const struct rule	*rule;
+	char			*peer, *local, *device, *stage;
+	char			*summary, *advice;
+	int64_t			transport;	/* or -1 */
+	struct evidence		evidence[CONN_MEMORY];
+	size_t			nr_evidence;
+
+	u64			count;		/* 0: it was pending, and came to nothing */
+	u64			first, last;
+	u64			nr_pending;	/* occurrences that have not ended */
+
+	/* Reconnects that fail after a drop are its fallout, not faults of their own. */
+	struct finding		*parent;
+	struct finding		*fallout;	/* the latest kind */
+	u64			failed_reconnects;
+	u64			recovered;	/* when it was last up again, or 0 */
+
+	u64			changed;	/* when, if since it was last printed */
+	u64			printed;	/* when, or 0 */
+	bool			announced;
+};
+
+void report(struct conn *conn, enum incident_kind kind, u64 age);
+void report_waiting(struct conn *conn, enum incident_kind kind, u64 age);
+void report_wait_over(struct conn *conn);
+void report_recovery(struct conn *conn);
+void report_new_transport(struct host *host, const struct subsystem *subsystem,
+			  int64_t transport);
+void findings_free(struct host *host);
+
+static inline bool finding_is_fault(const struct finding *finding)
+{
+	return finding->count && !finding->rule->info;
+}
+
+#endif

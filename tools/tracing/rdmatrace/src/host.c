@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Hand each of a host's records to the subsystem that models it.
+ */
+#include <stdlib.h>
+
+#include "finding.h"
+
+const struct subsystem *const subsystems[] = {
+	&xprtrdma_subsystem,
+	&svcrdma_subsystem,
+	NULL
+};
+
+struct route {
+	struct tep_event	*type;
+	void			(*handle)(struct host *host, const struct event *event);
+	int			buffer;
+};
+
+unsigned int subsystem_bit(const struct subsystem *subsystem)
+{
+	int i = 0;
+
+	while (subsystems[i] != subsystem)
+		i++;
+	return 1 << i;
+}
+
+struct host *host_new(const char *name, struct tep_handle *tep)
+{
+	struct host *host = zalloc(sizeof(*host));
+
+	host->name = printable(name, strlen(name));
+	host->tep = tep;
+	TAILQ_INIT(&host->conns);
+	TAILQ_INIT(&host->findings);
+	return host;
+}
+
+void host_free(struct host *host)
+{
+	while (!TAILQ_EMPTY(&host->conns))
+		conn_free(TAILQ_FIRST(&host->conns));
+	findings_free(host);
+	for (size_t i = 0; i < ARRAY_SIZE(host->autocloses); i++)
+		free(host->autocloses[i]);
+	free(host->routes);
+	free(host->name);
+	free(host);
+}
+
+static void on_marker(struct host *host, const struct event *event)
+{
+	const char *text = event_string(event, "buf");
+
+	if (!strncmp(text, MARK_START, strlen(MARK_START))) {
+		text += strlen(MARK_START);
+		free(host->name);
+		host->name = printable(text, strcspn(text, "\n"));
+	} else if (!strncmp(text, MARK_WIPED, strlen(MARK_WIPED))) {
+		host_lost(host, 1, event->time);
+	}
+}
+
+static struct route *find_route(struct host *host, size_t id, int buffer)
+{
+	struct route *route;
+
+	if (id >= host->nr_routes) {
+		host->routes = must(reallocarray(host->routes, id + 1, sizeof(*route)));
+		memset(host->routes + host->nr_routes, 0,
+		       (id + 1 - host->nr_routes) * sizeof(*route));
+		host->nr_routes = id + 1;
+	}
+	route = &host->routes[id];
+	if (route->type)
+		return route;
+
+	route->type = tep_find_event(host->tep, id);
+	route->buffer = buffer;
+	if (!route->type)
+		return route;
+	if (streq(route->type->system, "ftrace") && streq(route->type->name, "print"))
+		route->handle = on_marker;
+	for (int i = 0; subsystems[i]; i++)
+		for_each_handler(handler, subsystems[i])
+			if (handler->handle && streq(handler->name, route->type->name) &&
+			    streq(handler->system, route->type->system))
+				route->handle = handler->handle;
+	return route;
+}
+
+/* An event that was on in several buffers is read from the first to show it. */
+void host_record(struct host *host, struct tep_record *record, int buffer)
+{
+	struct event event = { .time = record->ts, .data = record->data, .size = record->size };
+	struct route *route;
+
+	if (record->size < (int)sizeof(uint16_t))
+		return;
+	if (record->ts > host->now)
+		host->now = record->ts;
+
+	route = find_route(host, (uint16_t)tep_data_type(host->tep, record), buffer);
+	if (!route->handle || route->buffer != buffer)
+		return;
+	event.type = route->type;
+	route->handle(host, &event);
+}
+
+/* Events are missing between now and @until. */
+void host_lost(struct host *host, u64 count, u64 until)
+{
+	host->nr_lost += count;
+	if (until > host->blind_until)
+		host->blind_until = until;
+}
+
+void host_tick(struct host *host, u64 now, bool final)
+{
+	struct conn *conn;
+
+	if (now > host->now)
+		host->now = now;
+	for (int i = 0; subsystems[i]; i++) {
+		if (host_missing_event(host, subsystems[i]))
+			continue;
+		TAILQ_FOREACH(conn, &host->conns, link)
+			if (conn->subsystem == subsystems[i])
+				conn->subsystem->tick(conn, final);
+	}
+}
+
+/* An essential event that the trace has no format for, and so cannot hold. */
+const char *host_missing_event(const struct host *host, const struct subsystem *subsystem)
+{
+	for_each_handler(handler, subsystem)
+		if (handler->flags & EVENT_ESSENTIAL &&
+		    !tep_find_event_by_name(host->tep, handler->system, handler->name))
+			return handler->name;
+	return NULL;
+}

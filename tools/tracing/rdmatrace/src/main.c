@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+
+#include "commands.h"
+#include "util.h"
+
+static const struct {
+	const char	*name;
+	int		(*main)(int argc, char **argv);
+	const char	*job;
+} commands[] = {
+	{ "explain", explain_main, "say why connections failed, dropped or stalled" },
+	{ "record", record_main, "record the events into a trace.dat" },
+};
+
+static void usage(FILE *out)
+{
+	fputs("usage: rdmatrace COMMAND [OPTION...]\n\n", out);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].job);
+	fputs("\nFor example: rdmatrace explain -- mount -o rdma server:/export /mnt\n"
+	      "Each command takes --help.\n", out);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc < 2) {
+		usage(stderr);
+		return STATUS_CANNOT_TELL;
+	}
+	if (streq(argv[1], "--help") || streq(argv[1], "-h") || streq(argv[1], "help")) {
+		usage(stdout);
+		return 0;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (streq(argv[1], commands[i].name))
+			return commands[i].main(argc - 1, argv + 1);
+	die("there is no command '%s'; see rdmatrace --help", argv[1]);
+}

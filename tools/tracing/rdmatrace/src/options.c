@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "model.h"
+#include "options.h"
+
+#define MAX_DURATION	(3650 * 24 * 3600 * SEC)
+
+struct options options;
+
+enum {
+	OPT_DURATION = 256, OPT_SUBSYSTEM, OPT_JSON, OPT_PEER, OPT_DEVICE, OPT_DATA,
+};
+
+static const struct {
+	struct option	option;
+	unsigned int	needs;
+	const char	*help;
+} table[] = {
+	{ { "input", required_argument, NULL, 'i' }, TAKES_ANALYSIS,
+	  "-i, --input FILE   read a trace.dat instead of the kernel; repeat for more hosts" },
+	{ { "output", required_argument, NULL, 'o' }, TAKES_RECORDING,
+	  "-o, --output FILE  the file to write, which must not exist (default trace.dat)" },
+	{ { "data", no_argument, NULL, OPT_DATA }, TAKES_RECORDING,
+	  "--data             record the data path too" },
+	{ { "duration", required_argument, NULL, OPT_DURATION }, 0,
+	  "--duration TIME    stop after TIME: 500ms, 30s, 5m, 2h; a bare number is seconds" },
+	{ { "subsystem", required_argument, NULL, OPT_SUBSYSTEM }, 0,
+	  "--subsystem NAME   only this subsystem" },
+	{ { "peer", required_argument, NULL, OPT_PEER }, TAKES_ANALYSIS,
+	  "--peer ADDRESS     only this peer: an address or a name, with or without :PORT" },
+	{ { "device", required_argument, NULL, OPT_DEVICE }, TAKES_ANALYSIS,
+	  "--device NAME      only this RDMA device or network interface" },
+	{ { "json", no_argument, NULL, OPT_JSON }, TAKES_ANALYSIS,
+	  "--json             print one JSON object a line" },
+	{ { "help", no_argument, NULL, 'h' }, 0,
+	  "-h, --help         print this" },
+};
+
+bool duration_parse(const char *text, u64 bare_unit, u64 *duration)
+{
+	static const struct {
+		const char	*name;
+		u64		size;
+	} units[] = {
+		{ "ns", 1 }, { "us", USEC }, { "usec", USEC }, { "\u00b5s", USEC },
+		{ "\u03bcs", USEC }, { "ms", MSEC }, { "msec", MSEC }, { "s", SEC },
+		{ "sec", SEC }, { "m", 60 * SEC }, { "min", 60 * SEC },
+		{ "h", 3600 * SEC }, { "d", 24 * 3600 * SEC },
+	};
+	u64 unit = 0;
+	double value;
+	char *rest;
+
+	/* strtod() also reads signs, "nan", exponents and hexadecimal. */
+	text += strspn(text, " ");
+	value = strtod(text, &rest);
+	if (rest != text + strspn(text, "0123456789."))
+		return false;
+
+	rest += strspn(rest, " ");
+	if (!*rest)
+		unit = bare_unit;
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		if (!strcasecmp(rest, units[i].name))
+			unit = units[i].size;
+
+	value *= unit;
+	if (value < 1 || value > MAX_DURATION)
+		return false;
+	*duration = value + 0.5;
+	return true;
+}
+
+static void add_peer(const char *text)
+{
+	struct address *list;
+	const char *error;
+	size_t count = address_resolve(text, &list, &error);
+
+	if (!count)
+		die("--peer %s: %s", text, error);
+	options.peers = must(reallocarray(options.peers, options.nr_peers + count, sizeof(*list)));
+	memcpy(options.peers + options.nr_peers, list, count * sizeof(*list));
+	options.nr_peers += count;
+	free(list);
+}
+
+static void add_subsystem(const char *name)
+{
+	char known[128] = "";
+
+	for (int i = 0; subsystems[i]; i++) {
+		if (!strcasecmp(name, subsystems[i]->name)) {
+			options.subsystems |= 1 << i;
+			return;
+		}
+		sprintf(known + strlen(known), "%s%s", i ? ", " : "", subsystems[i]->name);
+	}
+	die("--subsystem %s: choose from %s", name, known);
+}
+
+static void apply(int option)
+{
+	switch (option) {
+	case 'i':
+		options.inputs[options.nr_inputs++] = optarg;
+		break;
+	case 'o':
+		options.output = optarg;
+		break;
+	case OPT_DATA:
+		options.data = true;
+		break;
+	case OPT_DURATION:
+		if (!duration_parse(optarg, SEC, &options.duration))
+			die("--duration %s: give a time above zero and under 10 years, such as 30s",
+			    optarg);
+		break;
+	case OPT_SUBSYSTEM:
+		add_subsystem(optarg);
+		break;
+	case OPT_PEER:
+		add_peer(optarg);
+		break;
+	case OPT_DEVICE:
+		options.devices[options.nr_devices++] = optarg;
+		break;
+	case OPT_JSON:
+		options.json = true;
+		break;
+	}
+}
+
+/* @argv starts with the command's name. */
+void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
+{
+	struct option accepted[ARRAY_SIZE(table) + 1] = {};
+	const char *letters = takes & TAKES_RECORDING ? "+:ho:" : "+:hi:";
+	size_t count = 0;
+	int option;
+
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
+		if (!(table[i].needs & ~takes))
+			accepted[count++] = table[i].option;
+	options.inputs = zalloc(argc * sizeof(char *));
+	options.devices = zalloc(argc * sizeof(char *));
+
+	while ((option = getopt_long(argc, argv, letters, accepted, NULL)) != -1) {
+		if (option == ':')
+			die("%s needs a value", argv[optind - 1]);
+		if (option == '?' && optopt > 0 && optopt < OPT_DURATION)
+			die("%s does not take -%c; see rdmatrace %s --help",
+			    argv[0], optopt, argv[0]);
+		if (option == '?')
+			die("%s does not take %s; see rdmatrace %s --help",
+			    argv[0], argv[optind - 1], argv[0]);
+		if (option == 'h') {
+			printf("usage: rdmatrace %s [OPTION...] [-- COMMAND...]\n\n%s\n\n",
+			       argv[0], usage);
+			for (size_t i = 0; i < ARRAY_SIZE(table); i++)
+				if (!(table[i].needs & ~takes))
+					printf("  %s\n", table[i].help);
+			exit(0);
+		}
+		apply(option);
+	}
+
+	if (optind < argc && !streq(argv[optind - 1], "--"))
+		die("unexpected '%s': name a file with %s, or put -- before a command",
+		    argv[optind], takes & TAKES_RECORDING ? "-o" : "-i");
+	if (optind < argc)
+		options.command = argv + optind;
+	if (options.nr_inputs && (options.command || options.duration))
+		die("-i reads a recording, so it does not go with --duration or a command");
+}
+
+bool filter_subsystem(const struct subsystem *subsystem)
+{
+	return !options.subsystems || options.subsystems & subsystem_bit(subsystem);
+}
+
+bool filter_peer(const char *peer)
+{
+	struct address address;
+
+	if (!options.nr_peers)
+		return true;
+	if (!address_parse(peer, &address))
+		return false;
+	for (size_t i = 0; i < options.nr_peers; i++)
+		if (IN6_ARE_ADDR_EQUAL(&address.ip, &options.peers[i].ip) &&
+		    (!options.peers[i].port || options.peers[i].port == address.port))
+			return true;
+	return false;
+}
+
+bool filter_device(const char *device)
+{
+	for (size_t i = 0; i < options.nr_devices; i++)
+		if (!strcasecmp(device, options.devices[i]))
+			return true;
+	return !options.nr_devices;
+}

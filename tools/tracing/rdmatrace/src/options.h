@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RDMATRACE_OPTIONS_H
+#define RDMATRACE_OPTIONS_H
+
+#include "address.h"
+
+struct subsystem;
+
+/* The options that a command takes, beyond those that all do. */
+enum {
+	TAKES_ANALYSIS	= 1 << 0,	/* -i, --json, --peer, --device */
+	TAKES_RECORDING	= 1 << 1,	/* -o, --data */
+};
+
+struct options {
+	const char	**inputs;
+	size_t		nr_inputs;
+	const char	*output;
+	u64		duration;
+	char		**command;
+	bool		json;
+	bool		data;
+
+	/* Filters.  Each may be repeated, and then any one of its values matches. */
+	struct address	*peers;
+	size_t		nr_peers;
+	const char	**devices;
+	size_t		nr_devices;
+	unsigned int	subsystems;	/* a bit for each of subsystems[] */
+};
+
+extern struct options options;
+
+void options_parse(int argc, char **argv, unsigned int takes, const char *usage);
+bool duration_parse(const char *text, u64 bare_unit, u64 *duration);
+bool filter_subsystem(const struct subsystem *subsystem);
+bool filter_peer(const char *peer);
+bool filter_device(const char *device);
+
+#endif

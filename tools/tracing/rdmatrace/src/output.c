@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What every command's output has in common: JSON lines and the verdict.
+ */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "options.h"
+#include "output.h"
+
+/* The kernel's "none" is JSON's null. */
+void json_put_string(struct json_object *object, const char *key, const char *value)
+{
+	json_object_object_add(object, key, streq(value, "none") ? NULL :
+			       must(json_object_new_string(value)));
+}
+
+void json_put_number(struct json_object *object, const char *key, int64_t value)
+{
+	json_object_object_add(object, key, must(json_object_new_int64(value)));
+}
+
+void json_put_seconds(struct json_object *object, const char *key, u64 time)
+{
+	json_object_object_add(object, key, must(json_object_new_double_s((double)time / SEC,
+									  timestamp_text(time).str)));
+}
+
+void json_print(struct json_object *object)
+{
+	puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(object);
+}
+
+void output_flush(void)
+{
+	if (fflush(stdout) || ferror(stdout))
+		die("cannot write the output: %s", strerror(errno));
+}
+
+static void explain_blindness(const struct host *host)
+{
+	bool patched = false;
+
+	for (int i = 0; subsystems[i]; i++)
+		patched |= filter_subsystem(subsystems[i]) &&
+			   !host_missing_event(host, subsystems[i]);
+
+	if (!patched)
+		note("%s: cannot tell: the trace lacks the events that are needed.  Record with 'rdmatrace record', on a kernel or modules that carry the rdmatrace series.",
+		     host->name);
+	else if (options.nr_peers || options.nr_devices || options.subsystems)
+		note("%s: cannot tell: no connection in the trace matches the filters.",
+		     host->name);
+	else
+		note("%s: cannot tell: no RDMA connection was recorded.  Repeat what fails while the trace runs: rdmatrace explain -- mount ...",
+		     host->name);
+}
+
+/* Say what the trace cannot show.  Returns whether its silence can be trusted. */
+static bool state_limits(const struct host *host)
+{
+	bool complete = host->nr_conns && !host->nr_lost && !host->nr_undecided;
+
+	if (!host->nr_conns)
+		explain_blindness(host);
+	if (host->nr_lost)
+		note("%s: at least %" PRIu64 " event%s lost.  Faults may be missing and counts too low, and nothing is concluded from a silence that spans the loss.",
+		     host->name, host->nr_lost, host->nr_lost == 1 ? " was" : "s were");
+	if (host->nr_undecided)
+		note("%s: the trace ends during %" PRIu64 " connect%s, too early to tell the outcome.  Trace for longer.",
+		     host->name, host->nr_undecided, plural(host->nr_undecided));
+
+	for (int i = 0; subsystems[i]; i++) {
+		const char *missing = host_missing_event(host, subsystems[i]);
+
+		if (missing && host->seen & (1 << i)) {
+			note("%s: %s was not recorded, so faults of the %s may be missing.",
+			     host->name, missing, subsystems[i]->title);
+			complete = false;
+		}
+	}
+	return complete;
+}
+
+enum status output_verdict(const struct host *host, u64 nr_faults, const char *noun)
+{
+	bool complete;
+
+	output_flush();
+	complete = state_limits(host);
+	if (!options.json && (nr_faults || complete)) {
+		if (options.nr_inputs > 1)
+			printf("%s: ", host->name);
+		if (nr_faults)
+			printf("%" PRIu64 " %s%s", nr_faults, noun, plural(nr_faults));
+		else
+			printf("No %s", noun);
+		printf(" in %" PRIu64 " connection%s.\n", host->nr_conns, plural(host->nr_conns));
+		output_flush();
+	}
+	if (nr_faults)
+		return STATUS_FAULT;
+	return complete ? STATUS_NO_FAULT : STATUS_CANNOT_TELL;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RDMATRACE_OUTPUT_H
+#define RDMATRACE_OUTPUT_H
+
+#include <json.h>
+
+#include "finding.h"
+
+void output_finding(const struct finding *finding);
+enum status output_verdict(const struct host *host, u64 nr_faults, const char *noun);
+
+void json_put_string(struct json_object *object, const char *key, const char *value);
+void json_put_number(struct json_object *object, const char *key, int64_t value);
+void json_put_seconds(struct json_object *object, const char *key, u64 time);
+void json_print(struct json_object *object);
+void output_flush(void);
+
+#endif

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "options.h"
+#include "source.h"
+
+/* A fault on any host is the answer, even if another's recording shows nothing. */
+enum status analyse(const struct analysis *analysis)
+{
+	enum status status = STATUS_NO_FAULT;
+
+	tep_set_loglevel(TEP_LOG_NONE);
+	if (!options.nr_inputs)
+		return analyse_live(analysis);
+
+	for (size_t i = 0; i < options.nr_inputs; i++) {
+		enum status one = analyse_file(analysis, options.inputs[i]);
+
+		if (status != STATUS_FAULT && one != STATUS_NO_FAULT)
+			status = one;
+	}
+	return status;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Sources feed a host's model from a recording or from the running kernel.
+ */
+#ifndef RDMATRACE_SOURCE_H
+#define RDMATRACE_SOURCE_H
+
+#include "model.h"
+
+struct spool;
+
+/* What a command does with a host. */
+struct analysis {
+	bool		data;		/* enable the data-path events */
+	struct spool	*spool;		/* keep the raw trace here */
+	/* Live only, several times a second. */
+	void		(*progress)(struct host *host);
+	enum status	(*finish)(struct host *host);
+};
+
+enum status analyse(const struct analysis *analysis);
+enum status analyse_file(const struct analysis *analysis, const char *path);
+enum status analyse_live(const struct analysis *analysis);
+
+#endif

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Read a trace.dat: its top buffer and every instance in it.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <trace-cmd.h>
+#include <unistd.h>
+
+#include "merge.h"
+#include "source.h"
+
+#define MAX_CPUS	8192	/* the kernel's greatest NR_CPUS */
+
+struct file_stream {
+	struct stream		stream;
+	struct tracecmd_input	*input;
+	int			cpu;
+	struct tep_record	*record;
+};
+
+static char *damaged;
+
+static __noreturn void die_damaged(void)
+{
+	while (write(STDERR_FILENO, damaged, strlen(damaged)) < 0 && errno == EINTR)
+		;
+	_exit(STATUS_CANNOT_TELL);
+}
+
+/* The library trusts the sizes in a file, and maps what may not be there. */
+static void on_crash(int number)
+{
+	die_damaged();
+}
+
+static void catch_crashes(void (*handler)(int))
+{
+	signal(SIGSEGV, handler);
+	signal(SIGBUS, handler);
+	signal(SIGFPE, handler);
+	signal(SIGABRT, handler);
+}
+
+/* The library's only word for every wrong file is NULL. */
+static void check_kind(const char *path)
+{
+	static const char magic[] = "\027\010\104tracing";
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	char head[sizeof(magic)] = "";
+	struct stat st;
+
+	if (fd < 0 || fstat(fd, &st))
+		die("%s: %s%s", path, strerror(errno),
+		    errno == ENOENT ? ".  Make a recording with 'rdmatrace record'." : "");
+	if (!S_ISREG(st.st_mode))
+		die("%s is not a regular file.  Name a trace.dat; it cannot be read from a pipe.",
+		    path);
+	if (!st.st_size)
+		die("%s is empty.  Make a recording with 'rdmatrace record'.", path);
+	if (read(fd, head, sizeof(head) - 1) < 0)
+		die("%s: %s", path, strerror(errno));
+	close(fd);
+
+	if (!strncmp(head, "PERFILE2", 8))
+		die("%s is a perf.data, not a trace.dat.  Record with 'rdmatrace record' or 'trace-cmd record'.",
+		    path);
+	if (strncmp(head, magic, strlen(head)) || !*head)
+		die("%s is not a trace.dat.  Give the file that 'rdmatrace record' or 'trace-cmd record' wrote, not a report's text or an archive.",
+		    path);
+}
+
+static struct tep_record *next_record(struct stream *stream)
+{
+	struct file_stream *file = (struct file_stream *)stream;
+
+	tracecmd_free_record(file->record);
+	file->record = tracecmd_read_data(file->input, file->cpu);
+	return file->record;
+}
+
+static void read_buffers(struct host *host, struct tracecmd_input *top)
+{
+	int nr_buffers = 1 + tracecmd_buffer_instances(top), nr_cpus = tep_get_cpus(host->tep);
+	struct tracecmd_input **inputs;
+	struct file_stream *files;
+	struct stream **streams;
+	size_t count = 0;
+
+	if (nr_cpus < 0 || nr_cpus > MAX_CPUS)
+		die_damaged();
+	inputs = zalloc(nr_buffers * sizeof(*inputs));
+	files = zalloc((nr_buffers * nr_cpus + 1) * sizeof(*files));
+	streams = zalloc((nr_buffers * nr_cpus + 1) * sizeof(*streams));
+
+	for (int buffer = 0; buffer < nr_buffers; buffer++) {
+		inputs[buffer] = buffer ? tracecmd_buffer_instance_handle(top, buffer - 1) : top;
+		if (!inputs[buffer])
+			die_damaged();
+		for (int cpu = 0; cpu < nr_cpus; cpu++, count++) {
+			files[count].stream.next = next_record;
+			files[count].stream.buffer = buffer;
+			files[count].input = inputs[buffer];
+			files[count].cpu = cpu;
+			streams[count] = &files[count].stream;
+		}
+	}
+	merge_streams(host, streams, count, UINT64_MAX);
+
+	for (int buffer = 1; buffer < nr_buffers; buffer++)
+		tracecmd_close(inputs[buffer]);
+	free(streams);
+	free(files);
+	free(inputs);
+}
+
+enum status analyse_file(const struct analysis *analysis, const char *path)
+{
+	struct tracecmd_input *input;
+	enum status status;
+	struct host *host;
+
+	check_kind(path);
+	damaged = format("rdmatrace: %s is truncated or damaged.  Copy it again, or make a new recording.\n",
+			 path);
+	catch_crashes(on_crash);
+	tracecmd_set_loglevel(TEP_LOG_NONE);
+	input = tracecmd_open(path, TRACECMD_FL_LOAD_NO_PLUGINS);
+	if (!input)
+		die_damaged();
+
+	host = host_new(path, tracecmd_get_tep(input));
+	read_buffers(host, input);
+	host_tick(host, host->now, true);
+	catch_crashes(SIG_DFL);
+	status = analysis->finish(host);
+
+	host_free(host);
+	tracecmd_close(input);
+	free(damaged);
+	return status;
+}
