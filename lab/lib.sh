@@ -60,7 +60,7 @@ step() {
 	ticker=$!
 	"$@" >"$log" 2>&1 </dev/null || status=$?
 	kill "$ticker"
-	[ "$status" = 0 ] || tail -n 50 "$log" >&2
+	[ "$status" = 0 ] || { grep -m 20 -E '(error|ERROR):' "$log" || true; tail -n 15 "$log"; } >&2
 	rm -f "$log"
 	[ "$status" = 0 ] || die "failed: $title"
 }
@@ -87,3 +87,23 @@ prune_kernels() {
 	find "$1" -mindepth 1 -maxdepth 1 -printf '%T@ %p\0' | sort -zrn |
 		tail -zn +13 | cut -zd' ' -f2- | xargs -0r rm -rf
 }
+
+# expect_nothing TITLE: a test that passes if standard input is empty.
+expect_nothing() {
+	local found
+	found=$(cat)
+	if [ -z "$found" ]; then
+		echo "ok $1"
+	else
+		printf '# %s\nnot ok %s\n' "${found//$'\n'/$'\n'# }" "$1"
+	fi
+}
+
+# header_events HEADER...: the events that they define, as system:name.
+header_events() {
+	awk -F'[ (),]+' '$2 == "TRACE_SYSTEM" && $3 { sys = $3 }
+		/^TRACE_EVENT/ { print sys ":" $2 }
+		/^DEFINE_EVENT/ { print sys ":" $3 }' "$@" | sort
+}
+
+header_labels() { sed -nE 's/^\tEM\([^"]*"([^"]+)".*/\1/p' "$@" | sort -u; }

@@ -2,6 +2,8 @@
 /*
  * Linked into rpcrdma, when the tests are built, so that they can fire these.
  */
+#include <linux/sunrpc/svc_rdma.h>
+
 #include "../xprt_rdma.h"
 #include <trace/events/rpcrdma.h>
 #include <trace/events/rpcrdma_connect.h>

@@ -3,6 +3,7 @@
 #define _XPRTRDMA_TESTS_TRACE_TEST_H
 
 #include <kunit/rdma_conn.h>
+#include <linux/sunrpc/svc_rdma.h>
 
 #include "../xprt_rdma.h"
 

@@ -19,6 +19,7 @@
 
 struct spool {
 	const char	*path;
+	char		*draft;		/* becomes @path when it is whole */
 	char		*dir;
 	int		nr_cpus;
 	bool		has_pages;
@@ -36,6 +37,8 @@ static void clean_up(void)
 {
 	struct spool *spool = &the_spool;
 
+	if (spool->draft)
+		unlink(spool->draft);
 	if (spool->has_pages)
 		note("what was recorded is kept in %s; see rdmatrace-record(1)", spool->dir);
 	else
@@ -47,6 +50,8 @@ struct spool *spool_open(const char *path)
 	char *probe[] = { "trace-cmd", "--version", NULL };
 	struct spool *spool = &the_spool;
 	struct stat st;
+	char *draft;
+	int fd;
 
 	if (!lstat(path, &st))
 		die("%s exists, and is never overwritten.  Remove it, or name another file with -o.",
@@ -58,10 +63,19 @@ struct spool *spool_open(const char *path)
 
 	spool->path = path;
 	spool->nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
-	spool->dir = format("%s%s.XXXXXX", *path == '-' ? "./" : "", path);
+
+	/* Not beside @path, which may be on the very mount that is failing. */
+	spool->dir = format("%s/rdmatrace.XXXXXX", getenv("TMPDIR") ?: "/var/tmp");
 	if (!mkdtemp(spool->dir))
-		die("cannot write %s: %s", path, strerror(errno));
+		die("cannot create %s: %s.  Set TMPDIR.", spool->dir, strerror(errno));
 	atexit(clean_up);
+
+	draft = format("%s.XXXXXX", path);
+	fd = mkstemp(draft);
+	if (fd < 0)
+		die("cannot write %s: %s", path, strerror(errno));
+	close(fd);
+	spool->draft = draft;
 	return spool;
 }
 
@@ -109,11 +123,11 @@ static void add_context(struct spool *spool)
 
 void spool_save(struct spool *spool)
 {
-	char *head = format("%s/head.dat", spool->dir), *whole = format("%s/trace.dat", spool->dir);
+	char *head = format("%s/head.dat", spool->dir);
 	char *make_head[] = {
 		"trace-cmd", "restore", "-c", "-t", spool->dir, "-k", "/dev/null", "-o", head, NULL
 	};
-	char *add_pages[] = { "trace-cmd", "restore", "-i", head, "-o", whole };
+	char *add_pages[] = { "trace-cmd", "restore", "-i", head, "-o", spool->draft };
 	size_t fixed = ARRAY_SIZE(add_pages);
 	char **argv = zalloc((fixed + spool->nr_cpus + 1) * sizeof(*argv));
 
@@ -124,16 +138,16 @@ void spool_save(struct spool *spool)
 		argv[fixed + cpu] = format("%s/cpu%d", spool->dir, cpu);
 	}
 	if (process_run(make_head) || process_run(argv))
-		die("trace-cmd restore could not write %s; is the disk full?", whole);
+		die("trace-cmd restore could not write %s; is the disk full?", spool->path);
 
 	/* Claim the name first: not every file system has links or RENAME_NOREPLACE. */
-	if (close(open(spool->path, O_WRONLY | O_CREAT | O_EXCL, 0600)) || rename(whole, spool->path))
+	if (close(open(spool->path, O_WRONLY | O_CREAT | O_EXCL, 0600)) ||
+	    rename(spool->draft, spool->path))
 		die("cannot create %s", spool->path);
 	spool->has_pages = false;
 
 	for (int cpu = 0; cpu < spool->nr_cpus; cpu++)
 		free(argv[fixed + cpu]);
 	free(argv);
-	free(whole);
 	free(head);
 }

@@ -1,0 +1,17 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Run the KUnit suites, or the one named, and print their KTAP.  They fire every
+# event with every label, so this also shows every reader agreeing on all of it.
+. "$(dirname "$0")/lib/harness.sh"
+
+STOCK_EVENTS=()
+modprobe kunit ${ONLY:+"filter_glob=$ONLY"}
+modprobe -a rpcrdma
+start_readers
+modprobe -a rpcrdma_kunit
+cat /sys/kernel/debug/kunit/*/results >"$OUT/kunit.ktap"
+
+printf 'KTAP version 1\n1..1\n'
+(check_same_text) >$TMP/log 2>&1
+result $? "every reader prints the same for all that KUnit fires"
+exit "${FAILED:-0}"

@@ -1,0 +1,147 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Run a scenario's cases, and report them as KTAP.
+#
+# A case is a function and a variant, such as no_route:siw:6.  It runs in a
+# subshell under "set -e", between "rdmatrace explain" starting and stopping.
+
+HERE=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+TRACING=/sys/kernel/tracing/instances/selftest
+TMP=/run/selftest
+mkdir -p $TMP
+export LC_ALL=C
+
+# Without KVM, starting a program takes a tenth of a second: poll without one.
+mkfifo $TMP/never
+sleep() { read -rt "$1" <>$TMP/never || true; }
+says() { [[ $(<"$1") = *$2* ]]; }
+
+. "$HERE/lib/readers.sh"
+
+fail() { echo "FAILED: $*"; exit 1; }
+
+# wait_for SECONDS COMMAND...
+wait_for() {
+	local deadline=$((SECONDS + $1))
+	shift
+	until "$@"; do
+		((SECONDS < deadline)) || fail "timed out waiting for: $*"
+		sleep "${POLL:-0.3}"
+	done
+}
+
+# defer COMMAND...: run it when the case ends, the last first.
+defer() { DEFERRED="${*@Q} || true; ${DEFERRED:-}"; }
+
+# background COMMAND...: run it until the case ends.
+background() {
+	"$@" &
+	defer stop_job $!
+}
+
+stop_job() {
+	kill -KILL "$1" 2>/dev/null
+	wait "$1" 2>/dev/null
+}
+
+# This case's events, as tracefs prints them.
+case_events() { cat $TMP/case.txt; }
+count_events() { grep -cE -- "$1" $TMP/case.txt || true; }
+has_events() { (($(count_events "$1") >= ${2:-1})); }
+
+# expect_event PATTERN [COUNT [SECONDS]]: wait for at least that many.
+expect_event() { wait_for "${3:-20}" has_events "$1" "${2:-1}"; }
+
+# watch COMMAND [OPTION...]: start that rdmatrace command; its JSON is $TMP/found.
+watch() {
+	: >$TMP/notes
+	: >$TMP/recorder
+	if [ -n "${RECORDINGS:-}" ]; then
+		rdmatrace record ${RECORD_DATA:+--data} -o "$RECORDINGS/${CASE_NAME//:/-}.dat" 2>$TMP/recorder &
+		RECORDER=$!
+		wait_for 30 says $TMP/recorder tracing
+	fi
+	rdmatrace "$@" --json --duration 1h >$TMP/found 2>$TMP/notes &
+	WATCHER=$!
+	defer stop_job $WATCHER
+	wait_for 30 says $TMP/notes tracing
+}
+
+stop_watching() {
+	STATUS=0
+	kill -TERM $WATCHER ${RECORDER:+"$RECORDER"}
+	wait $WATCHER || STATUS=$?
+	[ -z "${RECORDER:-}" ] || wait "$RECORDER"
+}
+
+# expect_findings 'SEVERITY SUBSYSTEM CAUSE'... [-- JQ_TEST]
+# Exactly these, in any order.  The test sees the findings as an array.
+expect_findings() {
+	local want=() got test=true status=0
+	while [ $# -gt 0 ] && [ "$1" != -- ]; do
+		[[ $1 != fault* ]] || status=1
+		want+=("$1")
+		shift
+	done
+	test=${2:-true}
+	stop_watching
+	got=$(jq -rs 'group_by(.id) | map(last | select(.count > 0)) |
+		(map("\(.severity) \(.subsystem) \(.cause)") | sort | join(", ")) + "; \('"$test"')"' $TMP/found)
+	[ "$got" = "$(printf '%s\n' "${want[@]}" | sort | sed -z 's/\n$//; s/\n/, /g'); true" ] ||
+		fail "wanted ${want[*]:-no finding}; true, and got $got"
+	[ $STATUS = $status ] || fail "wanted status $status, and got $STATUS"
+}
+
+run_case() {
+	local variant
+	IFS=: read -ra variant <<<"$CASE_NAME"
+	: >$TMP/case.txt
+	trap 'status=$?; set +e
+		[ $status = 0 ] || { cat $TMP/notes $TMP/found; case_events | sed 's/^[^[]*//' | tail -n 60; }
+		eval "${DEFERRED:-}"; exit $status' EXIT
+	trap 'echo "FAILED: $BASH_COMMAND" >&2' ERR
+	set -eE
+	prepare_case "${variant[@]:1}"
+	"${variant[0]}"
+}
+
+skip_all() {
+	printf 'KTAP version 1\n1..0 # SKIP %s\n' "$1"
+	exit 4
+}
+
+result() {
+	((++NUMBER))
+	if [ "$1" = 0 ]; then
+		echo "ok $NUMBER $2"
+	else
+		sed 's/^/# /' $TMP/log
+		echo "not ok $NUMBER $2"
+		FAILED=1
+	fi
+}
+
+# run_cases CASE...: those that the script's argument, if any, begins.
+run_cases() {
+	local cases=() name
+	for name; do
+		[[ $name: != "${ONLY:-$name}":* ]] || cases+=("$name")
+	done
+	[ ${#cases[@]} -gt 0 ] || { echo "no case is called $ONLY; there are: $*" >&2; exit 2; }
+	[ -e /run/lab ] || skip_all "these take over the network and break RDMA links: use lab/run"
+	modprobe -a "${MODULES[@]}" || skip_all "cannot load ${MODULES[*]}"
+
+	printf 'KTAP version 1\n1..%d\n' $((${#cases[@]} + 1))
+	start_readers
+	for CASE_NAME in "${cases[@]}"; do
+		: >$TMP/notes >$TMP/found
+		name=$SECONDS
+		(run_case) >$TMP/log 2>&1
+		result $? "$CASE_NAME # $((SECONDS - name)) s"
+	done
+	(check_readers) >$TMP/log 2>&1
+	result $? "every reader prints the same, and each teardown has one reason"
+	exit "${FAILED:-0}"
+}
+
+ONLY=${1:-}

@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# shellcheck disable=SC2034
+# An NFS/RDMA server, and mounts of it that fail fast.
+
+MODULES=(rpcrdma nfsv3 nfsv4 nfsd rdma_rxe siw rdma_ucm)
+STOCK_EVENTS=(rpcrdma:xprtrdma_{connect,disconnect,op_connect,cb_setup,cb_call,cb_reply,fixup,inline_thresh}
+	sunrpc:rpc_connect_status rdma_cma:cm_qp_create)
+EXPORT=/run/export
+MNT=/run/mnt
+
+# RFC 8797 private data with the kernel's default inline sizes, for rdma_peer -p.
+DEFAULT_OFFER=f6ab0e1801000303
+
+export_all() { exportfs -o rw,insecure,no_root_squash,no_subtree_check,fsid=0 "*:$EXPORT"; }
+
+start_nfsd() {
+	if [ ! -e $EXPORT ]; then
+		modprobe -a nfsd rpcrdma
+		mkdir $EXPORT
+		mount -t tmpfs tmpfs $EXPORT
+		mount -t nfsd nfsd /proc/fs/nfsd
+		rpcbind
+		export_all
+		rpc.mountd
+	fi
+	[ "$(</proc/fs/nfsd/threads)" = 0 ] || return 0
+	echo 'rdma 20049' >/proc/fs/nfsd/portlist
+	echo 4 >/proc/fs/nfsd/threads
+	# No delegation is granted during either grace period.
+	echo Y >/proc/fs/nfsd/v4_end_grace
+	echo Y >/proc/fs/lockd/nlm_end_grace
+}
+
+stop_nfsd() { [ ! -e $EXPORT ] || echo 0 >/proc/fs/nfsd/threads; }
+
+# mount_command ADDRESS [OPTIONS]: set MOUNT to the command.  Later options win.
+mount_command() {
+	local options=proto=rdma path=/
+	[[ $1 != *:* ]] || options=proto=rdma6
+	[[ ${2:-} = *port=* ]] || options+=,port=20049
+	if [[ ${2:-} = *vers=3* ]]; then
+		options+=,nolock path=$EXPORT
+	else
+		options+=,vers=4.1
+	fi
+	mkdir -p $MNT
+	MOUNT=(mount.nfs "$(bracketed "$1"):$path" "$MNT" -o "$options,retry=0,soft,timeo=100,retrans=1${2:+,$2}")
+}
+
+unmount() { ! grep -q " $MNT " /proc/mounts || umount -if $MNT || umount -il $MNT; }
+
+nfs_mount() {
+	mount_command "$@"
+	defer unmount
+	"${MOUNT[@]}"
+}
+
+failing_mount() { ! nfs_mount "$@" || fail "the mount succeeded"; }
+
+hanging_mount() {
+	mount_command "$@"
+	background "${MOUNT[@]}"
+}
+
+write_file() { dd if=/dev/zero of=$MNT/file bs=64k count="${1:-1}" oflag=direct status=none; }
+
+# The usual start of a case, for a guest that is its own server.
+lone_server() {
+	addresses "${2:-4}"
+	lone_link
+	[ -e "/sys/class/infiniband/${1}0" ] || stop_nfsd
+	use_device "$1" veth0
+	start_nfsd
+	DRIVER=$1 SERVER=$HOST
+}
+
+paired_server() {
+	addresses "${2:-4}"
+	[ -e "/sys/class/infiniband/${1}0" ] || on_peer stop_nfsd
+	paired_link "$1"
+	on_peer start_nfsd
+	DRIVER=$1 SERVER=$PEER
+}

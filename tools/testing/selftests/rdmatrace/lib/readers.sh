@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Read our events through tracefs, trace-cmd and perf trace at once, and check
+# that the three print the same.
+
+# Ours, among those that the loaded modules have.
+our_events() {
+	local event
+	while read -r event; do
+		[ ! -d "/sys/kernel/tracing/events/${event/://}" ] || echo "$event"
+	done <"$HERE/events"
+}
+
+# perf says nothing when it is ready, so send it markers until one shows.
+perf_has_seen() {
+	kill -0 $PERF || fail "perf trace did not start: $(<$TMP/perf.txt)"
+	printf %s "$1" >/proc/self/comm
+	grep -qs "newcomm=$1" $TMP/perf.txt
+}
+
+start_readers() {
+	local events
+	events=$(our_events)
+	mkdir $TRACING
+	echo 4096 >$TRACING/buffer_size_kb
+	: >$TMP/record.log
+
+	rdmatrace record --data -o $TMP/all.dat 2>$TMP/record.log &
+	RECORD=$!
+	perf trace -a --no-syscalls --libtraceevent_print -m 1024 \
+		-e "${events//$'\n'/,}" -e task:task_rename --filter 'newcomm ~ "mark-*"' 2>$TMP/perf.txt &
+	PERF=$!
+	wait_for 120 says $TMP/record.log tracing
+	wait_for 120 perf_has_seen mark-start
+
+	printf '%s\n' "$events" "${STOCK_EVENTS[@]}" >$TRACING/set_event
+	tee -a $TMP/case.txt <$TRACING/trace_pipe >$TMP/tracefs.txt &
+}
+
+# texts SED_SCRIPT FILE: our events in it as "name: text", in no order of time.
+texts() {
+	sed -nE "$1" "$2" | grep -E "^($(cut -d: -f2 "$HERE/events" | paste -sd'|')): " | sort
+}
+
+# tracefs starts last and stops first, so the others must have all that it has.
+check_same_text() {
+	echo >$TRACING/set_event
+	wait_for 60 perf_has_seen mark-end
+	kill -TERM $PERF $RECORD
+	wait $RECORD 2>/dev/null
+	wait_for 60 test -e $TMP/all.dat
+	trace-cmd report -N $TMP/all.dat >$TMP/report.txt
+
+	texts 's/^[^]]*\] +[^ ]+ +[0-9.]+: //p' $TMP/tracefs.txt >$TMP/tracefs
+	texts 's/^[^]]*\] +[0-9.]+: +([a-z_0-9]+): +/\1: /p' $TMP/report.txt >$TMP/trace-cmd
+	texts 's/^[^(]* [a-z_]+:([a-z_0-9]+)\((.*)\)$/\1: \2/p' $TMP/perf.txt >$TMP/perf
+	[ -s $TMP/tracefs ] || fail "no event of ours fired"
+	cp $TMP/tracefs "$OUT/fired"
+	for reader in trace-cmd perf; do
+		comm -23 $TMP/tracefs $TMP/$reader >$TMP/unmatched
+		[ ! -s $TMP/unmatched ] || {
+			diff $TMP/tracefs $TMP/$reader | head -n 20
+			fail "$reader does not print what tracefs does"
+		}
+	done
+}
+
+check_one_reason() {
+	awk '$1 ~ /^(xprt|svc)rdma_teardown:/ { reasons[$2]++ }
+	     $1 ~ /^xprtrdma_(connect_failed|established):/ && outcomes[$2]++ { print "two outcomes:", $0; bad = 1 }
+	     $1 ~ /^(xprt|svc)rdma_drain:/ && / step=(release|queues) / { drained[$2] }
+	     END {
+		for (conn in drained) if (!(conn in reasons)) { print "no reason for", conn; bad = 1 }
+		for (conn in reasons) if (reasons[conn] > 1) { print "two reasons for", conn; bad = 1 }
+		exit bad
+	     }' $TMP/tracefs
+}
+
+check_readers() { check_same_text && check_one_reason; }

@@ -1,0 +1,128 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Connections that are lost, with the server in the same guest.
+. "$(dirname "$0")/lib/harness.sh"
+. "$HERE/lib/fabric.sh"
+. "$HERE/lib/nfs.sh"
+
+prepare_case() { lone_server "$@"; }
+
+peer_not_receiving() {
+	rogue_listener 20051 -p $DEFAULT_OFFER -d
+	watch explain
+	hanging_mount "$SERVER" port=20051
+	expect_event 'xprtrdma_teardown: .*wc_status=RNR_RETRY_EXC_ERR' 5
+	expect_findings 'fault xprtrdma peer-not-receiving' -- '.[0].count >= 5 and .[0].rate > 0'
+}
+
+# The reconnects that find no listener are fallout, not a second fault.
+peer_disconnected() {
+	watch explain
+	nfs_mount "$SERVER" vers=3
+	stop_nfsd
+	background write_file
+	expect_event 'xprtrdma_connect_failed:'
+	expect_findings 'fault xprtrdma peer-disconnected' -- '.[0].reconnect_cause == "no-listener"'
+}
+
+nconnect() {
+	watch explain
+	nfs_mount "$SERVER" vers=3,nconnect=3
+	write_file 8
+	expect_event 'xprtrdma_established:' 3
+	stop_nfsd
+	expect_event 'xprtrdma_teardown: .*reason=peer' 3
+	expect_findings 'fault xprtrdma peer-disconnected'{,,} -- \
+		'(map(.xprt) | unique | length) == 3 and all(.count == 1)'
+}
+
+# inject client|server
+inject() {
+	local knobs=/sys/kernel/debug/fail_sunrpc
+	watch explain
+	nfs_mount "$SERVER" vers=3
+	echo Y | tee $knobs/ignore-{client-disconnect,server-disconnect,cache-wait}
+	echo N >"$knobs/ignore-$1-disconnect"
+	echo 0 >$knobs/verbose
+	echo 1 >$knobs/times
+	echo 100 >$knobs/probability
+	write_file 4
+	expect_event 'xprtrdma_established:' 2
+}
+
+injected() {
+	inject client
+	expect_event 'xprtrdma_teardown: .*reason=injected'
+	expect_findings 'fault xprtrdma injected-disconnect' -- '.[0].recovered > .[0].last'
+}
+
+server_closed() {
+	inject server
+	expect_event 'svcrdma_teardown: .*reason=closed'
+	expect_findings 'fault xprtrdma peer-disconnected' -- '.[0].recovered > .[0].last'
+}
+
+# Without mountd, nfsd cannot check the export, and defers the call.
+rpc_timeout() {
+	watch explain
+	nfs_mount "$SERVER" vers=3,timeo=20
+	write_file
+	pkill -STOP rpc.mountd
+	defer pkill -CONT rpc.mountd
+	exportfs -f
+	background write_file
+	expect_event 'xprtrdma_teardown: .*reason=rpc-timeout error=-110'
+	expect_findings 'fault xprtrdma rpc-timeout'
+}
+
+# Moving a transport to an address, even its own, makes the RPC layer close it.
+closed_by_rpc() {
+	watch explain
+	nfs_mount "$SERVER" vers=3
+	echo "$SERVER" | tee /sys/kernel/sunrpc/xprt-switches/*/xprt-*-rdma/dstaddr
+	expect_event 'xprtrdma_teardown: .*reason=closed'
+	expect_findings 'info xprtrdma closed-by-rpc' -- '.[0].summary | contains("not idle")'
+}
+
+# rogue_reply RDMA_PEER_OPTION...
+rogue_reply() {
+	rogue_listener 20051 -p $DEFAULT_OFFER "$@"
+	watch explain
+	hanging_mount "$SERVER" port=20051
+}
+
+oversized_reply() {
+	rogue_reply -s 00 -l 32768
+	expect_event 'xprtrdma_teardown: .*reason=completion-error'
+	expect_findings 'fault xprtrdma completion-error'
+}
+
+stale_key() {
+	rogue_reply -s 00 -l 64 -k
+	expect_event 'xprtrdma_teardown: .*reason=(qp-error|flushed)'
+	expect_findings 'fault xprtrdma qp-error'
+}
+
+oversized_call() {
+	watch explain
+	rdma_peer -s 00 -l 32768 connect "$SERVER" 20049
+	expect_event 'svcrdma_teardown: .*reason=completion-error'
+	expect_findings 'fault svcrdma completion-error'
+}
+
+# XID 7, version 1, 1 credit, RDMA_MSG, and three empty chunk lists.
+HEADER='00000007 00000001 00000001 00000000 00000000 00000000 00000000'
+
+bad_callback() {
+	rogue_reply -s "$HEADER $2"
+	expect_event "xprtrdma_cb_error: .*reason=$1 xid=0x00000007"
+	expect_findings 'fault xprtrdma bad-callback' -- ".[0].summary | contains(\"$1\")"
+}
+truncated_callback() { bad_callback truncated 00000007; }
+mismatched_callback() { bad_callback xid-mismatch '00000008 00000000'; }
+unexpected_callback() { bad_callback no-service '00000007 00000000'; }
+
+run_cases {peer_not_receiving,peer_disconnected,rpc_timeout,oversized_reply}:rxe:{4,6} \
+	{nconnect,injected,server_closed,closed_by_rpc,stale_key,oversized_call}:rxe:4 \
+	{truncated,mismatched,unexpected}_callback:rxe:4 \
+	{peer_disconnected,rpc_timeout,oversized_reply}:siw:{4,6} {stale_key,oversized_call}:siw:4
