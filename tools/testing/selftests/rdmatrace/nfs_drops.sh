@@ -91,10 +91,13 @@ rogue_reply() {
 	hanging_mount "$SERVER" port=20051
 }
 
+# rxe fails the Receive.  siw raises an event on the QP first.
+overrun() { if [ "$DRIVER" = rxe ]; then echo completion-error; else echo qp-error; fi; }
+
 oversized_reply() {
 	rogue_reply -s 00 -l 32768
-	expect_event 'xprtrdma_teardown: .*reason=completion-error'
-	expect_findings 'fault xprtrdma completion-error'
+	expect_event "xprtrdma_teardown: .*reason=$(overrun)"
+	expect_findings "fault xprtrdma $(overrun)"
 }
 
 stale_key() {
@@ -106,8 +109,8 @@ stale_key() {
 oversized_call() {
 	watch explain
 	rdma_peer -s 00 -l 32768 connect "$SERVER" 20049
-	expect_event 'svcrdma_teardown: .*reason=completion-error'
-	expect_findings 'fault svcrdma completion-error'
+	expect_event "svcrdma_teardown: .*reason=$(overrun)"
+	expect_findings "fault svcrdma $(overrun)"
 }
 
 # XID 7, version 1, 1 credit, RDMA_MSG, and three empty chunk lists.

@@ -53,11 +53,13 @@ has_events() { (($(count_events "$1") >= ${2:-1})); }
 expect_event() { wait_for "${3:-20}" has_events "$1" "${2:-1}"; }
 
 # watch COMMAND [OPTION...]: start that rdmatrace command; its JSON is $TMP/found.
+# If $OUT/recordings exists, the case leaves its trace and its verdict there.
 watch() {
 	: >$TMP/notes
 	: >$TMP/recorder
-	if [ -n "${RECORDINGS:-}" ]; then
-		rdmatrace record ${RECORD_DATA:+--data} -o "$RECORDINGS/${CASE_NAME//:/-}.dat" 2>$TMP/recorder &
+	if [ -d "$OUT/recordings" ]; then
+		RECORDING=$OUT/recordings/${CASE_NAME//:/-} WATCHING=$*
+		rdmatrace record ${RECORD_DATA:+--data} -o "$RECORDING.dat" 2>$TMP/recorder &
 		RECORDER=$!
 		wait_for 30 says $TMP/recorder tracing
 	fi
@@ -90,6 +92,7 @@ expect_findings() {
 	[ "$got" = "$(printf '%s\n' "${want[@]}" | sort | sed -z 's/\n$//; s/\n/, /g'); true" ] ||
 		fail "wanted ${want[*]:-no finding}; true, and got $got"
 	[ $STATUS = $status ] || fail "wanted status $status, and got $STATUS"
+	[ -z "${RECORDER:-}" ] || printf '%s\n' "$WATCHING" "${got%; true}" "$test" >"$RECORDING.expected"
 }
 
 run_case() {
