@@ -24,14 +24,17 @@ TOOL	:= $(call objects,src/*.c)
 TESTS	:= $(call objects,tests/*.c)
 
 $(O)/rdmatrace: $(TOOL)
-	$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS)
+	@echo "  LINK    $(@F)"
+	@$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(O)/properties: $(TESTS) $(filter-out %/main.o,$(TOOL))
-	$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS)
+	@echo "  LINK    $(@F)"
+	@$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(O)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	$(CC) -std=gnu11 -D_GNU_SOURCE $(INCLUDE) $(WARN) $(CPPFLAGS) $(CFLAGS) $(SAN) -MMD -MP -c -o $@ $<
+	@echo "  CC      $<"
+	@$(CC) -std=gnu11 -D_GNU_SOURCE $(INCLUDE) $(WARN) $(CPPFLAGS) $(CFLAGS) $(SAN) -MMD -MP -c -o $@ $<
 
 tests: $(O)/rdmatrace $(O)/properties
 

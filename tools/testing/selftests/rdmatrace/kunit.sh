@@ -6,9 +6,9 @@
 
 STOCK_EVENTS=()
 modprobe kunit ${ONLY:+"filter_glob=$ONLY"}
-modprobe -a rpcrdma
+modprobe -a rpcrdma rds_rdma rds_tcp
 start_readers
-modprobe -a rpcrdma_kunit
+modprobe -a rpcrdma_kunit rds_kunit
 cat /sys/kernel/debug/kunit/*/results >"$OUT/kunit.ktap"
 
 printf 'KTAP version 1\n1..1\n'

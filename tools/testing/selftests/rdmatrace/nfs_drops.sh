@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Connections that are lost, with the server in the same guest.
+# Connections that are lost or stall, with the server in the same guest.
 . "$(dirname "$0")/lib/harness.sh"
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
@@ -75,6 +75,25 @@ rpc_timeout() {
 	expect_findings 'fault xprtrdma rpc-timeout'
 }
 
+# stalled_call [before]: with "before", the tool starts after the call.
+stalled_call() {
+	nfs_mount "$SERVER" vers=3,timeo=600
+	write_file
+	[ -n "${1:-}" ] || watch stalls --threshold 1s
+	pkill -STOP rpc.mountd
+	defer pkill -CONT rpc.mountd
+	exportfs -f
+	background write_file
+	[ -z "${1:-}" ] || { wait_for 20 is_waiting; watch stalls --threshold 1s; }
+	wait_for 20 says $TMP/found '"state":"ongoing"'
+	pkill -CONT rpc.mountd
+	wait_for 20 says $TMP/found '"state":"ended"'
+	expect_findings 'fault xprtrdma call-stalled' -- \
+		".[0] | .waiting_for == \"reply\" and .outstanding == 1 and .at_least == (\"${1:-}\" != \"\")"
+}
+is_waiting() { sleep 1; case_events | tail -n 1 | grep -q xprtrdma_call_sent; }
+stalled_before_the_trace() { stalled_call before; }
+
 # Moving a transport to an address, even its own, makes the RPC layer close it.
 closed_by_rpc() {
 	watch explain
@@ -126,6 +145,7 @@ mismatched_callback() { bad_callback xid-mismatch '00000008 00000000'; }
 unexpected_callback() { bad_callback no-service '00000007 00000000'; }
 
 run_cases {peer_not_receiving,peer_disconnected,rpc_timeout,oversized_reply}:rxe:{4,6} \
+	{stalled_call,stalled_before_the_trace}:rxe:4 \
 	{nconnect,injected,server_closed,closed_by_rpc,stale_key,oversized_call}:rxe:4 \
 	{truncated,mismatched,unexpected}_callback:rxe:4 \
 	{peer_disconnected,rpc_timeout,oversized_reply}:siw:{4,6} {stale_key,oversized_call}:siw:4

@@ -4,5 +4,6 @@
 
 int explain_main(int argc, char **argv);
 int record_main(int argc, char **argv);
+int stalls_main(int argc, char **argv);
 
 #endif

@@ -50,13 +50,31 @@ struct conn *conn_update(struct host *host, const struct subsystem *subsystem,
 {
 	struct conn *conn = conn_get(host, subsystem, event_number(event, "conn"));
 
-	conn_remember(conn, event);
-	if (!conn->counted && conn_wanted(conn)) {
-		conn->counted = true;
-		host->nr_conns++;
-		host->seen |= subsystem_bit(subsystem);
-	}
+	conn_note(conn, event);
 	return conn;
+}
+
+void conn_note(struct conn *conn, const struct event *event)
+{
+	conn_remember(conn, event);
+	conn_count(conn);
+}
+
+void conn_count(struct conn *conn)
+{
+	if (conn->counted || !conn_wanted(conn))
+		return;
+	conn->counted = true;
+	conn->host->nr_conns++;
+	conn->host->seen |= subsystem_bit(conn->subsystem);
+}
+
+void conn_forget(struct conn *conn)
+{
+	for (size_t i = 0; i < CONN_MEMORY; i++) {
+		free(conn->memory[i]);
+		conn->memory[i] = NULL;
+	}
 }
 
 void conn_remember(struct conn *conn, const struct event *event)
@@ -87,6 +105,16 @@ const char *conn_string(const struct conn *conn, const char *field)
 	return event ? event_string(event, field) : "";
 }
 
+/* Any field as printable text, for free(). */
+char *conn_fact(const struct conn *conn, const char *field)
+{
+	const struct event *event = conn_recall(conn, field);
+	struct short_text buffer;
+	const char *value = event ? event_value(event, field, &buffer) : "none";
+
+	return printable(value, strlen(value));
+}
+
 void conn_enter(struct conn *conn, enum conn_phase phase)
 {
 	conn->phase = phase;
@@ -98,7 +126,7 @@ u64 conn_silence(const struct conn *conn)
 {
 	u64 blind_until = conn->host->blind_until;
 
-	if (blind_until && conn->memory[0]->time <= blind_until)
+	if (!conn->memory[0] || (blind_until && conn->memory[0]->time <= blind_until))
 		return 0;
 	return elapsed(conn->since, conn->host->now);
 }
@@ -114,7 +142,8 @@ void conn_free(struct conn *conn)
 {
 	tdelete(conn, &conn->host->conn_tree, compare);
 	TAILQ_REMOVE(&conn->host->conns, conn, link);
-	for (size_t i = 0; i < CONN_MEMORY; i++)
-		free(conn->memory[i]);
+	conn_forget(conn);
+	free(conn->wait.evidence);
+	free(conn->private);
 	free(conn);
 }

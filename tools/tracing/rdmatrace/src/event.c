@@ -122,12 +122,26 @@ const char *event_label(const struct event *event, const char *name)
 	return "";
 }
 
-/* Any field as text: its string, its label or its number. */
+static const char *hexadecimal(const struct event *event, struct tep_format_field *field,
+			       struct short_text *buffer)
+{
+	size_t len;
+	const unsigned char *bytes = read_bytes(event, field, &len);
+
+	buffer->str[0] = '\0';
+	for (size_t i = 0; i < len && 2 * i + 2 < sizeof(buffer->str); i++)
+		sprintf(buffer->str + 2 * i, "%02x", bytes[i]);
+	return buffer->str;
+}
+
+/* Any field as text: its string, its first bytes, its label or its number. */
 const char *event_value(const struct event *event, const char *name, struct short_text *buffer)
 {
 	struct tep_format_field *field = find_field(event, name);
 	const char *label;
 
+	if (field && field->flags & TEP_FIELD_IS_ARRAY && !strstr(field->type, "char"))
+		return hexadecimal(event, field, buffer);
 	if (!field || field->flags & TEP_FIELD_IS_ARRAY)
 		return event_string(event, name);
 	label = event_label(event, name);

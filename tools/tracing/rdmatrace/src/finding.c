@@ -49,24 +49,15 @@ static int compare_times(const void *left, const void *right)
 	return (a->time > b->time) - (a->time < b->time);
 }
 
-static char *fact(const struct conn *conn, const char *field)
-{
-	const struct event *event = conn_recall(conn, field);
-	struct short_text buffer;
-	const char *value = event ? event_value(event, field, &buffer) : "none";
-
-	return printable(value, strlen(value));
-}
-
 static char *stage_of(const struct incident *incident, const struct rule *rule)
 {
 	if (rule->stage)
 		return format("%s", rule->stage);
 	if (incident->kind == TEARDOWN_STUCK)
 		return format("teardown");
-	if (incident->kind == DROPPED || incident->kind == NOTICED)
+	if (incident->kind == DROPPED || incident->kind >= NOTICED)
 		return format("connected");
-	return conn_recall(incident->conn, "stage") ? fact(incident->conn, "stage") :
+	return conn_recall(incident->conn, "stage") ? conn_fact(incident->conn, "stage") :
 						      format("connect");
 }
 
@@ -87,11 +78,14 @@ static void forget_words(struct finding *finding)
 static void describe(struct finding *finding, const struct incident *incident,
 		     const struct rule *rule, struct proof *proof)
 {
+	const struct event *tos = conn_recall(incident->conn, "tos");
+
 	forget_words(finding);
 	finding->rule = rule;
-	finding->peer = fact(incident->conn, "peer");
-	finding->local = fact(incident->conn, "local");
-	finding->device = fact(incident->conn, "device");
+	finding->peer = conn_fact(incident->conn, "peer");
+	finding->local = conn_fact(incident->conn, "local");
+	finding->device = conn_fact(incident->conn, "device");
+	finding->tos = tos ? event_number(tos, "tos") : -1;
 	finding->stage = stage_of(incident, rule);
 	finding->summary = template_fill(rule->summary, incident, proof, false);
 	finding->advice = template_fill(rule->advice, incident, proof, true);
@@ -109,7 +103,7 @@ static void describe(struct finding *finding, const struct incident *incident,
 
 static char *key_of(const struct conn *conn, const struct rule *rule, const struct finding *parent)
 {
-	char *apart = rule->apart ? fact(conn, rule->apart) : NULL, *key;
+	char *apart = rule->apart ? conn_fact(conn, rule->apart) : NULL, *key;
 	struct host_port peer = {};
 
 	/* A client has a new port for each attempt. */
@@ -173,10 +167,11 @@ static struct finding *add_incident(const struct incident *incident)
 	finding = finding_for(conn, rule, parent);
 	if (!finding->count++) {
 		describe(finding, incident, rule, &proof);
-		finding->first = elapsed(incident->age, host->now);
+		finding->first = elapsed(incident->age, incident->time);
 	}
-	finding->last = host->now;
+	finding->last = incident->time;
 	finding->recovered = 0;
+	finding->ended = false;
 	touch(finding);
 
 	if (parent) {
@@ -191,7 +186,12 @@ static struct finding *add_incident(const struct incident *incident)
 /* Something happened to @conn.  A connection fails once, however it is told. */
 void report(struct conn *conn, enum incident_kind kind, u64 age)
 {
-	struct incident incident = { .kind = kind, .conn = conn, .age = age };
+	report_at(conn, kind, age, conn->host->now);
+}
+
+void report_at(struct conn *conn, enum incident_kind kind, u64 age, u64 time)
+{
+	struct incident incident = { .kind = kind, .conn = conn, .age = age, .time = time };
 	bool fatal = kind == CONNECT_FAILED || kind == DROPPED;
 
 	if (fatal)
@@ -205,20 +205,27 @@ void report(struct conn *conn, enum incident_kind kind, u64 age)
 /* Nothing has happened to @conn for @age.  Call again as that grows. */
 void report_waiting(struct conn *conn, enum incident_kind kind, u64 age)
 {
-	struct incident incident = { .kind = kind, .conn = conn, .age = age };
+	u64 time = kind > NOTICED ? conn->wait.since + age : conn->host->now;
+	struct incident incident = { .kind = kind, .conn = conn, .age = age, .time = time };
 	struct finding *finding = conn->pending;
 	const struct rule *rule;
 	struct proof proof;
 
+	/* What is known by now may point to another cause. */
+	rule = finding ? rule_match(&incident, &proof) : NULL;
+	if (finding && (!rule || !rule->cause || !streq(rule->cause, finding->rule->cause))) {
+		report_wait_over(conn);
+		finding = NULL;
+	}
 	if (!finding) {
 		conn->pending = add_incident(&incident);
 		if (conn->pending)
 			conn->pending->nr_pending++;
 		return;
 	}
-	finding->last = conn->host->now;
-	rule = finding->count == 1 ? rule_match(&incident, &proof) : NULL;
-	if (rule == finding->rule)
+	finding->last = time;
+	touch(finding);
+	if (finding->count == 1)
 		describe(finding, &incident, rule, &proof);
 }
 
@@ -234,6 +241,19 @@ void report_wait_over(struct conn *conn)
 	finding->count--;
 	if (finding->parent)
 		finding->parent->failed_reconnects--;
+	touch(finding);
+}
+
+/* The wait is over, and was a fault in itself. */
+void report_wait_ended(struct conn *conn)
+{
+	struct finding *finding = conn->pending;
+
+	if (!finding)
+		return;
+	conn->pending = NULL;
+	finding->nr_pending--;
+	finding->ended = true;
 	touch(finding);
 }
 

@@ -22,12 +22,14 @@ struct finding {
 	char			*peer, *local, *device, *stage;
 	char			*summary, *advice;
 	int64_t			transport;	/* or -1 */
+	int			tos;		/* or -1 */
 	struct evidence		evidence[CONN_MEMORY];
 	size_t			nr_evidence;
 
 	u64			count;		/* 0: it was pending, and came to nothing */
 	u64			first, last;
 	u64			nr_pending;	/* occurrences that have not ended */
+	bool			ended;		/* it was a wait, and is over */
 
 	/* Reconnects that fail after a drop are its fallout, not faults of their own. */
 	struct finding		*parent;
@@ -41,11 +43,14 @@ struct finding {
 };
 
 void report(struct conn *conn, enum incident_kind kind, u64 age);
+void report_at(struct conn *conn, enum incident_kind kind, u64 age, u64 time);
 void report_waiting(struct conn *conn, enum incident_kind kind, u64 age);
 void report_wait_over(struct conn *conn);
+void report_wait_ended(struct conn *conn);
 void report_recovery(struct conn *conn);
 void report_new_transport(struct host *host, const struct subsystem *subsystem,
 			  int64_t transport);
+void stall_to_finding(struct conn *conn, u64 duration, enum stall_state state);
 void findings_free(struct host *host);
 
 static inline bool finding_is_fault(const struct finding *finding)

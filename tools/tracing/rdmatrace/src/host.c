@@ -6,9 +6,13 @@
 
 #include "finding.h"
 
+/* Shorter waits are ordinary on a busy machine, and not for "explain". */
+#define STALL_PATIENCE	(3 * SEC / 2)
+
 const struct subsystem *const subsystems[] = {
 	&xprtrdma_subsystem,
 	&svcrdma_subsystem,
+	&rds_subsystem,
 	NULL
 };
 
@@ -30,9 +34,13 @@ unsigned int subsystem_bit(const struct subsystem *subsystem)
 struct host *host_new(const char *name, struct tep_handle *tep)
 {
 	struct host *host = zalloc(sizeof(*host));
+	static unsigned int serial;
 
 	host->name = printable(name, strlen(name));
 	host->tep = tep;
+	host->serial = ++serial;
+	host->patience = STALL_PATIENCE;
+	host->on_stall = stall_to_finding;
 	TAILQ_INIT(&host->conns);
 	TAILQ_INIT(&host->findings);
 	return host;
@@ -56,6 +64,7 @@ static void on_marker(struct host *host, const struct event *event)
 
 	if (!strncmp(text, MARK_START, strlen(MARK_START))) {
 		text += strlen(MARK_START);
+		host->ours = true;
 		free(host->name);
 		host->name = printable(text, strcspn(text, "\n"));
 	} else if (!strncmp(text, MARK_WIPED, strlen(MARK_WIPED))) {
@@ -113,6 +122,8 @@ void host_record(struct host *host, struct tep_record *record, int buffer)
 void host_lost(struct host *host, u64 count, u64 until)
 {
 	host->nr_lost += count;
+	if (host->now > host->blind_until)
+		host->blind_since = host->now;
 	if (until > host->blind_until)
 		host->blind_until = until;
 }
@@ -123,6 +134,7 @@ void host_tick(struct host *host, u64 now, bool final)
 
 	if (now > host->now)
 		host->now = now;
+	host->ended = final;
 	for (int i = 0; subsystems[i]; i++) {
 		if (host_missing_event(host, subsystems[i]))
 			continue;
@@ -130,14 +142,59 @@ void host_tick(struct host *host, u64 now, bool final)
 			if (conn->subsystem == subsystems[i])
 				conn->subsystem->tick(conn, final);
 	}
+	TAILQ_FOREACH(conn, &host->conns, link)
+		wait_tick(conn);
 }
 
-/* An essential event that the trace has no format for, and so cannot hold. */
+/*
+ * Whether silence of this event means that it did not happen.  Other recorders
+ * may save the formats of events that were off, so there one must have fired.
+ */
+bool host_follows(const struct host *host, const char *system, const char *name)
+{
+	const struct tep_event *type = tep_find_event_by_name(host->tep, system, name);
+
+	return type && (host->ours ||
+			((size_t)type->id < host->nr_routes && host->routes[type->id].type));
+}
+
+/* A connection uses the transport whose events are in @system. */
+void host_expect(struct host *host, const char *system)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(host->expected); i++) {
+		host->expected[i] = host->expected[i] ?: system;
+		if (streq(host->expected[i], system))
+			return;
+	}
+}
+
+static bool is_missing(const struct host *host, const struct handler *handler)
+{
+	return handler->flags & EVENT_ESSENTIAL &&
+	       !tep_find_event_by_name(host->tep, handler->system, handler->name);
+}
+
+/* An essential event of the subsystem's own module that the trace cannot hold. */
 const char *host_missing_event(const struct host *host, const struct subsystem *subsystem)
 {
 	for_each_handler(handler, subsystem)
-		if (handler->flags & EVENT_ESSENTIAL &&
-		    !tep_find_event_by_name(host->tep, handler->system, handler->name))
+		if (!(handler->flags & EVENT_DATA) &&
+		    streq(handler->system, subsystem->handlers->system) && is_missing(host, handler))
 			return handler->name;
+	return NULL;
+}
+
+/* The same, counting the transports in use, and the data path if that is needed. */
+const char *host_missing_evidence(const struct host *host, const struct subsystem *subsystem)
+{
+	for_each_handler(handler, subsystem) {
+		bool expected = streq(handler->system, subsystem->handlers->system);
+
+		for (size_t i = 0; i < ARRAY_SIZE(host->expected) && host->expected[i]; i++)
+			expected |= streq(host->expected[i], handler->system);
+		if (expected && (host->needs_data || !(handler->flags & EVENT_DATA)) &&
+		    is_missing(host, handler))
+			return handler->name;
+	}
 	return NULL;
 }

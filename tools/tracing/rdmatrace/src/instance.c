@@ -205,6 +205,17 @@ bool instance_follow_modules(struct instance *instance)
 	return found;
 }
 
+/* Idle connections are left out of samples, so that a quiet trace stays empty. */
+void instance_filter_dumps(struct instance *instance, bool busy_only)
+{
+	for (int i = 0; subsystems[i]; i++)
+		for_each_handler(handler, subsystems[i])
+			if (handler->busy)
+				tracefs_event_file_write(instance->tracefs, handler->system,
+							 handler->name, "filter",
+							 busy_only ? handler->busy : "0");
+}
+
 /* A followed system that is gone, or is back with its events off. */
 const char *instance_unloaded_system(struct instance *instance)
 {

@@ -22,6 +22,7 @@ struct instance *instance_open(const struct analysis *analysis);
 void instance_close(void);
 void instance_mark(struct instance *instance, const char *marker, const char *detail);
 bool instance_follow_modules(struct instance *instance);
+void instance_filter_dumps(struct instance *instance, bool busy_only);
 const char *instance_unloaded_system(struct instance *instance);
 
 struct stream *cpu_stream_open(struct instance *instance, int cpu);

@@ -11,6 +11,7 @@ static const struct {
 } commands[] = {
 	{ "explain", explain_main, "say why connections failed, dropped or stalled" },
 	{ "record", record_main, "record the events into a trace.dat" },
+	{ "stalls", stalls_main, "show sends and calls that wait too long" },
 };
 
 static void usage(FILE *out)

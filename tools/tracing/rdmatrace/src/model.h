@@ -8,6 +8,7 @@
 #include <sys/queue.h>
 
 #include "event.h"
+#include "wait.h"
 
 struct conn;
 struct finding;
@@ -20,7 +21,7 @@ struct rule;
 #define MARK_WIPED	"rdmatrace: wiped"
 
 enum {
-	/* Without this event, silence proves nothing. */
+	/* Without this event silence proves nothing; of stalls only, with EVENT_DATA. */
 	EVENT_ESSENTIAL	= 1 << 0,
 	/* Fires for each message, so it is on only when asked for. */
 	EVENT_DATA	= 1 << 1,
@@ -31,6 +32,7 @@ struct handler {
 	const char	*name;		/* a glob, if there is no handle() */
 	void		(*handle)(struct host *host, const struct event *event);
 	unsigned int	flags;
+	const char	*busy;		/* for a dump: the filter that its samples pass */
 };
 
 struct subsystem {
@@ -45,9 +47,11 @@ struct subsystem {
 	void			(*tick)(struct conn *conn, bool final);
 	/* Make the kernel trace its live connections. */
 	void			(*dump)(void);
+	/* The same every SAMPLE_INTERVAL, to see stalls without the data path. */
+	void			(*sample)(void);
 };
 
-extern const struct subsystem xprtrdma_subsystem, svcrdma_subsystem;
+extern const struct subsystem xprtrdma_subsystem, svcrdma_subsystem, rds_subsystem;
 extern const struct subsystem *const subsystems[];
 
 unsigned int subsystem_bit(const struct subsystem *subsystem);
@@ -55,6 +59,10 @@ unsigned int subsystem_bit(const struct subsystem *subsystem);
 /* The client and the server of rpcrdma drain alike. */
 void rpcrdma_on_drain(struct conn *conn, const struct event *event);
 void rpcrdma_tick_teardown(struct conn *conn, bool final);
+
+void xprtrdma_transport_changed(struct host *host, const struct event *event, bool up);
+void xprtrdma_on_call(struct host *host, const struct event *event);
+void xprtrdma_calls_dumped(struct host *host, const struct event *dump);
 
 #define for_each_handler(handler, subsystem) \
 	for (const struct handler *handler = (subsystem)->handlers; handler->name; handler++)
@@ -80,6 +88,8 @@ struct conn {
 	bool			counted;
 	int64_t			transport;	/* what outlives a reconnect, or -1 */
 	struct finding		*pending;	/* what its silence has been taken for */
+	struct wait		wait;
+	void			*private;	/* the subsystem's, for free() */
 
 	/* The latest event of each kind, newest first: the facts that rules read. */
 	struct event		*memory[CONN_MEMORY];
@@ -88,13 +98,24 @@ struct conn {
 struct host {
 	char			*name;
 	struct tep_handle	*tep;
+	unsigned int		serial;
 	u64			now;
+	bool			ended;
+	bool			ours;		/* every event that it has a format for was on */
+	bool			needs_data;
+
+	/* What is done with a wait that outlasts the patience, and with each gap. */
+	u64			patience;
+	void			(*on_stall)(struct conn *conn, u64 duration, enum stall_state state);
+	void			(*on_gap)(struct conn *conn, u64 gap, const struct event *event);
 
 	unsigned int		seen;		/* a bit for each of subsystems[] with a connection */
 	u64			nr_conns;	/* that pass the filters */
 	u64			nr_undecided;	/* connects that the trace ends in */
 	u64			nr_lost;	/* at least */
-	u64			blind_until;	/* the end of the latest loss */
+	u64			blind_since;	/* the start of the latest loss, */
+	u64			blind_until;	/* and its end */
+	const char		*expected[4];	/* systems of transports that are in use */
 
 	struct route		*routes;	/* by event id */
 	size_t			nr_routes;
@@ -114,15 +135,22 @@ void host_free(struct host *host);
 void host_record(struct host *host, struct tep_record *record, int buffer);
 void host_lost(struct host *host, u64 count, u64 until);
 void host_tick(struct host *host, u64 now, bool final);
+bool host_follows(const struct host *host, const char *system, const char *name);
+void host_expect(struct host *host, const char *system);
 const char *host_missing_event(const struct host *host, const struct subsystem *subsystem);
+const char *host_missing_evidence(const struct host *host, const struct subsystem *subsystem);
 
 struct conn *conn_find(struct host *host, const struct subsystem *subsystem, u64 id);
 struct conn *conn_get(struct host *host, const struct subsystem *subsystem, u64 id);
 struct conn *conn_update(struct host *host, const struct subsystem *subsystem,
 			 const struct event *event);
+void conn_note(struct conn *conn, const struct event *event);
+void conn_count(struct conn *conn);
+void conn_forget(struct conn *conn);
 void conn_remember(struct conn *conn, const struct event *event);
 const struct event *conn_recall(const struct conn *conn, const char *field);
 const char *conn_string(const struct conn *conn, const char *field);
+char *conn_fact(const struct conn *conn, const char *field);
 void conn_enter(struct conn *conn, enum conn_phase phase);
 u64 conn_silence(const struct conn *conn);
 bool conn_wanted(const struct conn *conn);

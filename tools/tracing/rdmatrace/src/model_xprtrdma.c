@@ -76,6 +76,7 @@ static void on_established(struct host *host, const struct event *event)
 		return;
 	report_wait_over(conn);
 	report_recovery(conn);
+	xprtrdma_transport_changed(host, event, true);
 	conn_enter(conn, PHASE_UP);
 }
 
@@ -88,6 +89,7 @@ static void on_state(struct host *host, const struct event *event)
 {
 	struct conn *conn;
 
+	xprtrdma_calls_dumped(host, event);
 	if (event_is(event, "state", "closed") ||
 	    conn_find(host, &xprtrdma_subsystem, event_number(event, "conn")))
 		return;
@@ -145,6 +147,7 @@ static void on_teardown(struct host *host, const struct event *event)
 		conn->transport = event_number(event, "xprt");
 	if (event_is(event, "reason", "closed"))
 		recall_autoclose(conn, event);
+	xprtrdma_transport_changed(host, event, false);
 	report(conn, DROPPED, 0);
 	conn_enter(conn, PHASE_CLOSING);
 }
@@ -236,6 +239,8 @@ static const struct handler handlers[] = {
 	{ "rpcrdma", "xprtrdma_state", on_state },
 	{ "rpcrdma", "rpcrdma_client_wait_on", on_removal_wait },
 	{ "sunrpc", "xprt_disconnect_auto", on_autoclose },
+	{ "rpcrdma", "xprtrdma_call_sent", xprtrdma_on_call, EVENT_DATA | EVENT_ESSENTIAL },
+	{ "rpcrdma", "xprtrdma_call_done", xprtrdma_on_call, EVENT_DATA | EVENT_ESSENTIAL },
 
 	/* For whoever reads the recording. */
 	{ "rpcrdma", "xprtrdma_op_*" },

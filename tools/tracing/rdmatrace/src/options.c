@@ -11,7 +11,8 @@
 struct options options;
 
 enum {
-	OPT_DURATION = 256, OPT_SUBSYSTEM, OPT_JSON, OPT_PEER, OPT_DEVICE, OPT_DATA,
+	OPT_DURATION = 256, OPT_SUBSYSTEM, OPT_JSON, OPT_PEER, OPT_DEVICE, OPT_DATA, OPT_THRESHOLD,
+	OPT_GAPS,
 };
 
 static const struct {
@@ -25,6 +26,10 @@ static const struct {
 	  "-o, --output FILE  the file to write, which must not exist (default trace.dat)" },
 	{ { "data", no_argument, NULL, OPT_DATA }, TAKES_RECORDING,
 	  "--data             record the data path too" },
+	{ { "threshold", required_argument, NULL, OPT_THRESHOLD }, TAKES_THRESHOLD,
+	  "--threshold TIME   500us, 2ms, 1s; a bare number is microseconds (default 100ms)" },
+	{ { "gaps", no_argument, NULL, OPT_GAPS }, TAKES_THRESHOLD,
+	  "--gaps             instead, plain gaps between RDS send completions, idle or not" },
 	{ { "duration", required_argument, NULL, OPT_DURATION }, 0,
 	  "--duration TIME    stop after TIME: 500ms, 30s, 5m, 2h; a bare number is seconds" },
 	{ { "subsystem", required_argument, NULL, OPT_SUBSYSTEM }, 0,
@@ -118,6 +123,14 @@ static void apply(int option)
 		if (!duration_parse(optarg, SEC, &options.duration))
 			die("--duration %s: give a time above zero and under 10 years, such as 30s",
 			    optarg);
+		break;
+	case OPT_THRESHOLD:
+		if (!duration_parse(optarg, USEC, &options.threshold))
+			die("--threshold %s: give a time above zero and under 10 years, such as 500us",
+			    optarg);
+		break;
+	case OPT_GAPS:
+		options.gaps = true;
 		break;
 	case OPT_SUBSYSTEM:
 		add_subsystem(optarg);

@@ -10,6 +10,7 @@ struct subsystem;
 enum {
 	TAKES_ANALYSIS	= 1 << 0,	/* -i, --json, --peer, --device */
 	TAKES_RECORDING	= 1 << 1,	/* -o, --data */
+	TAKES_THRESHOLD	= 1 << 2,	/* --threshold, --gaps */
 };
 
 struct options {
@@ -20,6 +21,8 @@ struct options {
 	char		**command;
 	bool		json;
 	bool		data;
+	u64		threshold;
+	bool		gaps;
 
 	/* Filters.  Each may be repeated, and then any one of its values matches. */
 	struct address	*peers;

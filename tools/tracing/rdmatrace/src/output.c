@@ -21,10 +21,25 @@ void json_put_number(struct json_object *object, const char *key, int64_t value)
 	json_object_object_add(object, key, must(json_object_new_int64(value)));
 }
 
+void json_put_bool(struct json_object *object, const char *key, bool value)
+{
+	json_object_object_add(object, key, must(json_object_new_boolean(value)));
+}
+
 void json_put_seconds(struct json_object *object, const char *key, u64 time)
 {
 	json_object_object_add(object, key, must(json_object_new_double_s((double)time / SEC,
 									  timestamp_text(time).str)));
+}
+
+void json_add_evidence(struct json_object *list, u64 time, const char *name, const char *text)
+{
+	struct json_object *item = must(json_object_new_object());
+
+	json_put_seconds(item, "time", time);
+	json_put_string(item, "event", name);
+	json_put_string(item, "text", text);
+	json_object_array_add(list, item);
 }
 
 void json_print(struct json_object *object)
@@ -73,11 +88,13 @@ static bool state_limits(const struct host *host)
 		     host->name, host->nr_undecided, plural(host->nr_undecided));
 
 	for (int i = 0; subsystems[i]; i++) {
-		const char *missing = host_missing_event(host, subsystems[i]);
+		const char *missing = host_missing_evidence(host, subsystems[i]);
 
 		if (missing && host->seen & (1 << i)) {
-			note("%s: %s was not recorded, so faults of the %s may be missing.",
-			     host->name, missing, subsystems[i]->title);
+			note("%s: %s was not recorded, so %s of %s may be missing.%s",
+			     host->name, missing, host->needs_data ? "stalls" : "faults",
+			     subsystems[i]->name,
+			     host->needs_data ? "  Record with 'rdmatrace record --data'." : "");
 			complete = false;
 		}
 	}

@@ -40,6 +40,8 @@ static char *summary_of(const struct finding *finding)
 		fprintf(out, "  This happened %" PRIu64 " times in %s (%.1f a second).",
 			finding->count, duration_text(elapsed(finding->first, finding->last)).str,
 			rate_of(finding));
+	if (finding->ended && !finding->nr_pending)
+		fputs("  That is over.", out);
 	if (fallout)
 		fprintf(out, "  Then %" PRIu64 " reconnect%s did not succeed (%s): %s",
 			finding->failed_reconnects, plural(finding->failed_reconnects),
@@ -53,14 +55,9 @@ static char *summary_of(const struct finding *finding)
 
 static void add_evidence(struct json_object *list, const struct finding *finding)
 {
-	for (size_t i = 0; finding && i < finding->nr_evidence; i++) {
-		struct json_object *item = must(json_object_new_object());
-
-		json_put_seconds(item, "time", finding->evidence[i].time);
-		json_put_string(item, "event", finding->evidence[i].name);
-		json_put_string(item, "text", finding->evidence[i].text);
-		json_object_array_add(list, item);
-	}
+	for (size_t i = 0; finding && i < finding->nr_evidence; i++)
+		json_add_evidence(list, finding->evidence[i].time, finding->evidence[i].name,
+				  finding->evidence[i].text);
 }
 
 static void print_json(const struct finding *finding, const char *summary)
@@ -77,6 +74,8 @@ static void print_json(const struct finding *finding, const char *summary)
 	json_put_string(object, "peer", finding->peer);
 	json_put_string(object, "local", finding->local);
 	json_put_string(object, "device", finding->device);
+	if (finding->tos >= 0)
+		json_put_number(object, "tos", finding->tos);
 	if (finding->transport >= 0)
 		json_put_number(object, finding->subsystem->transport, finding->transport);
 	json_put_string(object, "stage", finding->stage);
@@ -84,7 +83,7 @@ static void print_json(const struct finding *finding, const char *summary)
 	json_put_seconds(object, "first", finding->first);
 	json_put_seconds(object, "last", finding->last);
 	json_put_seconds(object, "rate", rate_of(finding) * SEC);
-	json_object_object_add(object, "pending", json_object_new_boolean(finding->nr_pending > 0));
+	json_put_bool(object, "pending", finding->nr_pending);
 	if (fallout) {
 		json_put_number(object, "failed_reconnects", finding->failed_reconnects);
 		json_put_string(object, "reconnect_cause", fallout->rule->cause);
@@ -131,6 +130,8 @@ static void print_text(const struct finding *finding, const char *summary)
 		printf(" on %s", finding->host->name);
 	if (!streq(finding->peer, "none"))
 		printf(", peer %s", finding->peer);
+	if (finding->tos > 0)
+		printf(", ToS %d", finding->tos);
 	if (finding->transport >= 0)
 		printf(", %s %" PRId64, finding->subsystem->transport, finding->transport);
 	printf(", stage %s%s\n", finding->stage, finding->printed ? " (update)" : "");

@@ -15,12 +15,19 @@ enum incident_kind {
 	DROPPED,
 	TEARDOWN_STUCK,
 	NOTICED,		/* the connection carries on */
+
+	/* Stalls */
+	SEND_STALLED,
+	CREDITS_EXHAUSTED,
+	PORT_CONGESTED,		/* senders wait for a port of the peer */
+	PORT_UNREAD,		/* a port of this host is congested */
 };
 
 struct incident {
 	enum incident_kind	kind;
 	struct conn		*conn;
 	u64			age;	/* how long it has waited */
+	u64			time;
 };
 
 struct rule {
@@ -39,7 +46,7 @@ struct rule {
 	const char		*apart;		/* a field that keeps findings apart */
 };
 
-extern const struct rule xprtrdma_rules[], svcrdma_rules[];
+extern const struct rule xprtrdma_rules[], svcrdma_rules[], rds_rules[];
 
 /* The events that were read to match a rule and fill in its templates. */
 struct proof {

@@ -18,7 +18,7 @@ const struct rule svcrdma_rules[] = {
 	  "The server turned {peer_host} away because creating '{reason}' on {device} failed ({error}).",
 	  CHECK_MEMORY, .stage = "accept", .apart = "reason" },
 
-	COMPLETION_RULES,
+	RPCRDMA_COMPLETION_RULES,
 	/* A client that unmounts disconnects; on iWARP the flush can come first. */
 	{ DROPPED, "reason=peer|closed|accept-failed" },
 	{ DROPPED, "reason=flushed fabric=ib|roce", "qp-error",

@@ -3,13 +3,14 @@
 
 #define START_NFSD \
 	"On the server, /proc/fs/nfsd/portlist should list 'rdma {peer_port}'.  If it does not, start nfsd with rdma=y in /etc/nfs.conf, or mount with the port that is listed."
-#define CHECK_NEIGHBOUR \
-	"Check the address, and that the server is up on that link: ping {peer_host}; ip neigh show {peer_host}"
 #define RAISE_SERVER_INLINE \
 	"Larger messages need an RDMA Read or Write.  To avoid that, raise sunrpc.svc_rdma.max_req_size on the server."
 
 const struct rule xprtrdma_rules[] = {
 	/* Errno values are those of the generic ABI, which x86, Arm, Power and s390 share. */
+	{ CONNECT_FAILED, "reason=watch-device error=-101", "device-removed",
+	  "The RDMA device {device} was being removed.",
+	  "Find what removed it in dmesg, and bring it back." },
 	{ CONNECT_FAILED, "stage=address|route error=-101|-113", "no-route",
 	  "There is no route to {peer_host} ({error}).",
 	  "Check the address, and the routing table: ip route get {peer_host}" },
@@ -31,9 +32,6 @@ const struct rule xprtrdma_rules[] = {
 	{ CONNECT_FAILED, "reason=send-cq|recv-cq|pd|qp|send-contexts|requests|write-pad",
 	  "out-of-resources",
 	  "Creating '{reason}' on {device} failed ({error}).", CHECK_MEMORY, .apart = "reason" },
-	{ CONNECT_FAILED, "reason=watch-device", "device-removed",
-	  "The RDMA device {device} was being removed.",
-	  "Find what removed it in dmesg, and bring it back." },
 	{ CONNECT_FAILED, "stage=route", "path-not-found",
 	  "The address resolved, but {device} found no path to it ({reason}: {error}).",
 	  "On InfiniBand check the subnet manager and the P_Key; on RoCE, that both ends have a GID of the same type." },
@@ -70,7 +68,7 @@ const struct rule xprtrdma_rules[] = {
 	  "Look for packet loss on the path, and for a server with no idle nfsd thread.",
 	  .info = true, .stage = "handshake" },
 
-	COMPLETION_RULES,
+	RPCRDMA_COMPLETION_RULES,
 	{ DROPPED, "reason=destroyed|connect-failed" },
 	{ DROPPED, "reason=peer", "peer-disconnected",
 	  "The server closed the connection.",

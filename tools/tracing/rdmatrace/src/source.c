@@ -2,6 +2,17 @@
 #include "options.h"
 #include "source.h"
 
+struct host *analysis_host(const struct analysis *analysis, const char *name,
+			   struct tep_handle *tep)
+{
+	struct host *host = host_new(name, tep);
+
+	host->needs_data = analysis->data;
+	if (analysis->start)
+		analysis->start(host);
+	return host;
+}
+
 /* A fault on any host is the answer, even if another's recording shows nothing. */
 enum status analyse(const struct analysis *analysis)
 {

@@ -13,11 +13,14 @@ struct spool;
 struct analysis {
 	bool		data;		/* enable the data-path events */
 	struct spool	*spool;		/* keep the raw trace here */
+	void		(*start)(struct host *host);
 	/* Live only, several times a second. */
 	void		(*progress)(struct host *host);
 	enum status	(*finish)(struct host *host);
 };
 
+struct host *analysis_host(const struct analysis *analysis, const char *name,
+			   struct tep_handle *tep);
 enum status analyse(const struct analysis *analysis);
 enum status analyse_file(const struct analysis *analysis, const char *path);
 enum status analyse_live(const struct analysis *analysis);

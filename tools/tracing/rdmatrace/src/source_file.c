@@ -132,7 +132,7 @@ enum status analyse_file(const struct analysis *analysis, const char *path)
 	if (!input)
 		die_damaged();
 
-	host = host_new(path, tracecmd_get_tep(input));
+	host = analysis_host(analysis, path, tracecmd_get_tep(input));
 	read_buffers(host, input);
 	host_tick(host, host->now, true);
 	catch_crashes(SIG_DFL);

@@ -98,12 +98,33 @@ static void check_events(const struct instance *instance, const struct host *hos
 		    unloaded->module, unloaded->module);
 }
 
-static void dump_state(const struct host *host)
+static bool is_traced(const struct host *host, const struct subsystem *subsystem)
 {
+	return filter_subsystem(subsystem) && !host_missing_event(host, subsystem);
+}
+
+static void dump_state(struct instance *instance, const struct host *host)
+{
+	instance_filter_dumps(instance, false);
 	for (int i = 0; subsystems[i]; i++)
-		if (subsystems[i]->dump && filter_subsystem(subsystems[i]) &&
-		    !host_missing_event(host, subsystems[i]))
+		if (subsystems[i]->dump && is_traced(host, subsystems[i]))
 			subsystems[i]->dump();
+	instance_filter_dumps(instance, true);
+}
+
+/* After a loss, what is known of every connection may be out of date. */
+static void sample_state(struct instance *instance, const struct host *host)
+{
+	static u64 nr_lost;
+
+	if (host->nr_lost != nr_lost) {
+		nr_lost = host->nr_lost;
+		dump_state(instance, host);
+		return;
+	}
+	for (int i = 0; subsystems[i]; i++)
+		if (subsystems[i]->sample && is_traced(host, subsystems[i]))
+			subsystems[i]->sample();
 }
 
 /* Returns false if the trace cannot go on. */
@@ -118,14 +139,14 @@ static bool watch_modules(struct instance *instance, struct host *host)
 		return false;
 	}
 	if (instance_follow_modules(instance))
-		dump_state(host);
+		dump_state(instance, host);
 	return true;
 }
 
 static void follow(struct instance *instance, struct host *host, const sigset_t *stops)
 {
 	const struct timespec interval = { .tv_nsec = POLL_INTERVAL };
-	u64 now = monotonic_now(), last_tick = now;
+	u64 now = monotonic_now(), last_tick = now, last_sample = now;
 	u64 deadline = options.duration ? now + options.duration : UINT64_MAX;
 
 	while (now < deadline && sigtimedwait(stops, NULL, &interval) < 0) {
@@ -138,6 +159,10 @@ static void follow(struct instance *instance, struct host *host, const sigset_t 
 		last_tick = now;
 		if (!watch_modules(instance, host))
 			return;
+		if (now - last_sample >= SAMPLE_INTERVAL) {
+			last_sample = now;
+			sample_state(instance, host);
+		}
 		host_tick(host, now - COMMIT_SLACK, false);
 		if (instance->analysis->progress)
 			instance->analysis->progress(host);
@@ -163,12 +188,12 @@ enum status analyse_live(const struct analysis *analysis)
 
 	instance = instance_open(analysis);
 	uname(&system);
-	host = host_new(system.nodename, instance->tep);
+	host = analysis_host(analysis, system.nodename, instance->tep);
 	load_modules();
 	instance_mark(instance, MARK_START, system.nodename);
 	instance_follow_modules(instance);
 	check_events(instance, host);
-	dump_state(host);
+	dump_state(instance, host);
 
 	if (options.command)
 		start_command();

@@ -3,6 +3,7 @@
  * Fill in a rule's sentences.  Besides the fields of events they may use:
  *
  *   {age}		how long the connection has waited
+ *   {since}		and since when
  *   {peer_host}	the peer's address without its port, and
  *   {peer_port}	that port
  *   {error}		the field, and what that errno means
@@ -52,6 +53,8 @@ static char *lookup(const char *name, const struct incident *incident, struct pr
 
 	if (streq(name, "age"))
 		return format("%s", duration_text(incident->age).str);
+	if (streq(name, "since"))
+		return format("%s", timestamp_text(elapsed(incident->age, incident->time)).str);
 	if (address_split(conn_string(incident->conn, "peer"), &peer)) {
 		if (streq(name, "peer_host"))
 			return format("%s", peer.host);

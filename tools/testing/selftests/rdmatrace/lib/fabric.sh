@@ -18,9 +18,9 @@ addresses() {
 # As an address is written before a port or a path.
 bracketed() { if [[ $1 = *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
 
-# configure_link INTERFACE HOST_NUMBER
+# configure_link INTERFACE HOST_NUMBER [NAMESPACE]
 configure_link() {
-	ip -batch - <<-END
+	ip ${3:+-n "$3"} -batch - <<-END
 		address replace 192.0.2.$2/24 dev $1
 		address replace 2001:db8::$2/64 dev $1 nodad
 		link set $1 up

@@ -59,6 +59,7 @@ watch() {
 	: >$TMP/recorder
 	if [ -d "$OUT/recordings" ]; then
 		RECORDING=$OUT/recordings/${CASE_NAME//:/-} WATCHING=$*
+		[ "$1" != stalls ] || RECORD_DATA=1
 		rdmatrace record ${RECORD_DATA:+--data} -o "$RECORDING.dat" 2>$TMP/recorder &
 		RECORDER=$!
 		wait_for 30 says $TMP/recorder tracing

@@ -76,4 +76,15 @@ check_one_reason() {
 	     }' $TMP/tracefs
 }
 
-check_readers() { check_same_text && check_one_reason; }
+# Between one connect of a path and the next: one first drop, before any teardown.
+check_rds_reasons() {
+	sed -nE 's/^.* (rds_(state_change|drop): )/\1/p' $TMP/tracefs.txt | awk '{ path = $2 " " $3 }
+		/ to=connecting / { reasons[path] = 0 }
+		/ first=1 / && reasons[path]++ { print "two first reasons:", $0; bad = 1 }
+		/ reason=none / || (/ to=disconnecting / && path in reasons && !reasons[path]) {
+			print "no reason:", $0; bad = 1
+		}
+		END { exit bad }'
+}
+
+check_readers() { check_same_text && check_one_reason && check_rds_reasons; }
