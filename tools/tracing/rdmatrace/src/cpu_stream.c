@@ -3,6 +3,7 @@
  * One CPU of the live instance, read a page at a time.
  */
 #include <errno.h>
+#include <fcntl.h>
 #include <kbuffer.h>
 #include <stdlib.h>
 
@@ -56,6 +57,22 @@ static struct tep_record *next_record(struct stream *stream)
 	return record;
 }
 
+/*
+ * The traced command would inherit the file that tracefs_cpu_open() opens, and
+ * the instance could not be removed for as long as it, or a child of it, lived.
+ */
+static struct tracefs_cpu *open_reader(struct instance *instance, int number)
+{
+	char path[64];
+	int fd;
+
+	sprintf(path, "per_cpu/cpu%d/trace_pipe_raw", number);
+	fd = tracefs_instance_file_open(instance->tracefs, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0)
+		return NULL;
+	return must(tracefs_cpu_alloc_fd(fd, tep_get_sub_buffer_size(instance->tep), true));
+}
+
 struct stream *cpu_stream_open(struct instance *instance, int number)
 {
 	struct cpu_stream *cpu = zalloc(sizeof(*cpu));
@@ -64,7 +81,7 @@ struct stream *cpu_stream_open(struct instance *instance, int number)
 	cpu->record.cpu = number;
 	cpu->spool = instance->analysis->spool;
 	cpu->parser = must(tep_kbuffer(instance->tep));
-	cpu->reader = tracefs_cpu_open(instance->tracefs, number, true);
+	cpu->reader = open_reader(instance, number);
 	if (cpu->reader)
 		cpu->page = zalloc(tracefs_cpu_read_size(cpu->reader));
 	else if (errno != ENOENT && errno != ENODEV)
