@@ -289,7 +289,7 @@ TRACE_EVENT(xprtrdma_state,
 		XPRTRDMA_CONN_ASSIGN(ident);
 		__entry->state = state;
 		__entry->age_ms = age_ms;
-		__entry->calls = xprt->cong >> RPC_CWNDSHIFT;
+		__entry->calls = rpcrdma_trace_calls(xprt);
 		__entry->fabric = rdma_trace_fabric(ident->ri_id);
 		RPCRDMA_CQ_ASSIGN(ep ? ep->re_attr.send_cq : NULL,
 				  ep ? ep->re_attr.recv_cq : NULL);

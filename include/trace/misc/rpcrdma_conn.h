@@ -6,6 +6,7 @@
 #define _TRACE_MISC_RPCRDMA_CONN_H
 
 #include <linux/sunrpc/rpc_rdma.h>
+#include <linux/sunrpc/xprt.h>
 #include <trace/misc/rdma_conn.h>
 
 /* Every line ends with the local end of the connection. */
@@ -46,6 +47,17 @@
 	TP_printk("conn=%llu xprt=%u peer=%s " format RPCRDMA_LOCAL_FORMAT, \
 		  __entry->conn, __entry->xprt, __get_str(peer), args, \
 		  RPCRDMA_LOCAL_ARGS)
+
+/*
+ * The calls that have no reply yet.  Zero is exact.  Otherwise it is those that
+ * hold a credit, which a call keeps for a moment after its reply.
+ */
+static inline u32 rpcrdma_trace_calls(const struct rpc_xprt *xprt)
+{
+	if (RB_EMPTY_ROOT(&xprt->recv_queue))
+		return 0;
+	return max(READ_ONCE(xprt->cong) >> RPC_CWNDSHIFT, 1UL);
+}
 
 /* The CQs, by the numbers that "rdma resource" and the cq_* events use. */
 #define RPCRDMA_CQ_FIELDS \

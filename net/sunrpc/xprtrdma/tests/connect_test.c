@@ -3,6 +3,7 @@
  * What the events of a client connect print.
  */
 #include "trace_test.h"
+#include <trace/events/rpcrdma_calls.h>
 #include <trace/events/rpcrdma_connect.h>
 
 static void setport(struct kunit *test)
@@ -265,9 +266,30 @@ static void states(struct kunit *test)
 		EXPECT_EVENT(row->text, xprtrdma_state, c->ident, c->xprt, NULL, row->value,
 			     UINT_MAX);
 
-	c->xprt->cong = 4 * RPC_CWNDSCALE;
+	client_expect_replies(test, 4);
 	EXPECT_EVENT(CLIENT("state=connected age_ms=9 calls=4 fabric=roce send_cq=10 send_vector=1 recv_cq=11 recv_vector=2"),
 		     xprtrdma_state, c->ident, c->xprt, &c->ep, XPRTRDMA_STATE_CONNECTED, 9);
+}
+
+static void calls(struct kunit *test)
+{
+	struct rpc_rqst *rqst = kunit_rdma_zalloc(test, sizeof(*rqst));
+	struct client *c = test->priv;
+
+	c->r_xprt.rx_conn = U64_MAX;
+	c->xprt->id = 7;
+	rqst->rq_xid = cpu_to_be32(0xc0ffee);
+
+	/* A call that has had its reply still holds a credit, and is not counted. */
+	c->xprt->cong = RPC_CWNDSCALE;
+	EXPECT_EVENT("conn=18446744073709551615 xprt=7 xid=0x00c0ffee len=0 calls=0",
+		     xprtrdma_call_done, &c->r_xprt, rqst, 0);
+	client_expect_replies(test, 0);
+	EXPECT_EVENT("conn=18446744073709551615 xprt=7 xid=0x00c0ffee len=132 calls=1",
+		     xprtrdma_call_done, &c->r_xprt, rqst, 132);
+	client_expect_replies(test, 2);
+	EXPECT_EVENT("conn=18446744073709551615 xprt=7 xid=0x00c0ffee len=4294967295 calls=2",
+		     xprtrdma_call_sent, &c->r_xprt, rqst, U32_MAX);
 }
 
 static struct kunit_case connect_cases[] = {
@@ -284,6 +306,7 @@ static struct kunit_case connect_cases[] = {
 	KUNIT_CASE(inline_offers),
 	KUNIT_CASE(established),
 	KUNIT_CASE(states),
+	KUNIT_CASE(calls),
 	{}
 };
 

@@ -6,6 +6,7 @@
 
 #include "../xprt_rdma.h"
 #include <trace/events/rpcrdma.h>
+#include <trace/events/rpcrdma_calls.h>
 #include <trace/events/rpcrdma_connect.h>
 #include <trace/events/rpcrdma_server.h>
 #include <trace/events/rpcrdma_teardown.h>
@@ -21,6 +22,8 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_listen);
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_qp_event);
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_teardown);
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_unlisten);
+EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_call_done);
+EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_call_sent);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_cb_call);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_cb_error);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_cb_reply);

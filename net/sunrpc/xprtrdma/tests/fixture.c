@@ -31,5 +31,13 @@ int client_init(struct kunit *test)
 	return 0;
 }
 
+void client_expect_replies(struct kunit *test, unsigned int calls)
+{
+	struct client *c = test->priv;
+
+	c->xprt->recv_queue.rb_node = kunit_rdma_zalloc(test, sizeof(struct rb_node));
+	c->xprt->cong = calls * RPC_CWNDSCALE;
+}
+
 MODULE_DESCRIPTION("KUnit tests for the text of RPC-over-RDMA trace events");
 MODULE_LICENSE("GPL");

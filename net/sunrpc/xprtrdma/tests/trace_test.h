@@ -25,5 +25,6 @@ struct client {
 };
 
 int client_init(struct kunit *test);
+void client_expect_replies(struct kunit *test, unsigned int calls);
 
 #endif /* _XPRTRDMA_TESTS_TRACE_TEST_H */

@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Why an RDS path was dropped.
+ */
+#undef TRACE_SYSTEM
+#define TRACE_SYSTEM rds
+
+#if !defined(_TRACE_RDS_DROP_H) || defined(TRACE_HEADER_MULTI_READ)
+#define _TRACE_RDS_DROP_H
+
+#include <linux/tracepoint.h>
+#include <trace/misc/rds.h>
+
+/* One for each place that drops a path. */
+#define RDS_DROP_REASONS(EM) \
+	/* The module is being unloaded, or the namespace deleted */ \
+	EM(RDS_DROP_DESTROYED,			"destroyed") \
+	/* The shutdown worker found a state that it did not expect: the status */ \
+	EM(RDS_DROP_SHUTDOWN_STATE,		"shutdown-state") \
+	EM(RDS_DROP_SHUTDOWN_UNFINISHED,	"shutdown-unfinished") \
+	/* The transport had connected, or failed to, but the path had moved on */ \
+	EM(RDS_DROP_LATE_CONNECT,		"late-connect") \
+	EM(RDS_DROP_LATE_FAILURE,		"late-failure") \
+	/* The RDMA CM reported this event, with this status */ \
+	EM(RDS_DROP_ADDR_ERROR,			"addr-error") \
+	EM(RDS_DROP_ROUTE_ERROR,		"route-error") \
+	EM(RDS_DROP_CONNECT_ERROR,		"connect-error") \
+	EM(RDS_DROP_UNREACHABLE,		"unreachable") \
+	EM(RDS_DROP_REJECTED,			"rejected") \
+	EM(RDS_DROP_DISCONNECTED,		"disconnected") \
+	EM(RDS_DROP_TIMEWAIT_EXIT,		"timewait-exit") \
+	EM(RDS_DROP_ADDRESS_CHANGE,		"address-change") \
+	EM(RDS_DROP_CM_DEVICE_REMOVAL,		"cm-device-removal") \
+	/* The device is being removed, or is already gone */ \
+	EM(RDS_DROP_DEVICE_REMOVAL,		"device-removal") \
+	EM(RDS_DROP_DEVICE_GONE,		"device-gone") \
+	/* The address is on a device that is neither InfiniBand nor RoCE */ \
+	EM(RDS_DROP_NOT_IB,			"not-ib") \
+	/* A route was resolved for an earlier attempt */ \
+	EM(RDS_DROP_OLD_CM_ID,			"old-cm-id") \
+	/* This call failed; the status is its errno */ \
+	EM(RDS_DROP_RESOLVE_ROUTE,		"resolve-route") \
+	EM(RDS_DROP_CONNECT_SETUP,		"connect-setup") \
+	EM(RDS_DROP_CONNECT,			"connect") \
+	EM(RDS_DROP_ACCEPT_SETUP,		"accept-setup") \
+	EM(RDS_DROP_ACCEPT,			"accept") \
+	EM(RDS_DROP_POST_SEND,			"post-send") \
+	EM(RDS_DROP_POST_RECV,			"post-recv") \
+	EM(RDS_DROP_POST_ACK,			"post-ack") \
+	/* The peer chose a version that is no longer supported */ \
+	EM(RDS_DROP_OLD_VERSION,		"old-version") \
+	/* The peer asked for a new connection while this one was up */ \
+	EM(RDS_DROP_STALE,			"stale") \
+	/* The status is an ib_event_type */ \
+	EM(RDS_DROP_QP_EVENT,			"qp-event") \
+	/* The status is an ib_wc_status */ \
+	EM(RDS_DROP_SEND_COMPLETION,		"send-completion") \
+	EM(RDS_DROP_RECV_COMPLETION,		"recv-completion") \
+	EM(RDS_DROP_FRMR_COMPLETION,		"frmr-completion") \
+	/* A Receive completed with another opcode: the status */ \
+	EM(RDS_DROP_RECV_OPCODE,		"recv-opcode") \
+	/* What arrived is not RDS; the status is its length */ \
+	EM(RDS_DROP_SHORT_HEADER,		"short-header") \
+	EM(RDS_DROP_BAD_CHECKSUM,		"bad-checksum") \
+	EM(RDS_DROP_FRAGMENT_MISMATCH,		"fragment-mismatch") \
+	EM(RDS_DROP_SHORT_FRAGMENT,		"short-fragment") \
+	/* The higher address connected, only to make the lower one do so */ \
+	EM(RDS_DROP_TCP_DIRECTION,		"tcp-direction") \
+	/* An accepted socket came to replace one of a path that had moved on */ \
+	EM(RDS_DROP_TCP_DUEL,			"tcp-duel") \
+	/* The peer sent a FIN */ \
+	EM(RDS_DROP_TCP_PEER_CLOSED,		"tcp-peer-closed") \
+	/* The socket closed, or a send on it failed; the status is the errno */ \
+	EM(RDS_DROP_TCP_CLOSED,			"tcp-closed") \
+	EM(RDS_DROP_TCP_SEND,			"tcp-send") \
+	/* rds_tcp_sndbuf or rds_tcp_rcvbuf was written */ \
+	EM(RDS_DROP_TCP_SYSCTL,			"tcp-sysctl")
+
+#ifndef _TRACE_RDS_DROP_ONCE
+#define _TRACE_RDS_DROP_ONCE
+
+RDMA_TRACE_ENUM(rds_drop_reason, RDS_DROP_REASONS);
+
+#endif /* _TRACE_RDS_DROP_ONCE */
+
+RDS_TRACE_EXPORT_SHARED
+RDMA_TRACE_EXPORT(RDS_DROP_REASONS)
+
+/* Only the @first drop since the path began to connect can be the cause. */
+TRACE_EVENT(rds_drop,
+	TP_PROTO(const struct rds_conn_path *cp, enum rds_drop_reason reason,
+		 int status, bool first),
+
+	TP_ARGS(cp, reason, status, first),
+
+	TP_STRUCT__entry(
+		RDS_PATH_FIELDS(cp)
+		__field(unsigned int, reason)
+		__field(int, status)
+		__field(u8, first)
+	),
+
+	TP_fast_assign(
+		RDS_PATH_ASSIGN(cp);
+		__entry->reason = reason;
+		__entry->status = status;
+		__entry->first = first;
+	),
+
+	RDS_PATH_PRINTK("reason=%s status=%d first=%u",
+		rdma_show_label(__entry->reason, RDS_DROP_REASONS),
+		__entry->status, __entry->first)
+);
+
+#endif /* _TRACE_RDS_DROP_H */
+
+#undef TRACE_INCLUDE_FILE
+#define TRACE_INCLUDE_FILE rds_drop
+#include <trace/define_trace.h>

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The events of an IB connection, and the dump of its state.
+ */
+#include "rds_single_path.h"
+#include "ib.h"
+
+#include <trace/events/rds_connect.h>
+
+#define CREATE_TRACE_POINTS
+#include <trace/events/rds_ib_connect.h>
+
+/**
+ * rds_ib_trace_request - Trace the version that a connect request offers
+ * @id: the request's CM id
+ * @event: the request, whose private data may be too short
+ * @isv6: which listener it came to
+ * @agreed: the version that this side chose, or zero
+ */
+void rds_ib_trace_request(const struct rdma_cm_id *id, const struct rdma_cm_event *event,
+			  bool isv6, u32 agreed)
+{
+	const union rds_ib_conn_priv *dp = event->param.conn.private_data;
+	const struct rds_ib_conn_priv_cmn *cmn;
+
+	if (!trace_rds_ib_request_enabled())
+		return;
+
+	if (event->param.conn.private_data_len <
+	    (isv6 ? sizeof(dp->ricp_v6) : sizeof(dp->ricp_v4))) {
+		trace_rds_ib_request(id, 0, agreed, 0);
+		return;
+	}
+	cmn = isv6 ? &dp->ricp_v6.dp_cmn : &dp->ricp_v4.dp_cmn;
+	trace_rds_ib_request(id, RDS_PROTOCOL(cmn->ricpc_protocol_major, cmn->ricpc_protocol_minor),
+			     agreed, cmn->ricpc_dp_toss);
+}
+
+static struct in6_addr rds_ib_mapped(const struct sockaddr_storage *ss)
+{
+	struct in6_addr addr;
+
+	if (ss->ss_family == AF_INET6)
+		return ((const struct sockaddr_in6 *)ss)->sin6_addr;
+	ipv6_addr_set_v4mapped(((const struct sockaddr_in *)ss)->sin_addr.s_addr, &addr);
+	return addr;
+}
+
+/**
+ * rds_ib_trace_refusal - Say why a connect request is about to be rejected
+ * @id: the request's CM id
+ * @conn: the connection that it was for, if that is known
+ * @refusal: why
+ * @error: the errno behind @refusal, or zero
+ */
+void rds_ib_trace_refusal(const struct rdma_cm_id *id, const struct rds_connection *conn,
+			  enum rds_refusal refusal, int error)
+{
+	struct in6_addr local, peer;
+
+	if (!trace_rds_accept_refused_enabled())
+		return;
+
+	local = rds_ib_mapped(&id->route.addr.src_addr);
+	peer = rds_ib_mapped(&id->route.addr.dst_addr);
+	trace_rds_accept_refused(&rds_ib_transport, conn, &local, &peer, refusal, error);
+}
+
+/* Sends go on meanwhile: an entry that changes under us only gives a younger age. */
+static unsigned long rds_ib_oldest_signaled(const struct rds_ib_connection *ic)
+{
+	const struct rds_ib_work_ring *ring = &ic->i_send_ring;
+	unsigned long now = jiffies;
+	u32 oldest = READ_ONCE(ring->w_free_ptr);
+	u32 i, used = rds_ib_trace_ring_used(ring);
+
+	for (i = 0; i < used; i++) {
+		const struct rds_ib_send_work *send = &ic->i_sends[(oldest + i) % ring->w_nr];
+		unsigned long queued = READ_ONCE(send->s_queued);
+
+		/* A completion poisons the opcode of each entry that it frees. */
+		if (data_race(send->s_wr.opcode != 0xdead &&
+			      send->s_wr.send_flags & IB_SEND_SIGNALED))
+			return time_after(now, queued) ? now - queued : 0;
+	}
+	return 0;
+}
+
+/**
+ * rds_ib_trace_state - Describe a connection that may be older than the trace
+ * @conn: a hashed IB connection, under rcu_read_lock()
+ */
+void rds_ib_trace_state(struct rds_connection *conn)
+{
+	struct rds_ib_connection *ic = conn->c_transport_data;
+
+	/* A shutdown takes this lock to leave the up state, before it frees anything. */
+	if (!trace_rds_ib_state_enabled() || !mutex_trylock(&conn->c_cm_lock))
+		return;
+	if (rds_conn_up(conn))
+		trace_rds_ib_state(ic, rds_ib_oldest_signaled(ic));
+	mutex_unlock(&conn->c_cm_lock);
+}

@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The events of the TCP transport.
+ */
+#include "rds.h"
+
+#define CREATE_TRACE_POINTS
+#include <trace/events/rds_tcp.h>
