@@ -6,12 +6,12 @@
 
 STOCK_EVENTS=()
 modprobe kunit ${ONLY:+"filter_glob=$ONLY"}
-modprobe -a rpcrdma rds_rdma rds_tcp
+modprobe -a rpcrdma rds_rdma rds_tcp ib_ipoib
 start_readers
-modprobe -a rpcrdma_kunit rds_kunit
+modprobe -a rpcrdma_kunit rds_kunit ib_cm_kunit ib_ipoib_kunit
 cat /sys/kernel/debug/kunit/*/results >"$OUT/kunit.ktap"
 
 printf 'KTAP version 1\n1..1\n'
 (check_same_text) >$TMP/log 2>&1
 result $? "every reader prints the same for all that KUnit fires"
-exit "${FAILED:-0}"
+[ -z "${FAILED:-}" ]

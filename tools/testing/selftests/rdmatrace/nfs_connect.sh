@@ -21,8 +21,14 @@ no_rdma_device() {
 	expect_findings 'fault xprtrdma no-rdma-device' -- '.[0].summary | contains("by plain0,")'
 }
 
+# The killed mount leaves an attempt behind, which must not reach the next case.
+attempts_ended() {
+	(($(count_events 'connect_stage: .*stage=address') == $(count_events connect_failed:)))
+}
+
 address_unresolved() {
 	watch explain
+	defer wait_for 20 attempts_ended
 	hanging_mount "$ABSENT"
 	expect_event 'xprtrdma_connect_failed: .*stage=address reason=addr-(error|wait) error=-110'
 	expect_findings 'fault xprtrdma address-unresolved' -- '.[0].summary | contains("on veth0")'

@@ -148,4 +148,4 @@ run_cases {peer_not_receiving,peer_disconnected,rpc_timeout,oversized_reply}:rxe
 	{stalled_call,stalled_before_the_trace}:rxe:4 \
 	{nconnect,injected,server_closed,closed_by_rpc,stale_key,oversized_call}:rxe:4 \
 	{truncated,mismatched,unexpected}_callback:rxe:4 \
-	{peer_disconnected,rpc_timeout,oversized_reply}:siw:{4,6} {stale_key,oversized_call}:siw:4
+	{peer_disconnected,rpc_timeout,oversized_reply}:siw:{4,6} oversized_call:siw:4

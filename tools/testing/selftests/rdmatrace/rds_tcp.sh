@@ -14,7 +14,13 @@ far() {
 	fi
 }
 
-# Deleting a namespace is the only way to be rid of its connections.
+# That is the only way to be rid of connections, and their sockets keep it alive.
+delete_namespaces() {
+	ip -n near link delete eth0
+	ip -all netns exec ss -HKt
+	ip -all netns delete
+}
+
 prepare_case() {
 	TRANSPORT=tcp
 	addresses "${1:-4}"
@@ -23,7 +29,7 @@ prepare_case() {
 		netns add far
 		link add eth0 netns near type veth peer name eth0 netns far
 	END
-	defer ip -all netns delete
+	defer delete_namespaces
 	configure_link eth0 1 near
 	configure_link eth0 2 far
 }
@@ -60,7 +66,6 @@ older_than_the_trace() {
 }
 
 loopback() {
-	near ip link set lo up
 	watch explain
 	PEER=$HOST traffic stream
 	expect_event 'rds_conn_create: .*loopback=1 .*transport=loop'

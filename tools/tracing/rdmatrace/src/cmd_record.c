@@ -25,6 +25,7 @@ int record_main(int argc, char **argv)
 		      "Record RDMA connection events into a trace.dat, until Ctrl-C, --duration or the\n"
 		      "end of COMMAND.");
 	analysis.data = options.data;
+	analysis.context = true;
 	analysis.spool = spool_open(options.output);
 	analysis.finish = finish;
 	return analyse(&analysis);

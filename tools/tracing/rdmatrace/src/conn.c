@@ -121,12 +121,16 @@ void conn_enter(struct conn *conn, enum conn_phase phase)
 	conn->since = conn->host->now;
 }
 
+/* Whether the event that ended its phase may have been lost. */
+bool conn_is_stale(const struct conn *conn)
+{
+	return conn->host->blind_until && conn->since <= conn->host->blind_until;
+}
+
 /* How long it has stood still; 0 if what moved it on may have been lost. */
 u64 conn_silence(const struct conn *conn)
 {
-	u64 blind_until = conn->host->blind_until;
-
-	if (!conn->memory[0] || (blind_until && conn->memory[0]->time <= blind_until))
+	if (!conn->memory[0] || conn_is_stale(conn))
 		return 0;
 	return elapsed(conn->since, conn->host->now);
 }

@@ -10,6 +10,7 @@
 struct event {
 	struct tep_event	*type;
 	u64			time;
+	int			cpu;
 	void			*data;
 	size_t			size;
 };

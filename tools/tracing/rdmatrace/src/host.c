@@ -13,6 +13,7 @@ const struct subsystem *const subsystems[] = {
 	&xprtrdma_subsystem,
 	&svcrdma_subsystem,
 	&rds_subsystem,
+	&ipoib_subsystem,
 	NULL
 };
 
@@ -53,6 +54,7 @@ void host_free(struct host *host)
 	findings_free(host);
 	for (size_t i = 0; i < ARRAY_SIZE(host->autocloses); i++)
 		free(host->autocloses[i]);
+	free(host->offloaded);
 	free(host->routes);
 	free(host->name);
 	free(host);
@@ -103,7 +105,9 @@ static struct route *find_route(struct host *host, size_t id, int buffer)
 /* An event that was on in several buffers is read from the first to show it. */
 void host_record(struct host *host, struct tep_record *record, int buffer)
 {
-	struct event event = { .time = record->ts, .data = record->data, .size = record->size };
+	struct event event = {
+		.time = record->ts, .cpu = record->cpu, .data = record->data, .size = record->size,
+	};
 	struct route *route;
 
 	if (record->size < (int)sizeof(uint16_t))
@@ -112,10 +116,13 @@ void host_record(struct host *host, struct tep_record *record, int buffer)
 		host->now = record->ts;
 
 	route = find_route(host, (uint16_t)tep_data_type(host->tep, record), buffer);
-	if (!route->handle || route->buffer != buffer)
+	if (!route->type || route->buffer != buffer)
 		return;
 	event.type = route->type;
-	route->handle(host, &event);
+	if (route->handle)
+		route->handle(host, &event);
+	if (host->on_event)
+		host->on_event(host, &event);
 }
 
 /* Events are missing between now and @until. */
@@ -156,6 +163,12 @@ bool host_follows(const struct host *host, const char *system, const char *name)
 
 	return type && (host->ours ||
 			((size_t)type->id < host->nr_routes && host->routes[type->id].type));
+}
+
+void host_hide(struct host *host, const char *netdev)
+{
+	if (!host->offloaded)
+		host->offloaded = printable(netdev, strlen(netdev));
 }
 
 /* A connection uses the transport whose events are in @system. */

@@ -155,7 +155,7 @@ static bool is_wanted(const struct instance *instance, const char *system, const
 	for (int i = 0; subsystems[i]; i++)
 		for_each_handler(handler, subsystems[i])
 			if (filter_subsystem(subsystems[i]) && streq(handler->system, system) &&
-			    (handler->handle || analysis->spool) &&
+			    (handler->handle || analysis->context) &&
 			    (analysis->data || !(handler->flags & EVENT_DATA)) &&
 			    !fnmatch(handler->name, name, 0))
 				return true;

@@ -51,7 +51,8 @@ struct subsystem {
 	void			(*sample)(void);
 };
 
-extern const struct subsystem xprtrdma_subsystem, svcrdma_subsystem, rds_subsystem;
+extern const struct subsystem xprtrdma_subsystem, svcrdma_subsystem;
+extern const struct subsystem rds_subsystem, ipoib_subsystem;
 extern const struct subsystem *const subsystems[];
 
 unsigned int subsystem_bit(const struct subsystem *subsystem);
@@ -108,6 +109,8 @@ struct host {
 	u64			patience;
 	void			(*on_stall)(struct conn *conn, u64 duration, enum stall_state state);
 	void			(*on_gap)(struct conn *conn, u64 gap, const struct event *event);
+	/* For commands that read every event, after the model has had it. */
+	void			(*on_event)(struct host *host, const struct event *event);
 
 	unsigned int		seen;		/* a bit for each of subsystems[] with a connection */
 	u64			nr_conns;	/* that pass the filters */
@@ -116,6 +119,7 @@ struct host {
 	u64			blind_since;	/* the start of the latest loss, */
 	u64			blind_until;	/* and its end */
 	const char		*expected[4];	/* systems of transports that are in use */
+	char			*offloaded;	/* an interface whose data path is hidden */
 
 	struct route		*routes;	/* by event id */
 	size_t			nr_routes;
@@ -136,6 +140,7 @@ void host_record(struct host *host, struct tep_record *record, int buffer);
 void host_lost(struct host *host, u64 count, u64 until);
 void host_tick(struct host *host, u64 now, bool final);
 bool host_follows(const struct host *host, const char *system, const char *name);
+void host_hide(struct host *host, const char *netdev);
 void host_expect(struct host *host, const char *system);
 const char *host_missing_event(const struct host *host, const struct subsystem *subsystem);
 const char *host_missing_evidence(const struct host *host, const struct subsystem *subsystem);
@@ -152,6 +157,7 @@ const struct event *conn_recall(const struct conn *conn, const char *field);
 const char *conn_string(const struct conn *conn, const char *field);
 char *conn_fact(const struct conn *conn, const char *field);
 void conn_enter(struct conn *conn, enum conn_phase phase);
+bool conn_is_stale(const struct conn *conn);
 u64 conn_silence(const struct conn *conn);
 bool conn_wanted(const struct conn *conn);
 void conn_free(struct conn *conn);

@@ -165,7 +165,7 @@ static void begin_attempt(struct conn *path)
 	conn_enter(path, PHASE_CONNECTING);
 }
 
-static void come_up(struct conn *path)
+static void come_up(struct conn *path, const struct event *event)
 {
 	report_wait_over(path);
 	if (recalls(path, "transport", "ib") || recalls(path, "role", "passive"))
@@ -173,7 +173,8 @@ static void come_up(struct conn *path)
 	if (!rds_state(path)->refusing)
 		report_recovery(path);
 	conn_enter(path, PHASE_UP);
-	rds_waits_connected(path);
+	path->explained = false;
+	rds_waits_connected(path, event);
 }
 
 static void on_state_change(struct host *host, const struct event *event)
@@ -187,7 +188,7 @@ static void on_state_change(struct host *host, const struct event *event)
 		update(host, event);
 
 	if (event_is(event, "to", "up") && !state->doom) {
-		come_up(path);
+		come_up(path, event);
 	} else if (event_is(event, "to", "error")) {
 		/* If the path is older than the trace, only this tells which it is. */
 		if (state->doom && state->doomed_after == UINT64_MAX &&
@@ -295,7 +296,7 @@ static void on_path_state(struct host *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
 
-	if (!conn_recall(path, "peer") || !conn_silence(path)) {
+	if (!conn_recall(path, "peer") || conn_is_stale(path)) {
 		update(host, event);
 		rds_state(path)->accepted = true;
 		if (event_is(event, "state", "up"))
@@ -311,6 +312,7 @@ static void on_path_state(struct host *host, const struct event *event)
 
 static void on_destroy(struct host *host, const struct event *event)
 {
+	rds_unblock(rds_first_path(rds_path(host, event)), "none");
 	for (unsigned int index = 1 << PATH_BITS; index--;) {
 		struct conn *path = conn_find(host, &rds_subsystem,
 					      number_of(event) << PATH_BITS | index);
@@ -403,6 +405,7 @@ static const struct handler handlers[] = {
 	{ "rds", "rds_send_queued", rds_on_backlog, DATA },
 	{ "rds", "rds_send_requeued", rds_on_backlog, DATA },
 	{ "rds", "rds_send_dropped", rds_on_backlog, DATA },
+	{ "rds", "rds_send_acked", rds_on_backlog, EVENT_DATA },
 	{ "rds", "rds_unbind" },
 	{ "rds", "rds_reconnect" },
 	{ "rds", "rds_cong_sent" },

@@ -26,6 +26,8 @@ struct rds_state {
 	const struct conn	*last_judged;
 	u64			last_judged_at;
 	bool			has_blocked;
+	struct short_text	map;		/* the peer's congested ports */
+	u64			map_time;
 
 	u64			backlog;
 	bool			starved;
@@ -56,9 +58,10 @@ void rds_on_cong_woken(struct host *host, const struct event *event);
 void rds_on_cong_received(struct host *host, const struct event *event);
 void rds_on_port_congested(struct host *host, const struct event *event);
 void rds_on_port_uncongested(struct host *host, const struct event *event);
+void rds_unblock(struct conn *path, const char *congested);
 void rds_waits_dumped(struct conn *path, const struct event *dump);
 void rds_waits_dropped(struct conn *path, const struct event *event);
-void rds_waits_connected(struct conn *path);
+void rds_waits_connected(struct conn *path, const struct event *event);
 
 void rds_dump(void);
 void rds_sample(void);

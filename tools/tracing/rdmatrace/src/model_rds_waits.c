@@ -6,12 +6,14 @@
  * peer acknowledges only when asked to.  So while a path is up, the work that is
  * outstanding is the transport's; while it is not, it is the messages.
  */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "model_rds.h"
 
 /* TCP_DELACK_MAX, for which a peer may sit on less than two segments, and some slack. */
 #define DELAYED_ACK	(250 * MSEC)
+#define MAP_RACE	MSEC
 
 static struct conn *path_of(struct host *host, const struct event *event)
 {
@@ -21,10 +23,10 @@ static struct conn *path_of(struct host *host, const struct event *event)
 	return path;
 }
 
-/* A path that the trace knows only from its data events is taken to be up. */
+/* A path whose state is not known is taken to be up: then only its transport can stall. */
 static bool is_up(const struct conn *path)
 {
-	return path->phase == PHASE_UP || !conn_recall(path, "peer");
+	return path->phase == PHASE_UP || !conn_recall(path, "peer") || conn_is_stale(path);
 }
 
 static u64 backlog_of(const struct event *event)
@@ -53,20 +55,28 @@ void rds_waits_dropped(struct conn *path, const struct event *event)
 		wait_end(path);
 }
 
-void rds_waits_connected(struct conn *path)
+/* Over IB a congestion map is always sent first.  Until it completes, nothing has moved. */
+void rds_waits_connected(struct conn *path, const struct event *event)
 {
-	wait_end(path);
+	if (!event_is(event, "transport", "ib") ||
+	    !host_follows(path->host, "rds_rdma", "rds_ib_send_done"))
+		wait_end(path);
+}
+
+static u64 starved_backlog(const struct conn *path)
+{
+	return rds_state(path)->starved ? rds_state(path)->backlog ?: 1 : 0;
 }
 
 static void wait_on_ring(struct conn *path, const struct event *event)
 {
-	if (!is_up(path) || !host_follows(path->host, "rds_rdma", "rds_ib_send_done"))
+	if (!is_up(path) || path->wait.kind == WAIT_RECONNECT ||
+	    !host_follows(path->host, "rds_rdma", "rds_ib_send_done"))
 		return;
 	if (event_number(event, "signaled"))
 		wait_for(path, WAIT_COMPLETIONS, event_number(event, "ring_used") ?: 1, event);
 	else
-		wait_for(path, WAIT_CREDITS,
-			 rds_state(path)->starved ? rds_state(path)->backlog ?: 1 : 0, event);
+		wait_for(path, WAIT_CREDITS, starved_backlog(path), event);
 }
 
 void rds_on_ib_post(struct host *host, const struct event *event)
@@ -106,7 +116,7 @@ static struct conn *dumped_path(struct host *host, const struct event *dump)
 {
 	struct conn *path = rds_path(host, dump);
 
-	if (!conn_recall(path, "peer"))
+	if (!conn_recall(path, "peer") || conn_is_stale(path))
 		conn_enter(path, PHASE_UP);
 	if (path->phase != PHASE_UP)
 		return NULL;
@@ -123,21 +133,12 @@ void rds_on_ib_state(struct host *host, const struct event *dump)
 		return;
 	if (!followed)
 		wait_count(path, event_number(dump, "completed"));
-	if (event_number(dump, "signaled")) {
-		bool known = path->wait.kind;
-
+	rds_state(path)->starved = event_number(dump, "starved");
+	if (event_number(dump, "signaled"))
 		wait_sample(path, WAIT_COMPLETIONS, event_number(dump, "ring_used") ?: 1, dump,
 			    followed);
-		if (!known && !host->nr_lost) {
-			path->wait.since = elapsed(event_number(dump, "age_ms") * MSEC, dump->time);
-			path->wait.older = false;
-		}
-	} else {
-		rds_state(path)->starved = event_number(dump, "starved");
-		wait_sample(path, WAIT_CREDITS,
-			    rds_state(path)->starved ? rds_state(path)->backlog ?: 1 : 0, dump,
-			    followed);
-	}
+	else
+		wait_sample(path, WAIT_CREDITS, starved_backlog(path), dump, followed);
 }
 
 static void allow_delayed_ack(struct conn *path, const struct event *event)
@@ -198,11 +199,37 @@ static void unblock(struct conn *conn)
 	conn_free(conn);
 }
 
+static bool lists_port(const char *list, unsigned long port)
+{
+	char *end;
+
+	if (streq(list, "none"))
+		return false;
+	for (; port; list = end + 1) {
+		unsigned long listed = strtoul(list, &end, 10);
+
+		/* What is not a number is the "..." of a list that was cut. */
+		if (end == list || listed == port)
+			break;
+		if (*end != ',')
+			return false;
+	}
+	return true;
+}
+
 void rds_on_cong_blocked(struct host *host, const struct event *event)
 {
-	struct conn *senders = block(path_of(host, event), event_number(event, "port"), event);
-	struct rds_state *state = rds_state(senders);
+	struct conn *path = path_of(host, event), *senders;
+	struct rds_state *state = rds_state(rds_first_path(path));
+	uint16_t port = event_number(event, "port");
 
+	/* The map may have come between the sender's look at it and this event. */
+	if (event_number(event, "error") && elapsed(state->map_time, event->time) < MAP_RACE &&
+	    !lists_port(state->map.str, port))
+		return;
+
+	senders = block(path, port, event);
+	state = rds_state(senders);
 	if (event_number(event, "error"))
 		state->turned_away = true;
 	else
@@ -227,40 +254,33 @@ void rds_on_cong_woken(struct host *host, const struct event *event)
 		unblock(senders);
 }
 
-static bool lists_port(const char *list, unsigned long port)
+/* End the waits for every port of @path's peer that is not among @congested. */
+void rds_unblock(struct conn *path, const char *congested)
 {
-	char *end;
-
-	if (streq(list, "none"))
-		return false;
-	for (; port; list = end + 1) {
-		unsigned long listed = strtoul(list, &end, 10);
-
-		/* What is not a number is the "..." of a list that was cut. */
-		if (end == list || listed == port)
-			break;
-		if (*end != ',')
-			return false;
-	}
-	return true;
-}
-
-void rds_on_cong_received(struct host *host, const struct event *event)
-{
-	struct conn *path = rds_first_path(rds_path(host, event)), *next;
+	struct conn *next;
 
 	if (!rds_state(path)->has_blocked)
 		return;
 	rds_state(path)->has_blocked = false;
-	for (struct conn *conn = TAILQ_FIRST(&host->conns); conn; conn = next) {
+	for (struct conn *conn = TAILQ_FIRST(&path->host->conns); conn; conn = next) {
 		next = TAILQ_NEXT(conn, link);
 		if (conn->subsystem != &rds_subsystem || conn->id != blocked_id(path, conn->id))
 			continue;
-		if (lists_port(event_string(event, "congested"), (uint16_t)conn->id))
+		if (lists_port(congested, (uint16_t)conn->id))
 			rds_state(path)->has_blocked = true;
 		else
 			unblock(conn);
 	}
+}
+
+void rds_on_cong_received(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_first_path(rds_path(host, event));
+	struct rds_state *state = rds_state(path);
+
+	snprintf(state->map.str, sizeof(state->map.str), "%s", event_string(event, "congested"));
+	state->map_time = event->time;
+	rds_unblock(path, state->map.str);
 }
 
 void rds_waits_dumped(struct conn *path, const struct event *dump)

@@ -2,10 +2,7 @@
 /*
  * The NFS/RDMA client.  Each attempt to connect is a connection of its own.
  */
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "finding.h"
 
@@ -48,6 +45,7 @@ static void on_stage(struct host *host, const struct event *event)
 		conn->transport = event_number(event, "xprt");
 	else
 		report_new_transport(host, &xprtrdma_subsystem, event_number(event, "xprt"));
+	xprtrdma_transport_changed(host, event, false);
 	if (conn->explained)
 		return;
 
@@ -215,14 +213,7 @@ static void tick(struct conn *conn, bool final)
 /* Each transport traces its state as it prints its statistics. */
 static void dump(void)
 {
-	int fd = open("/proc/self/mountstats", O_RDONLY | O_CLOEXEC);
-	char discard[BUFSIZ];
-
-	if (fd < 0)
-		return;
-	while (read(fd, discard, sizeof(discard)) > 0)
-		;
-	close(fd);
+	read_and_discard("/proc/self/mountstats");
 }
 
 static const struct handler handlers[] = {
@@ -240,6 +231,7 @@ static const struct handler handlers[] = {
 	{ "rpcrdma", "rpcrdma_client_wait_on", on_removal_wait },
 	{ "sunrpc", "xprt_disconnect_auto", on_autoclose },
 	{ "rpcrdma", "xprtrdma_call_sent", xprtrdma_on_call, EVENT_DATA | EVENT_ESSENTIAL },
+	{ "rpcrdma", "xprtrdma_call_waiting", xprtrdma_on_call, EVENT_DATA },
 	{ "rpcrdma", "xprtrdma_call_done", xprtrdma_on_call, EVENT_DATA | EVENT_ESSENTIAL },
 
 	/* For whoever reads the recording. */

@@ -16,14 +16,12 @@ static struct conn *transport_of(struct host *host, const struct event *event)
 	return transport;
 }
 
-/* While it is down the wait goes on, for another thing. */
+/* The wait goes on through a reconnect: only a reply is progress. */
 void xprtrdma_transport_changed(struct host *host, const struct event *event, bool up)
 {
 	struct conn *transport = transport_of(host, event);
 
-	if (up)
-		wait_end(transport);
-	else if (transport->wait.kind)
+	if (!up && transport->wait.kind)
 		wait_for(transport, WAIT_RECONNECT, transport->wait.outstanding, event);
 	conn_remember(transport, event);
 }
@@ -31,16 +29,18 @@ void xprtrdma_transport_changed(struct host *host, const struct event *event, bo
 void xprtrdma_on_call(struct host *host, const struct event *event)
 {
 	struct conn *transport = transport_of(host, event);
-	bool done = streq(event->type->name, "xprtrdma_call_done");
+	enum wait_kind kind = WAIT_REPLY;
 
 	if (!host_follows(host, "rpcrdma", "xprtrdma_call_done"))
 		return;
-	if (!conn_recall(transport, "peer"))
+	if (!conn_recall(transport, "peer") && streq(event->type->name, "xprtrdma_call_sent"))
 		conn_count(transport);
-	if (done && event_number(event, "len"))
+	if (streq(event->type->name, "xprtrdma_call_done") && event_number(event, "len"))
 		wait_end(transport);
-	wait_for(transport, done && transport->wait.kind ? transport->wait.kind : WAIT_REPLY,
-		 event_number(event, "calls"), event);
+	if (streq(event->type->name, "xprtrdma_call_waiting") ||
+	    transport->wait.kind == WAIT_RECONNECT)
+		kind = WAIT_RECONNECT;
+	wait_for(transport, kind, event_number(event, "calls"), event);
 }
 
 void xprtrdma_calls_dumped(struct host *host, const struct event *dump)

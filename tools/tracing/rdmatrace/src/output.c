@@ -83,6 +83,11 @@ static bool state_limits(const struct host *host)
 	if (host->nr_lost)
 		note("%s: at least %" PRIu64 " event%s lost.  Faults may be missing and counts too low, and nothing is concluded from a silence that spans the loss.",
 		     host->name, host->nr_lost, host->nr_lost == 1 ? " was" : "s were");
+	if (host->offloaded) {
+		note("%s: the datagram path of %s is in the adapter's driver, and is not visible: its sends, completions and errors are not in the trace.",
+		     host->name, host->offloaded);
+		complete = false;
+	}
 	if (host->nr_undecided)
 		note("%s: the trace ends during %" PRIu64 " connect%s, too early to tell the outcome.  Trace for longer.",
 		     host->name, host->nr_undecided, plural(host->nr_undecided));

@@ -14,6 +14,7 @@ enum incident_kind {
 	CONNECT_SLOW,		/* established, after such a time */
 	DROPPED,
 	TEARDOWN_STUCK,
+	NO_CARRIER,
 	NOTICED,		/* the connection carries on */
 
 	/* Stalls */
@@ -46,7 +47,7 @@ struct rule {
 	const char		*apart;		/* a field that keeps findings apart */
 };
 
-extern const struct rule xprtrdma_rules[], svcrdma_rules[], rds_rules[];
+extern const struct rule xprtrdma_rules[], svcrdma_rules[], rds_rules[], ipoib_rules[];
 
 /* The events that were read to match a rule and fill in its templates. */
 struct proof {

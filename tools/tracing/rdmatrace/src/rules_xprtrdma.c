@@ -45,7 +45,7 @@ const struct rule xprtrdma_rules[] = {
 	  START_NFSD },
 	{ CONNECT_FAILED, "reason=rejected", "rejected-by-peer",
 	  "{peer_host} rejected the connection ({reject}), with {payload}.",
-	  "Check which program owns port {peer_port} there (rdma resource show cm_id).  If it is nfsd: " ASK_PEER,
+	  "Check which program owns port {peer_port} there (rdma resource show cm_id).  If it is nfsd, run 'rdmatrace explain' there too.",
 	  .apart = "reject" },
 	{ CONNECT_FAILED, "stage=handshake error=-110|-113", "connect-unanswered",
 	  "{peer_host} never answered the connect request; {device} gave up after {age}.",
@@ -70,6 +70,9 @@ const struct rule xprtrdma_rules[] = {
 
 	RPCRDMA_COMPLETION_RULES,
 	{ DROPPED, "reason=destroyed|connect-failed" },
+	{ DROPPED, "reason=peer fabric=iwarp", "peer-disconnected",
+	  "The TCP connection under iWARP ended.  The server closed it, or {device} did after refusing a request of the server's.",
+	  "nfsd may have been stopped or restarted.  " ASK_PEER },
 	{ DROPPED, "reason=peer", "peer-disconnected",
 	  "The server closed the connection.",
 	  "nfsd may have been stopped or restarted.  " ASK_PEER },

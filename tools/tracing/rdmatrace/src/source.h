@@ -12,6 +12,7 @@ struct spool;
 /* What a command does with a host. */
 struct analysis {
 	bool		data;		/* enable the data-path events */
+	bool		context;	/* and those that only a reader needs */
 	struct spool	*spool;		/* keep the raw trace here */
 	void		(*start)(struct host *host);
 	/* Live only, several times a second. */

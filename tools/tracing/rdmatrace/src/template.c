@@ -7,6 +7,7 @@
  *   {peer_host}	the peer's address without its port, and
  *   {peer_port}	that port
  *   {error}		the field, and what that errno means
+ *   {pkey}		the field, in hexadecimal
  *   {payload}		the field, in hexadecimal, and as text if it is text
  */
 #include <ctype.h>
@@ -67,6 +68,8 @@ static char *lookup(const char *name, const struct incident *incident, struct pr
 	proof_add(proof, event);
 	if (streq(name, "error"))
 		return errno_text(event_number(event, name));
+	if (streq(name, "pkey"))
+		return format("0x%04x", (uint16_t)event_number(event, name));
 	if (streq(name, "payload"))
 		return payload_text(event);
 	return format("%s", event_value(event, name, &buffer));

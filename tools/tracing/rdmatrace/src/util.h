@@ -40,6 +40,7 @@ char *printable(const char *text, size_t len);
 struct short_text duration_text(u64 duration);
 struct short_text timestamp_text(u64 time);
 u64 monotonic_now(void);
+void read_and_discard(const char *path);
 
 static inline bool streq(const char *a, const char *b)
 {

@@ -77,7 +77,8 @@ static void send_message(struct rdma_cm_id *id)
 	struct ibv_mr *mr = rdma_reg_msgs(id, message, sizeof(message));
 
 	if (!mr || (bad_key ? rdma_post_write(id, NULL, message, message_len, mr, 0, 0, 0xbad00) :
-			      rdma_post_send(id, NULL, message, message_len, mr, 0)))
+			      rdma_post_send(id, NULL, message, message_len, mr,
+					     IBV_SEND_SOLICITED)))
 		err(1, "cannot post the message");
 }
 

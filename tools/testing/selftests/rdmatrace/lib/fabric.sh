@@ -24,6 +24,7 @@ configure_link() {
 		address replace 192.0.2.$2/24 dev $1
 		address replace 2001:db8::$2/64 dev $1 nodad
 		link set $1 up
+		link set lo up
 		neighbour replace 192.0.2.99 lladdr 02:00:00:00:00:99 dev $1
 		neighbour replace 2001:db8::99 lladdr 02:00:00:00:00:99 dev $1
 	END

@@ -145,7 +145,7 @@ run_cases() {
 	done
 	(check_readers) >$TMP/log 2>&1
 	result $? "every reader prints the same, and each teardown has one reason"
-	exit "${FAILED:-0}"
+	[ -z "${FAILED:-}" ]
 }
 
 ONLY=${1:-}

@@ -22,8 +22,11 @@ start_readers() {
 	local events
 	events=$(our_events)
 	mkdir $TRACING
-	echo 4096 >$TRACING/buffer_size_kb
+	echo 8192 >$TRACING/buffer_size_kb
 	: >$TMP/record.log
+
+	printf '%s\n' "$events" "${STOCK_EVENTS[@]}" >$TRACING/set_event
+	tee -a $TMP/case.txt <$TRACING/trace_pipe >$TMP/tracefs.txt &
 
 	rdmatrace record --data -o $TMP/all.dat 2>$TMP/record.log &
 	RECORD=$!
@@ -32,9 +35,6 @@ start_readers() {
 	PERF=$!
 	wait_for 120 says $TMP/record.log tracing
 	wait_for 120 perf_has_seen mark-start
-
-	printf '%s\n' "$events" "${STOCK_EVENTS[@]}" >$TRACING/set_event
-	tee -a $TMP/case.txt <$TRACING/trace_pipe >$TMP/tracefs.txt &
 }
 
 # texts SED_SCRIPT FILE: our events in it as "name: text", in no order of time.
@@ -42,13 +42,18 @@ texts() {
 	sed -nE "$1" "$2" | grep -E "^($(cut -d: -f2 "$HERE/events" | paste -sd'|')): " | sort
 }
 
-# tracefs starts last and stops first, so the others must have all that it has.
+names() { cut -d: -f1 "$1" | sort -u; }
+
+# tracefs starts first and stops last, so it has every line that the others may
+# print.  They can drop a record in a storm, but not every record of an event.
 check_same_text() {
-	echo >$TRACING/set_event
 	wait_for 60 perf_has_seen mark-end
 	kill -TERM $PERF $RECORD
 	wait $RECORD 2>/dev/null
 	wait_for 60 test -e $TMP/all.dat
+	echo mark-end >$TRACING/trace_marker
+	wait_for 60 grep -q 'write: mark-end' $TMP/tracefs.txt
+	echo >$TRACING/set_event
 	trace-cmd report -N $TMP/all.dat >$TMP/report.txt
 
 	texts 's/^[^]]*\] +[^ ]+ +[0-9.]+: //p' $TMP/tracefs.txt >$TMP/tracefs
@@ -57,9 +62,10 @@ check_same_text() {
 	[ -s $TMP/tracefs ] || fail "no event of ours fired"
 	cp $TMP/tracefs "$OUT/fired"
 	for reader in trace-cmd perf; do
-		comm -23 $TMP/tracefs $TMP/$reader >$TMP/unmatched
+		comm -13 $TMP/tracefs $TMP/$reader >$TMP/unmatched
+		comm -23 <(names $TMP/tracefs) <(names $TMP/$reader) >>$TMP/unmatched
 		[ ! -s $TMP/unmatched ] || {
-			diff $TMP/tracefs $TMP/$reader | head -n 20
+			head -n 10 $TMP/unmatched
 			fail "$reader does not print what tracefs does"
 		}
 	done
