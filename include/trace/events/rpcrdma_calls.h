@@ -43,6 +43,12 @@ DEFINE_EVENT(xprtrdma_call_class, xprtrdma_call_sent,
 	TP_ARGS(r_xprt, rqst, len)
 );
 
+/* The call needs a connection first. */
+DEFINE_EVENT(xprtrdma_call_class, xprtrdma_call_waiting,
+	TP_PROTO(const struct rpcrdma_xprt *r_xprt, const struct rpc_rqst *rqst, u32 len),
+	TP_ARGS(r_xprt, rqst, len)
+);
+
 /* @len is that of the reply, or zero if the call was given up. */
 DEFINE_EVENT(xprtrdma_call_class, xprtrdma_call_done,
 	TP_PROTO(const struct rpcrdma_xprt *r_xprt, const struct rpc_rqst *rqst,

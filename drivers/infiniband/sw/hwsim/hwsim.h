@@ -66,6 +66,7 @@ struct hwsim_dev {
 	u16 pkeys[HWSIM_MAX_PKEYS];
 	u32 port_cap_flags;
 	bool port_down;
+	bool leaving;			/* looks down, but still passes packets */
 	bool hold_towards;
 	struct hwsim_qp *gsi;
 
@@ -274,6 +275,7 @@ void hwsim_free_vectors(struct hwsim_dev *dev);
 
 void hwsim_port_event(struct hwsim_dev *dev, enum ib_event_type type);
 void hwsim_set_port_down(struct hwsim_dev *dev, bool down);
+void hwsim_port_leave(struct hwsim_dev *dev);
 int hwsim_set_lid(struct hwsim_dev *dev, u16 lid);
 void hwsim_set_pkeys(struct hwsim_dev *dev, const u16 *pkeys);
 

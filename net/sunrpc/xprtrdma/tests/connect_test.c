@@ -286,7 +286,7 @@ static void calls(struct kunit *test)
 		     xprtrdma_call_done, &c->r_xprt, rqst, 0);
 	client_expect_replies(test, 0);
 	EXPECT_EVENT("conn=18446744073709551615 xprt=7 xid=0x00c0ffee len=132 calls=1",
-		     xprtrdma_call_done, &c->r_xprt, rqst, 132);
+		     xprtrdma_call_waiting, &c->r_xprt, rqst, 132);
 	client_expect_replies(test, 2);
 	EXPECT_EVENT("conn=18446744073709551615 xprt=7 xid=0x00c0ffee len=4294967295 calls=2",
 		     xprtrdma_call_sent, &c->r_xprt, rqst, U32_MAX);

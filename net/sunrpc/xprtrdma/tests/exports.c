@@ -24,6 +24,7 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_teardown);
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_unlisten);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_call_done);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_call_sent);
+EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_call_waiting);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_cb_call);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_cb_error);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_cb_reply);
