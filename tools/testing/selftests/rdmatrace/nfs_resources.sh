@@ -7,20 +7,17 @@
 
 prepare_case() { lone_server "$@"; }
 
-# starve FUNCTION DEPTH SUBSYSTEM EVENT_PATTERN [OTHER_FINDING]
+# starve FUNCTION SUBSYSTEM EVENT_PATTERN [OTHER_FINDING]
 starve() {
 	watch explain
-	fail_allocations "$1" "$2"
+	fail_allocations "$1"
 	hanging_mount "$SERVER"
-	expect_event "$4"
-	allow_allocations
-	expect_findings "fault $3 out-of-resources" "${@:5}"
+	expect_event "$3"
+	expect_findings "fault $2 out-of-resources" "${@:4}"
 }
 
-client() { starve "$1" "${3:-32}" xprtrdma "xprtrdma_connect_failed: .*reason=$2 error=-"; }
-server() {
-	starve "$1" "${3:-32}" svcrdma "svcrdma_accept_failed: .*reason=$2 " 'fault xprtrdma rejected-by-peer'
-}
+client() { starve "$1" xprtrdma "xprtrdma_connect_failed: .*reason=$2 error=-"; }
+server() { starve "$1" svcrdma "svcrdma_accept_failed: .*reason=$2 " 'fault xprtrdma rejected-by-peer'; }
 
 endpoint() { client xprt_rdma_connect_worker endpoint; }
 cm_id() { client __rdma_create_kernel_id cm-id; }

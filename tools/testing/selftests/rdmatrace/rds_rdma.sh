@@ -62,15 +62,27 @@ version_mismatch() {
 	fails_with version-mismatch rds_drop 'reason=rejected status=28' 5 '.[0].count >= 4'
 }
 
-# offer MAJOR MINOR: the private data of a connect from PEER, or of an accept.
+# offer MAJOR MINOR [CREDITS]: the private data of a connect from PEER, or of an accept.
 offer() {
 	# shellcheck disable=SC2086
-	printf '%02x' ${PEER//./ } ${HOST//./ } "$1" "$2" 0 3 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0
+	printf '%02x' ${PEER//./ } ${HOST//./ } "$1" "$2" 0 3 0{,,,,,,,,,,,,,,} "${3:-0}" 0 0 0 0
 }
 
 old_version() {
 	impostor -p "$(offer 3 0)"
 	fails_with version-mismatch rds_drop 'reason=old-version' 1 '.[0].summary | contains("chose 3.0")'
+}
+
+# Linux offers no credits, and so never has flow control with itself.
+no_credits() {
+	impostor -p "$(offer 4 1 6)"
+	sysctl -q net.rds.ib.flow_control=1
+	defer sysctl -q net.rds.ib.flow_control=0
+	watch stalls --peer "$PEER" --threshold 1s
+	hanging_traffic stream -n 20
+	expect_event 'rds_ib_send_blocked: .*reason=no-credits'
+	found '"waiting_for":"credits"'
+	expect_findings 'fault rds send-stalled' -- '.[0].state == "ongoing"'
 }
 
 unknown_version() {
@@ -214,23 +226,6 @@ outage() {
 		'.[0] | .waiting_for == "reconnect" and .outstanding >= 40 and .tos == 0'
 }
 
-# With no memory for more, the peer stops posting Receives.
-no_credits() {
-	load_peer
-	sysctl -q net.rds.ib.flow_control=1
-	defer sysctl -q net.rds.ib.flow_control=0
-	far sysctl -q net.rds.ib.flow_control=1
-	defer far sysctl -q net.rds.ib.flow_control=0
-	serve deaf
-	traffic ping
-	far fail_allocations rds_ib_recv_refill
-	defer far allow_allocations
-	watch stalls --peer "$PEER" --threshold 1s
-	hanging_traffic stream -n 100 -s 10
-	found '"waiting_for":"credits"'
-	expect_findings 'fault rds send-stalled' -- '.[0].state == "ongoing"'
-}
-
 gaps() {
 	load_peer
 	traffic ping
@@ -264,6 +259,6 @@ device_removed() {
 
 # Those before "healthy" need a peer without RDS.
 run_cases no_rdma_device no_listener:{4,6} no_tcp_listener rejected_by_peer:6 version_mismatch old_version unknown_version \
-	short_header bad_checksum short_fragment address_unresolved no_route:6 \
+	no_credits short_header bad_checksum short_fragment address_unresolved no_route:6 \
 	healthy:{4,6} rdma_operations stale_key older_than_the_trace:6 connect_race rdma_slow_sender gaps \
-	rdma_congested:6 no_credits peer_unreachable outage:6 peer_disconnected device_removed
+	rdma_congested:6 peer_unreachable outage:6 peer_disconnected device_removed

@@ -88,15 +88,21 @@ rogue_listener() {
 	wait_for 30 says "$TMP/rogue" ready
 }
 
-# fail_allocations FUNCTION [DEPTH]: in it, or in what it calls DEPTH frames down.
+# fail_allocations FUNCTION: those of kernel threads, in it or in what it calls.
 fail_allocations() {
-	local knobs=/sys/kernel/debug/failslab range
-	read -ra range < <(sort /proc/kallsyms | grep -A1 -m1 -E " $1(\.[a-z]+\.[0-9]+)?([[:space:]]|\$)" |
+	local knobs=/sys/kernel/debug/failslab range task
+	[ -e "$TMP/symbols" ] || grep ']$' /proc/kallsyms | sort >"$TMP/symbols"
+	read -ra range < <(grep -A1 -m1 -E " $1(\.[a-z]+\.[0-9]+)?([[:space:]]|\$)" "$TMP/symbols" |
 		cut -d' ' -f1 | xargs)
 	[ ${#range[@]} = 2 ] || fail "the kernel has no function $1"
+	# Walking the stack is slow, so spare the programs.  New threads inherit the mark.
+	for task in /proc/[0-9]*; do
+		[ -e "$task/exe" ] || echo 1 >"$task/make-it-fail" || true
+	done
+	echo Y >$knobs/task-filter
 	echo "0x${range[0]}" >$knobs/require-start
 	echo "0x${range[1]}" >$knobs/require-end
-	echo "${2:-32}" >$knobs/stacktrace-depth
+	echo 32 >$knobs/stacktrace-depth
 	echo N >$knobs/ignore-gfp-wait
 	echo 0 >$knobs/verbose
 	echo -1 >$knobs/times

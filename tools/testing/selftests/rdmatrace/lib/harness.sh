@@ -52,6 +52,11 @@ has_events() { (($(count_events "$1") >= ${2:-1})); }
 # expect_event PATTERN [COUNT [SECONDS]]: wait for at least that many.
 expect_event() { wait_for "${3:-20}" has_events "$1" "${2:-1}"; }
 
+expect_events() {
+	local pattern
+	for pattern; do expect_event "$pattern"; done
+}
+
 # watch COMMAND [OPTION...]: start that rdmatrace command; its JSON is $TMP/found.
 # If $OUT/recordings exists, the case leaves its trace and its verdict there.
 watch() {
@@ -69,6 +74,9 @@ watch() {
 	defer stop_job $WATCHER
 	wait_for 30 says $TMP/notes tracing
 }
+
+# found JSON_TEXT [SECONDS]: wait until the tool has printed that.
+found() { wait_for "${2:-30}" says "$TMP/found" "$1"; }
 
 stop_watching() {
 	STATUS=0
@@ -133,6 +141,8 @@ run_cases() {
 	done
 	[ ${#cases[@]} -gt 0 ] || { echo "no case is called $ONLY; there are: $*" >&2; exit 2; }
 	[ -e /run/lab ] || skip_all "these take over the network and break RDMA links: use lab/run"
+	mkdir -p /run/modprobe.d
+	echo "${MODULE_OPTIONS:-}" >/run/modprobe.d/selftest.conf
 	modprobe -a "${MODULES[@]}" || skip_all "cannot load ${MODULES[*]}"
 
 	printf 'KTAP version 1\n1..%d\n' $((${#cases[@]} + 1))

@@ -60,6 +60,7 @@ failing_mount() { ! nfs_mount "$@" || fail "the mount succeeded"; }
 
 hanging_mount() {
 	mount_command "$@"
+	defer unmount
 	background "${MOUNT[@]}"
 }
 

@@ -35,9 +35,6 @@ stop_serving() { far pkill -KILL -f "^rds_traffic .* $PEER 4000\$" -n; }
 # expect_rds EVENT PATTERN [COUNT [SECONDS]]: an event about this case's peer.
 expect_rds() { expect_event "$1: .*peer=$PEER (.* )?$2" "${@:3}"; }
 
-# found JSON_TEXT: wait until the tool has printed that.
-found() { wait_for "${2:-30}" says "$TMP/found" "$1"; }
-
 # fails_with CAUSE EVENT PATTERN [COUNT [JQ_TEST]]
 fails_with() {
 	watch explain --peer "$PEER"

@@ -1,0 +1,128 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# IPoIB packets that do not get through, in datagram and in connected mode.
+. "$(dirname "$0")/lib/harness.sh"
+. "$HERE/lib/fabric.sh"
+. "$HERE/lib/hwsim.sh"
+. "$HERE/lib/ipoib.sh"
+
+sending_qp() { if [ "$MODE" = datagram ]; then ud_qp hwsim0; else tx_qp hwsim0; fi; }
+receiving_qp() { if [ "$MODE" = datagram ]; then ud_qp hwsim1; else rx_qp hwsim1; fi; }
+
+rejected_by_peer() {
+	ipoib_up "$MODE"
+	knob reject_req 28
+	watch explain
+	keep_pinging "$PEER"
+	expect_events 'ipoib_cm_event: .*event=REJ_RECEIVED .*reject=consumer-defined' 'icm_receive: .*message=REJ'
+	expect_findings 'fault ipoib rejected-by-peer' -- ".[0].peer == \"$PEER_GID\""
+}
+
+connect_unanswered() {
+	ipoib_up "$MODE"
+	knob drop_cm req
+	watch explain
+	keep_pinging "$PEER"
+	found '"cause":"connect-unanswered"'
+	expect_event 'ipoib_drop: .*reason=queue-full'
+	expect_findings 'fault ipoib connect-unanswered' -- '.[0].pending'
+}
+
+send_stalled() {
+	working_pair
+	watch explain
+	knob hold_qp "$(sending_qp)" Y
+	ipoib_ping "$PEER"
+	found '"cause":"send-stalled"'
+	expect_findings 'fault ipoib send-stalled' -- ".[0] | .pending and .peer == \"$PEER_GID\""
+}
+
+# The ring fills, the queue stops, and both recover.
+held_and_released() {
+	working_pair
+	watch stalls --threshold 1s
+	knob hwsim1/hold_towards Y
+	background busybox ping -q -i 0.02 -c 20 "$PEER"
+	expect_event 'ipoib_queue_stop: .*in_ring=15'
+	found '"state":"ongoing"'
+	knob hwsim1/hold_towards N
+	expect_event ipoib_queue_wake:
+	expect_findings 'fault ipoib send-stalled' -- \
+		'.[0] | .state == "ended" and .waiting_for == "completions" and .outstanding >= 15'
+}
+
+watchdog() {
+	working_pair
+	watch explain
+	knob hold_qp "$(sending_qp)" Y
+	background busybox ping -q -i 0.02 -c 20 "$PEER"
+	expect_event 'ipoib_tx_timeout: .*in_ring=16' 1 40
+	expect_findings 'fault ipoib send-stalled'
+}
+
+slow_sender() {
+	working_pair
+	watch stalls --threshold 800ms
+	busybox ping -q -c 3 "$PEER"
+	expect_findings
+}
+
+send_error() {
+	working_pair
+	watch explain --device ib0
+	knob fail_send "$(sending_qp)" loc_prot_err
+	keep_pinging "$PEER"
+	expect_event 'ipoib_(cm_)?wc_error: .*queue=send wc_status=LOC_PROT_ERR'
+	expect_findings 'fault ipoib completion-error' -- '.[0].count == 1'
+}
+
+receive_error() {
+	working_pair
+	watch explain --device ib1
+	knob fail_recv "$(receiving_qp)" loc_len_err
+	ipoib_ping "$PEER" -W 1 && fail "the ping was answered"
+	expect_event 'ipoib_(cm_)?wc_error: .*queue=recv wc_status=LOC_LEN_ERR'
+	expect_findings 'fault ipoib completion-error'
+}
+
+qp_error() {
+	working_pair
+	watch explain
+	knob fail_qp "$(sending_qp)"
+	expect_event 'ipoib_(cm_)?qp_event: .*event=QP_FATAL'
+	expect_findings 'fault ipoib qp-error'
+}
+
+# The event is long past; the flushes alone give it away, and no counter does.
+packets_vanish() {
+	working_pair
+	knob fail_qp "$(sending_qp)"
+	watch explain
+	keep_pinging "$PEER"
+	expect_event 'ipoib_cm_wc_error: .*wc_status=WR_FLUSH_ERR' 2
+	[ "$(<$NEAR_NET/ib0/statistics/tx_errors)" = 0 ]
+	expect_findings 'fault ipoib qp-error' -- '.[0] | .count == 1 and (.summary | contains("vanishes"))'
+}
+
+too_long_for_the_group() {
+	knob group_mtu 1024
+	ipoib_up "$MODE"
+	watch explain
+	keep_pinging -s 1500 192.0.2.255
+	expect_event 'ipoib_too_long: .*len=1528 group_mtu=1020 multicast=1'
+	expect_findings 'fault ipoib mtu-exceeded' -- '.[0].summary | contains("group'\''s, 1020")'
+}
+
+# The peer does not do connected mode, so the path to it is one of datagrams.
+too_long_for_the_peer() {
+	ipoib_up datagram
+	echo connected >$NEAR_NET/ib0/mode
+	watch explain
+	keep_pinging -s 9000 "$PEER"
+	expect_event 'ipoib_too_long: .*len=9028 group_mtu=2044 multicast=0 mode=connected'
+	expect_findings 'fault ipoib mtu-exceeded' -- '.[0].summary | contains("reached by datagrams")'
+}
+
+run_cases {rejected_by_peer,connect_unanswered,send_stalled,slow_sender,packets_vanish}:connected \
+	{held_and_released,send_error,receive_error,qp_error}:{datagram,connected} watchdog \
+	too_long_for_the_group:connected too_long_for_the_peer

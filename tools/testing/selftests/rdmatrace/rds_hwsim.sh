@@ -1,0 +1,81 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# RDS faults that need an adapter that misbehaves.  Both ends are in this guest.
+. "$(dirname "$0")/lib/harness.sh"
+. "$HERE/lib/fabric.sh"
+. "$HERE/lib/hwsim.sh"
+. "$HERE/lib/rds.sh"
+
+MODULES=(rds_rdma ib_ipoib ib_hwsim)
+
+near() { "$@"; }
+far() { "$@"; }
+
+# One connection serves all the cases.
+prepare_case() {
+	TRANSPORT=ib
+	addresses 4
+	if ! says $NEAR_NET/ib0/operstate up; then
+		sysctl -q net.rds.ib.max_{recv,send}_wr=32
+		ipoib_up_together
+	fi
+	traffic ping
+	QP=$(cm_qp hwsim0)
+}
+
+hold() {
+	knob hold_qp "$QP" Y
+	defer knob hold_qp "$QP" N
+	traffic stream -n 3
+}
+
+stall_without_end() {
+	watch explain --peer "$PEER"
+	hold
+	found '"cause":"send-stalled"'
+	expect_findings 'fault rds send-stalled' -- '.[0] | .pending and (.summary | contains("none of 4 sends"))'
+}
+
+stall_that_ends() {
+	watch stalls --peer "$PEER" --threshold 1s
+	hold
+	found '"state":"ongoing"'
+	knob hold_qp "$QP" N
+	found '"state":"ended"'
+	expect_findings 'fault rds send-stalled' -- \
+		'.[0] | .waiting_for == "completions" and .outstanding == 4 and (.at_least | not)'
+}
+
+stall_before_the_trace() {
+	hold
+	watch stalls --peer "$PEER" --threshold 500000
+	found '"state":"ongoing"'
+	expect_findings 'fault rds send-stalled' -- '.[0] | .at_least and .state == "ongoing" and .outstanding == 4'
+}
+
+completion_error() {
+	watch explain --peer "$PEER"
+	knob fail_send "$QP" loc_prot_err
+	traffic ping
+	expect_rds rds_ib_wc_error 'queue=send wc_status=LOC_PROT_ERR'
+	expect_findings 'fault rds completion-error' -- '.[0].recovered > .[0].last'
+}
+
+qp_error() {
+	watch explain --peer "$PEER"
+	knob fail_qp "$QP"
+	expect_rds rds_ib_qp_event 'event=QP_FATAL'
+	traffic ping
+	expect_findings 'fault rds qp-error' -- '.[0].summary | contains("QP_FATAL")'
+}
+
+# rxe has no masked atomics, which are the only kind that RDS posts.
+atomics() {
+	serve lend
+	watch explain
+	traffic atomic
+	expect_events 'rds_ib_rdma_done: .*op='{fetch-add,compare-swap}' len=8 .*status=SUCCESS'
+	expect_findings
+}
+
+run_cases stall_without_end stall_that_ends stall_before_the_trace atomics completion_error qp_error
