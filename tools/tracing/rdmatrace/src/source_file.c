@@ -2,9 +2,11 @@
 /*
  * Read a trace.dat: its top buffer and every instance in it.
  */
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <trace-cmd.h>
@@ -73,6 +75,50 @@ static void check_kind(const char *path)
 		    path);
 }
 
+/*
+ * The library lets a version 7 file end anywhere in its last section, and frees
+ * memory twice if one ends in its header.  See trace-cmd.dat.v7(5).
+ */
+static bool is_cut_short(FILE *file)
+{
+	char head[18];	/* magic[10], version[2], is_big_endian, long_size, page_size[4] */
+	struct stat st;
+
+	if (fstat(fileno(file), &st) || !fread(head, sizeof(head), 1, file))
+		return true;
+	if (memcmp(head + 10, "7", 2))
+		return false;
+
+	/* The compression's name and version, and an offset. */
+	for (int strings = 0, c; strings < 2; strings += !c) {
+		c = getc(file);
+		if (c == EOF)
+			return true;
+	}
+	fseeko(file, sizeof(u64), SEEK_CUR);
+
+	while (ftello(file) != st.st_size) {
+		u64 section[2], size;	/* what it is, and its size */
+
+		if (!fread(section, sizeof(section), 1, file))
+			return true;
+		size = head[12] ? be64toh(section[1]) : le64toh(section[1]);
+		if (size > (u64)(st.st_size - ftello(file)))
+			return true;
+		fseeko(file, size, SEEK_CUR);
+	}
+	return false;
+}
+
+static void check_length(const char *path)
+{
+	FILE *file = fopen(path, "re");
+
+	if (!file || is_cut_short(file))
+		die_damaged();
+	fclose(file);
+}
+
 static struct tep_record *next_record(struct stream *stream)
 {
 	struct file_stream *file = (struct file_stream *)stream;
@@ -126,6 +172,7 @@ enum status analyse_file(const struct analysis *analysis, const char *path)
 	check_kind(path);
 	damaged = format("rdmatrace: %s is truncated or damaged.  Copy it again, or make a new recording.\n",
 			 path);
+	check_length(path);
 	catch_crashes(on_crash);
 	tracecmd_set_loglevel(TEP_LOG_NONE);
 	input = tracecmd_open(path, TRACECMD_FL_LOAD_NO_PLUGINS);
