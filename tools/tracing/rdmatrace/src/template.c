@@ -82,7 +82,7 @@ static void put_quoted(const char *value, FILE *out)
 
 	while (isalnum((unsigned char)*c) || (*c && strchr("_.:-", *c)))
 		c++;
-	if (!*c) {
+	if (*value && !*c) {
 		fputs(value, out);
 		return;
 	}
