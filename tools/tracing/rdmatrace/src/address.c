@@ -25,10 +25,12 @@ bool address_split(const char *text, struct host_port *parts)
 			end = text + strlen(text);
 		port = end;
 	}
-	if (end == text || (size_t)(end - text) >= sizeof(parts->host))
+	if ((size_t)(end - text) >= sizeof(parts->host))
 		return false;
 	sprintf(parts->host, "%.*s", (int)(end - text), text);
 	*strchrnul(parts->host, '%') = '\0';
+	if (!*parts->host)
+		return false;
 
 	parts->port = 0;
 	if (!*port)
@@ -64,6 +66,7 @@ size_t address_resolve(const char *text, struct address **list, const char **err
 {
 	struct addrinfo hints = { .ai_socktype = SOCK_STREAM }, *found;
 	struct host_port parts;
+	struct in_addr ip4;
 	size_t count = 0;
 	int failed;
 
@@ -71,10 +74,10 @@ size_t address_resolve(const char *text, struct address **list, const char **err
 	if (address_parse(text, *list))
 		return 1;
 
-	/* The resolver would read "10.1" or "010.0.0.1" as some other address. */
+	/* The resolver would read "10.1", "010.0.0.1" or "0xa.1" as some other address. */
 	*error = "not an address, or an address and a port";
 	if (!address_split(text, &parts) || strchr(parts.host, ':') ||
-	    !parts.host[strspn(parts.host, "0123456789./")])
+	    !parts.host[strspn(parts.host, "0123456789./")] || inet_aton(parts.host, &ip4))
 		return 0;
 
 	failed = getaddrinfo(parts.host, NULL, &hints, &found);
