@@ -3,7 +3,7 @@
 export BASE KSRC TREE JOBS
 
 .PHONY: all programs demo test lint kunit kunit-py tool-test scenarios \
-	tree refresh clean help
+	recordings tree refresh clean help
 
 all: ## build the tool as build/rdmatrace
 	@$(MAKE) --no-print-directory -C tools/tracing/rdmatrace O=../../../build
@@ -28,6 +28,9 @@ tool-test: ## the tool's tests, under ASan and UBSan
 
 scenarios: ## the fault scenarios; SCENARIO=nfs_connect runs one, CASE=no_route one of its cases
 	@CASE='$(CASE)' lab/test scenarios $(SCENARIO)
+
+recordings: ## run the scenarios, or SCENARIO=name, and keep their traces for tool-test
+	@lab/recordings $(SCENARIO)
 
 tree: ## check out a kernel with one commit a patch as build/linux; KSRC=dir for your own base
 	@lab/tree
