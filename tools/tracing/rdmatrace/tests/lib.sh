@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# What a test_JOB.sh is written with.  A test is a function that runs the tool
+# and then expects things of that run; "check" reports it.
+
+export LC_ALL=C
+# By default a sanitizer exits with 1, which is the tool's word for a fault.
+export ASAN_OPTIONS=exitcode=99:quarantine_size_mb=8 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+
+JOB=$(basename "$0" .sh)
+JOB=${JOB#test_}
+TMP=$JOB.tmp
+mkdir "$TMP" || exit
+
+# The recordings that stand for their kind.
+HEALTHY=recordings/rds_tcp-healthy-4.dat
+FAULTY=recordings/nfs_drops-rpc_timeout-rxe-4.dat	# the one that is not compressed
+FAULTY_IPV6=recordings/nfs_drops-peer_disconnected-rxe-6.dat
+
+# check NAME COMMAND...: the test ends at the first command that fails.
+check() {
+	local status
+	(
+		set -eE -o pipefail
+		trap 'echo "failed: $BASH_COMMAND" >&2' ERR
+		"${@:2}"
+	) >"$TMP/log" 2>&1
+	status=$?
+	if [ $status = 0 ]; then
+		echo "ok $JOB: $1"
+	else
+		sed 's/^/# /' "$TMP/log"
+		echo "not ok $JOB: $1"
+	fi
+}
+
+# The limit only turns a hang into a failure.
+rdmatrace() { timeout -s KILL 60 ./rdmatrace "$@"; }
+
+# run ARGUMENT...: set STATUS, OUT and ERR.  With STDOUT=FILE, OUT stays empty.
+run() {
+	RAN=$* STATUS=0
+	: >"$TMP/out"
+	rdmatrace "$@" >"${STDOUT:-$TMP/out}" 2>"$TMP/err" || STATUS=$?
+	OUT=$(<"$TMP/out") ERR=$(<"$TMP/err")
+}
+
+fail() {
+	printf '%s\n' "$*" "after: rdmatrace ${RAN:-}" "${OUT:-}" "${ERR:-}" | head -n 40
+	exit 1
+}
+
+expect_status() { [ "$STATUS" = "$1" ] || fail "wanted status $1, and got $STATUS"; }
+expect_out() { [[ $OUT = *"$1"* ]] || fail "wanted on standard output: $1"; }
+expect_err() { [[ $ERR = *"$1"* ]] || fail "wanted on standard error: $1"; }
+expect_no_out() { [ -z "$OUT" ] || fail "wanted nothing on standard output"; }
+expect_same() { [ "$1" = "$2" ] || fail "wanted: $1"$'\n'"   got: $2"; }
+
+# expect_json JQ_TEST: it sees the lines of standard output as an array.
+expect_json() { [ "$(jq -s "$1" <<<"$OUT")" = true ] || fail "not true: $1"; }
+
+# refuses MESSAGE ARGUMENT...: status 2, and one line that says why.
+refuses() {
+	run "${@:2}"
+	expect_status 2
+	expect_err "$1"
+	expect_no_out
+	[[ $ERR = 'rdmatrace: '* && $ERR != *$'\n'* ]] || fail "wanted one line of ours"
+}

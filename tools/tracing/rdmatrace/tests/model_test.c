@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Replay the recordings with events lost, repeated, delayed or cut short.
+ */
+#include <stdlib.h>
+
+#include "finding.h"
+#include "merge.h"
+#include "property.h"
+
+#define REPLAYS		20
+/* Longer than any model's patience: the recordings themselves last seconds. */
+#define LONG_SILENCE	(3600 * SEC)
+
+/* Each mishap befalls one record in so many; 0 is never. */
+struct mishaps {
+	unsigned int	drop, repeat, cut, pause;
+	bool		announce;	/* drops, as a ring buffer does */
+};
+
+struct replay {
+	struct stream		stream;
+	struct host		*host;
+	const struct recording	*recording;
+	struct mishaps		mishaps;
+	size_t			position;
+	long long		missed;
+	u64			delay;
+	void			*fragment;
+	struct tep_record	record;
+};
+
+static bool befalls(unsigned int odds)
+{
+	return odds && one_in(odds);
+}
+
+static struct tep_record *next_record(struct stream *stream)
+{
+	struct replay *replay = (struct replay *)stream;
+	const struct recording *recording = replay->recording;
+	struct tep_record *record = &replay->record;
+
+	free(replay->fragment);
+	replay->fragment = NULL;
+
+	/* The last record stays: a ring buffer loses its oldest. */
+	while (replay->position + 1 < recording->nr_records && befalls(replay->mishaps.drop)) {
+		replay->position++;
+		replay->missed += replay->mishaps.announce;
+	}
+	if (replay->position == recording->nr_records)
+		return NULL;
+
+	*record = recording->records[replay->position];
+	record->missed_events = replay->missed;
+	replay->missed = 0;
+	if (befalls(replay->mishaps.cut)) {
+		record->size = random_below(record->size);
+		replay->fragment = memcpy(zalloc(record->size ?: 1), record->data, record->size);
+		record->data = replay->fragment;
+	}
+	/* A live source judges a silence as it grows, and the next event overturns that. */
+	if (befalls(replay->mishaps.pause)) {
+		replay->delay += LONG_SILENCE;
+		host_tick(replay->host, record->ts + replay->delay, false);
+	}
+	record->ts += replay->delay;
+	if (!befalls(replay->mishaps.repeat))
+		replay->position++;
+	return record;
+}
+
+static struct host *play(const struct recording *recording, struct mishaps mishaps)
+{
+	struct host *host = host_new(recording->path, recording->tep);
+	struct replay replay = { { next_record }, host, recording, mishaps };
+	struct stream *stream = &replay.stream;
+
+	merge_streams(host, &stream, 1, UINT64_MAX);
+	host_tick(host, host->now + LONG_SILENCE, true);
+	return host;
+}
+
+static bool has_fault(const struct host *host)
+{
+	const struct finding *finding;
+
+	TAILQ_FOREACH(finding, &host->findings, link)
+		if (finding_is_fault(finding))
+			return true;
+	return false;
+}
+
+static void findings_stay_sound(void)
+{
+	unsigned int nr_findings = 0;
+
+	for (const struct recording *recording = recordings; recording->path; recording++) {
+		for (int round = 0; round < REPLAYS; round++) {
+			struct mishaps mishaps = {
+				.drop = 2 * random_below(6), .repeat = 2 * random_below(6),
+				.cut = one_in(2) ? 5 : 0, .pause = one_in(2) ? 10 : 0,
+				.announce = one_in(2),
+			};
+			struct host *host = play(recording, mishaps);
+			const struct finding *f;
+
+			/* A count that went below zero would be huge. */
+			TAILQ_FOREACH(f, &host->findings, link) {
+				nr_findings++;
+				expect(f->nr_evidence && *f->summary && f->first <= f->last &&
+				       f->nr_pending <= f->count && f->count <= UINT32_MAX &&
+				       f->failed_reconnects <= UINT32_MAX,
+				       "%s: %s is unsound", recording->path, f->rule->cause);
+			}
+			host_free(host);
+		}
+	}
+	expect(nr_findings, "nothing was found");
+}
+
+static void expect_no_fault(const struct recording *recording, struct mishaps mishaps)
+{
+	struct host *host = play(recording, mishaps);
+	const struct finding *finding;
+
+	TAILQ_FOREACH(finding, &host->findings, link)
+		expect(!finding_is_fault(finding), "%s: %s: %s", recording->path,
+		       finding->rule->cause, finding->summary);
+	host_free(host);
+}
+
+static void health_survives(bool loss)
+{
+	unsigned int nr_healthy = 0;
+
+	for (const struct recording *recording = recordings; recording->path; recording++) {
+		struct host *whole = play(recording, (struct mishaps) {});
+		bool healthy = !has_fault(whole);
+
+		host_free(whole);
+		nr_healthy += healthy;
+		for (int round = 0; healthy && round < 10 * REPLAYS; round++) {
+			unsigned int odds = 2 + random_below(20);
+
+			expect_no_fault(recording, (struct mishaps) {
+				.drop = loss ? odds : 0, .repeat = loss ? 0 : odds, .announce = true
+			});
+		}
+	}
+	expect(nr_healthy, "no recording is healthy");
+}
+
+static void loss_invents_no_fault(void)
+{
+	health_survives(true);
+}
+
+static void repeats_invent_no_fault(void)
+{
+	health_survives(false);
+}
+
+const struct property model_properties[] = {
+	{ "findings stay sound when events are lost, repeated, late or cut", findings_stay_sound },
+	{ "an announced loss makes no fault of a healthy recording", loss_invents_no_fault },
+	{ "nor do repeated events", repeats_invent_no_fault },
+	{}
+};
