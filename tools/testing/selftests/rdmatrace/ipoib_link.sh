@@ -6,8 +6,9 @@
 . "$HERE/lib/hwsim.sh"
 . "$HERE/lib/ipoib.sh"
 
+# Once ib0 is down, ib1 has a fault: its connections are rejected.
 healthy() {
-	watch explain
+	watch explain --device ib0
 	ipoib_up "$MODE" 6
 	ipoib_ping "$PEER" -s 1500
 	ip link set ib0 down
@@ -30,10 +31,9 @@ children() {
 	wait_carrier $NEAR_NET/ib0.8001 $FAR_NET/ib1.8001
 	ipoib_ping "$CHILD_PEER"
 	expect_event 'ipoib_link_change: .*netdev=ib0.8001 change=carrier-on parent=[1-9].* pkey=0x8001'
-	ip link set ib0 down
-	ip link set ib0.8001 up
-	expect_event 'ipoib_link_change: .*change=parent-down'
 	expect_findings
+	ip -batch - <<<$'link set ib0 down\nlink set ib0.8001 up'
+	expect_event 'ipoib_link_change: .*change=parent-down'
 }
 
 # The subnet manager's doings, which IPoIB takes in its stride.

@@ -42,21 +42,21 @@ held_and_released() {
 	working_pair
 	watch stalls --threshold 1s
 	knob hwsim1/hold_towards Y
-	background busybox ping -q -i 0.02 -c 20 "$PEER"
-	expect_event 'ipoib_queue_stop: .*in_ring=15'
+	background busybox ping -q -i 0.001 -c 140 "$PEER"
+	expect_event 'ipoib_queue_stop: .*in_ring=127'
 	found '"state":"ongoing"'
 	knob hwsim1/hold_towards N
 	expect_event ipoib_queue_wake:
 	expect_findings 'fault ipoib send-stalled' -- \
-		'.[0] | .state == "ended" and .waiting_for == "completions" and .outstanding >= 15'
+		'.[0] | .state == "ended" and .waiting_for == "completions" and .outstanding > 100'
 }
 
 watchdog() {
 	working_pair
 	watch explain
 	knob hold_qp "$(sending_qp)" Y
-	background busybox ping -q -i 0.02 -c 20 "$PEER"
-	expect_event 'ipoib_tx_timeout: .*in_ring=16' 1 40
+	background busybox ping -q -i 0.001 -c 140 "$PEER"
+	expect_event 'ipoib_tx_timeout: .*in_ring=128' 1 40
 	expect_findings 'fault ipoib send-stalled'
 }
 
@@ -113,10 +113,10 @@ too_long_for_the_group() {
 	expect_findings 'fault ipoib mtu-exceeded' -- '.[0].summary | contains("group'\''s, 1020")'
 }
 
-# The peer does not do connected mode, so the path to it is one of datagrams.
+# By its address the peer has no connected mode, so the path to it is one of datagrams.
 too_long_for_the_peer() {
-	ipoib_up datagram
-	echo connected >$NEAR_NET/ib0/mode
+	ipoib_up "$MODE"
+	ip neighbour replace "$PEER" dev ib0 lladdr "$(sed 's/^80/00/' $FAR_NET/ib1/address)"
 	watch explain
 	keep_pinging -s 9000 "$PEER"
 	expect_event 'ipoib_too_long: .*len=9028 group_mtu=2044 multicast=0 mode=connected'
@@ -125,4 +125,4 @@ too_long_for_the_peer() {
 
 run_cases {rejected_by_peer,connect_unanswered,send_stalled,slow_sender,packets_vanish}:connected \
 	{held_and_released,send_error,receive_error,qp_error}:{datagram,connected} watchdog \
-	too_long_for_the_group:connected too_long_for_the_peer
+	too_long_for_the_{group,peer}:connected

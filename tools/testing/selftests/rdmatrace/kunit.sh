@@ -5,6 +5,7 @@
 . "$(dirname "$0")/lib/harness.sh"
 
 STOCK_EVENTS=()
+MOVING=nothing
 modprobe kunit ${ONLY:+"filter_glob=$ONLY"}
 modprobe -a rpcrdma rds_rdma rds_tcp ib_ipoib
 start_readers

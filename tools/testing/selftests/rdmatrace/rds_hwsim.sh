@@ -69,13 +69,15 @@ qp_error() {
 	expect_findings 'fault rds qp-error' -- '.[0].summary | contains("QP_FATAL")'
 }
 
-# rxe has no masked atomics, which are the only kind that RDS posts.
+# RDS registers memory without the right to atomic operations, so each one fails.
 atomics() {
 	serve lend
-	watch explain
-	traffic atomic
-	expect_events 'rds_ib_rdma_done: .*op='{fetch-add,compare-swap}' len=8 .*status=SUCCESS'
-	expect_findings
+	watch explain --peer "$PEER"
+	traffic atomic && fail "the operations succeeded"
+	expect_events 'rds_ib_post_send: .*op='{fetch-add,compare-swap}' .*len=8 ' \
+		'rds_ib_rdma_done: .*op=fetch-add len=8 .*status=REM_ACCESS_ERR' 'rds_rdma_notify: .*=remote-error'
+	traffic ping
+	expect_findings 'fault rds completion-error' -- '.[0].count == 2'
 }
 
-run_cases stall_without_end stall_that_ends stall_before_the_trace atomics completion_error qp_error
+run_cases stall_without_end stall_that_ends stall_before_the_trace completion_error qp_error atomics

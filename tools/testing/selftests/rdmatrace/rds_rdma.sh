@@ -59,7 +59,10 @@ rejected_by_peer() {
 
 version_mismatch() {
 	impostor -r -p 01000000
-	fails_with version-mismatch rds_drop 'reason=rejected status=28' 5 '.[0].count >= 4'
+	watch explain --peer "$PEER"
+	hanging_traffic ping
+	wait_for 30 says $TMP/notes version-mismatch
+	expect_findings 'fault rds version-mismatch' -- '.[0].count >= 4'
 }
 
 # offer MAJOR MINOR [CREDITS]: the private data of a connect from PEER, or of an accept.

@@ -257,6 +257,11 @@ void report_wait_ended(struct conn *conn)
 	touch(finding);
 }
 
+bool report_is_outage(const struct conn *conn)
+{
+	return *outage_of(conn->host, conn->subsystem, conn->transport);
+}
+
 void report_recovery(struct conn *conn)
 {
 	struct finding **outage = outage_of(conn->host, conn->subsystem, conn->transport);

@@ -47,6 +47,7 @@ void report_at(struct conn *conn, enum incident_kind kind, u64 age, u64 time);
 void report_waiting(struct conn *conn, enum incident_kind kind, u64 age);
 void report_wait_over(struct conn *conn);
 void report_wait_ended(struct conn *conn);
+bool report_is_outage(const struct conn *conn);
 void report_recovery(struct conn *conn);
 void report_new_transport(struct host *host, const struct subsystem *subsystem,
 			  int64_t transport);

@@ -128,9 +128,16 @@ void host_record(struct host *host, struct tep_record *record, int buffer)
 /* Events are missing between now and @until. */
 void host_lost(struct host *host, u64 count, u64 until)
 {
+	struct conn *conn;
+
 	host->nr_lost += count;
-	if (host->now > host->blind_until)
+	host->needs_dump = true;
+	if (host->now > host->blind_until) {
+		/* Only the latest loss is kept, so settle what the one before hid. */
+		TAILQ_FOREACH(conn, &host->conns, link)
+			wait_review(conn);
 		host->blind_since = host->now;
+	}
 	if (until > host->blind_until)
 		host->blind_until = until;
 }

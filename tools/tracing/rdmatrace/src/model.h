@@ -104,6 +104,7 @@ struct host {
 	bool			ended;
 	bool			ours;		/* every event that it has a format for was on */
 	bool			needs_data;
+	bool			needs_dump;	/* of idle connections too */
 
 	/* What is done with a wait that outlasts the patience, and with each gap. */
 	u64			patience;

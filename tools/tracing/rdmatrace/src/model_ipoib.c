@@ -10,15 +10,19 @@
 #define ID_CARRIER		(1ULL << 63)
 /* For what is judged by one event alone. */
 #define ID_SCRATCH		(1ULL << 62)
+/* Since when its queries have found no administrator to go to. */
+#define ID_NO_SA		(1ULL << 61)
 
 #define HANDSHAKE_PATIENCE	(2 * SEC)
 /* A port that has just come up waits a moment for the subnet manager. */
 #define PORT_PATIENCE		(2 * SEC)
+/* After each change of the port, the SA layer needs a moment to find it again. */
+#define NO_SA_PATIENCE		SEC
 
 static struct conn *conn_of(struct host *host, const struct event *event, u64 kind)
 {
 	return conn_get(host, &ipoib_subsystem,
-			(event_number(event, "conn") & (ID_SCRATCH - 1)) | kind);
+			(event_number(event, "conn") & (ID_NO_SA - 1)) | kind);
 }
 
 static struct conn *update(struct host *host, const struct event *event)
@@ -49,6 +53,15 @@ static void on_notice(struct host *host, const struct event *event)
 
 static void on_answer(struct host *host, const struct event *event)
 {
+	struct conn *spell = conn_of(host, event, ID_NO_SA);
+
+	if (!event_is(event, "answer", "no-sa")) {
+		conn_free(spell);
+	} else {
+		spell->since = spell->since ?: event->time;
+		if (elapsed(spell->since, event->time) < NO_SA_PATIENCE)
+			return;
+	}
 	if (event_number(event, "error"))
 		on_notice(host, event);
 }
@@ -106,7 +119,7 @@ static void on_link_change(struct host *host, const struct event *event)
 	struct conn *link = update(host, event);
 
 	if (event_is(event, "change", "opened")) {
-		link->explained = false;
+		host->needs_dump = true;
 		conn_enter(link, PHASE_UP);
 	} else if (event_is(event, "change", "carrier-on")) {
 		conn_enter(link, PHASE_UP);

@@ -351,10 +351,16 @@ static void on_socket(struct host *host, const struct event *event)
 
 static void on_refused(struct host *host, const struct event *event)
 {
-	if (!event_number(event, "conn"))
+	struct conn *path;
+
+	if (!event_number(event, "conn")) {
 		notice(host, event);
-	else if (event_is(event, "refusal", "race"))
-		report(update(host, event), NOTICED, 0);
+	} else if (event_is(event, "refusal", "race")) {
+		/* After a drop both sides always connect at once. */
+		path = update(host, event);
+		if (!report_is_outage(path))
+			report(path, NOTICED, 0);
+	}
 }
 
 static void tick(struct conn *path, bool final)

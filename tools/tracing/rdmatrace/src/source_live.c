@@ -112,13 +112,10 @@ static void dump_state(struct instance *instance, const struct host *host)
 	instance_filter_dumps(instance, true);
 }
 
-/* After a loss, what is known of every connection may be out of date. */
-static void sample_state(struct instance *instance, const struct host *host)
+static void sample_state(struct instance *instance, struct host *host)
 {
-	static u64 nr_lost;
-
-	if (host->nr_lost != nr_lost) {
-		nr_lost = host->nr_lost;
+	if (host->needs_dump) {
+		host->needs_dump = false;
 		dump_state(instance, host);
 		return;
 	}

@@ -112,6 +112,11 @@ void wait_count(struct conn *conn, u64 counter)
 	conn->wait.counter = counter;
 }
 
+void wait_review(struct conn *conn)
+{
+	is_waiting(conn);
+}
+
 void wait_tick(struct conn *conn)
 {
 	if (is_waiting(conn))

@@ -49,6 +49,7 @@ void wait_sample(struct conn *conn, enum wait_kind kind, u64 outstanding,
 		 const struct event *dump, bool followed);
 void wait_count(struct conn *conn, u64 counter);
 void wait_end(struct conn *conn);
+void wait_review(struct conn *conn);
 void wait_tick(struct conn *conn);
 
 #endif

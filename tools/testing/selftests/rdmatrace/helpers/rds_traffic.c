@@ -131,7 +131,7 @@ static rds_rdma_cookie_t borrow(void)
 	return bad_key ? cookie ^ 0x5500 : cookie;
 }
 
-static void await_notification(void)
+static bool await_notification(void)
 {
 	struct rds_rdma_notify notify;
 	struct endpoint from;
@@ -139,7 +139,8 @@ static void await_notification(void)
 	while (!receive(&from, RDS_CMSG_RDMA_STATUS, &notify, sizeof(notify)))
 		;
 	if (notify.status)
-		errx(1, "the operation failed with status %d", notify.status);
+		warnx("the operation failed with status %d", notify.status);
+	return !notify.status;
 }
 
 static void rdma_once(void)
@@ -157,12 +158,14 @@ static void rdma_once(void)
 
 	memset(mine, pattern, size);
 	transmit(&peer, 0, RDS_CMSG_RDMA_ARGS, &args, sizeof(args));
-	await_notification();
+	if (!await_notification())
+		exit(1);
 
 	memset(mine, 0, size);
 	args.flags = RDS_RDMA_NOTIFY_ME;
 	transmit(&peer, 0, RDS_CMSG_RDMA_ARGS, &args, sizeof(args));
-	await_notification();
+	if (!await_notification())
+		exit(1);
 	for (unsigned int i = 0; i < size; i++)
 		if (mine[i] != pattern)
 			errx(1, "byte %u is not what was written", i);
@@ -177,13 +180,13 @@ static void atomic_once(void)
 		.fadd.add = 5,
 		.flags = RDS_RDMA_NOTIFY_ME,
 	};
+	bool added;
 
 	transmit(&peer, 0, RDS_CMSG_ATOMIC_FADD, &args, sizeof(args));
-	await_notification();
+	added = await_notification();
 	args.cswp.compare = old + 5;
 	transmit(&peer, 0, RDS_CMSG_ATOMIC_CSWP, &args, sizeof(args));
-	await_notification();
-	if (old != args.cswp.compare)
+	if (!await_notification() || !added || old != args.cswp.compare)
 		errx(1, "the addition was lost");
 }
 

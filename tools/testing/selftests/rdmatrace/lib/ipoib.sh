@@ -5,8 +5,8 @@
 
 MODULES=(ib_ipoib)
 STOCK_EVENTS=()
-# Small rings fill soon, and are quick to post.
-MODULE_OPTIONS='options ib_ipoib send_queue_size=16 recv_queue_size=16'
+# A small ring is quick to post.
+MODULE_OPTIONS='options ib_ipoib recv_queue_size=16'
 PEER_GID=fe80::200:0:0:2
 
 prepare_case() {

@@ -37,12 +37,17 @@ start_readers() {
 	wait_for 120 perf_has_seen mark-start
 }
 
+# Each reader gets its own record, and these can change from one to the next.
+MOVING='outstanding|completed|in_ring|signaled|ring_used|recv_posted|credits|calls|una|in_flight|unread'
+
 # texts SED_SCRIPT FILE: our events in it as "name: text", in no order of time.
 texts() {
-	sed -nE "$1" "$2" | grep -E "^($(cut -d: -f2 "$HERE/events" | paste -sd'|')): " | sort
+	sed -nE "$1" "$2" | sed -E "s/ ($MOVING)=[0-9]+/ \\1=/g" |
+		grep -E "^($(cut -d: -f2 "$HERE/events" | paste -sd'|')): " | sort
 }
 
-names() { cut -d: -f1 "$1" | sort -u; }
+# A recording leaves out the dumps of idle connections.
+names() { cut -d: -f1 "$1" | grep -v '_state$' | sort -u; }
 
 # tracefs starts first and stops last, so it has every line that the others may
 # print.  They can drop a record in a storm, but not every record of an event.
