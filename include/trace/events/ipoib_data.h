@@ -69,7 +69,7 @@ TRACE_EVENT(ipoib_xmit,
 		__entry->conn = priv->conn_id;
 		__entry->len = skb->len;
 		__entry->dqpn = dqpn;
-		__entry->offloaded = !priv->send_cq;
+		__entry->offloaded = priv->offloaded;
 	),
 
 	TP_printk("conn=%llu len=%u dqpn=%u offloaded=%u",

@@ -128,7 +128,7 @@ TRACE_EVENT(ipoib_link_change,
 		IPOIB_PORT_ASSIGN(priv);
 		__entry->parent = priv->parent ? ipoib_priv(priv->parent)->conn_id : 0;
 		__entry->change = change;
-		__entry->offloaded = !priv->send_cq;
+		__entry->offloaded = priv->offloaded;
 	),
 
 	IPOIB_PRINTK("change=%s parent=%llu offloaded=%u",
@@ -372,7 +372,7 @@ TRACE_EVENT(ipoib_state,
 		__entry->mode = ipoib_trace_mode(priv);
 		__entry->up = test_bit(IPOIB_FLAG_ADMIN_UP, &priv->flags);
 		__entry->carrier = netif_carrier_ok(priv->dev);
-		__entry->offloaded = !priv->send_cq;
+		__entry->offloaded = priv->offloaded;
 		__entry->outstanding = ipoib_trace_outstanding(priv->tx_head, priv->tx_tail);
 		__entry->completed = priv->tx_tail;
 		__entry->send_cq = priv->send_cq ? priv->send_cq->res.id : 0;

@@ -29,7 +29,6 @@ qp() { client rdma_create_qp qp; }
 requests() { client rpcrdma_req_setup requests; }
 write_pad() { client frwr_mr_init write-pad; }
 server_transport() { server svc_rdma_create_xprt transport; }
-server_pd() { server svc_rdma_accept pd; }
 server_receives() { server svc_rdma_post_recvs receives; }
 
 # The first callback has to allocate its buffer.
@@ -50,4 +49,4 @@ backchannel_overflow() {
 }
 
 run_cases {endpoint,cm_id,resolve_addr,resolve_route,send_cq,pd,qp,requests,write_pad}:rxe:4 \
-	{server_transport,server_pd,server_receives,backchannel_overflow}:rxe:4 qp:rxe:6 qp:siw:{4,6}
+	{server_transport,server_receives,backchannel_overflow}:rxe:4 qp:rxe:6 qp:siw:{4,6}

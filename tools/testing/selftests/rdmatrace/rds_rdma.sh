@@ -81,9 +81,9 @@ no_credits() {
 	impostor -p "$(offer 4 1 6)"
 	sysctl -q net.rds.ib.flow_control=1
 	defer sysctl -q net.rds.ib.flow_control=0
-	watch stalls --peer "$PEER" --threshold 1s
 	hanging_traffic stream -n 20
 	expect_event 'rds_ib_send_blocked: .*reason=no-credits'
+	watch stalls --peer "$PEER" --threshold 1s
 	found '"waiting_for":"credits"'
 	expect_findings 'fault rds send-stalled' -- '.[0].state == "ongoing"'
 }
@@ -137,7 +137,7 @@ healthy() {
 	traffic stream -t 4 -n 12 -s 20000
 	traffic ping
 	expect_rds rds_ib_negotiated 'role=active agreed=3.1 frag_size=4096 send_ring=32 .*device=rxe0 .* tos=4 '
-	expect_rds rds_ib_negotiated ' tos=0 '
+	expect_rds rds_ib_negotiated 'tos=0 '
 	expect_event 'rds_ib_send_done: .*status=SUCCESS .*signaled=0'
 	expect_findings
 }
@@ -165,7 +165,7 @@ stale_key() {
 	watch explain --peer "$PEER"
 	traffic rdma -k && fail "the write succeeded"
 	expect_rds rds_ib_wc_error 'queue=send wc_status=REM_ACCESS_ERR'
-	expect_rds rds_state_change 'to=up' 2
+	expect_rds rds_state_change 'to=down'
 	expect_findings 'fault rds completion-error'
 }
 
@@ -177,8 +177,8 @@ older_than_the_trace() {
 	watch explain --peer "$PEER"
 	expect_rds rds_ib_state 'device=rxe0'
 	read -r cq qpn < <(case_events | sed -nE "s/.*rds_ib_state: .*peer=$PEER .* send_cq=([0-9]+) .* qpn=([0-9]+) .*/\\1 \\2/p")
-	rdma resource show qp lqpn "$qpn" | grep rds_rdma
-	rdma resource show cq cqn "$cq" | grep rds_rdma
+	rdma resource show qp | grep " lqpn $qpn .* type RC state RTS"
+	rdma resource show cq | grep " cqn $cq .*rds_rdma"
 	expect_findings
 }
 

@@ -17,7 +17,7 @@ far() {
 # That is the only way to be rid of connections, and their sockets keep it alive.
 delete_namespaces() {
 	ip -n near link delete eth0
-	ip -all netns exec ss -HKt
+	ip -all netns exec ss -HKt >/dev/null
 	ip -all netns delete
 }
 

@@ -30,9 +30,25 @@ static struct conn *update(struct host *host, const struct event *event)
 	struct conn *conn = conn_of(host, event, 0);
 
 	conn_note(conn, event);
-	if (event_number(event, "offloaded") && conn_wanted(conn))
-		host_hide(host, event_string(event, "netdev"));
 	return conn;
+}
+
+/* An interface that is down is no connection, and hides nothing. */
+static struct conn *update_link(struct host *host, const struct event *event)
+{
+	struct conn *link = conn_of(host, event, 0);
+
+	conn_remember(link, event);
+	return link;
+}
+
+/* It is connecting from when it is set up until it has a carrier. */
+static void link_enter(struct conn *link, enum conn_phase phase)
+{
+	conn_enter(link, phase);
+	conn_count(link);
+	if (event_number(link->memory[0], "offloaded") && conn_wanted(link))
+		host_hide(link->host, event_string(link->memory[0], "netdev"));
 }
 
 static void on_fact(struct host *host, const struct event *event)
@@ -45,8 +61,8 @@ static void on_notice(struct host *host, const struct event *event)
 	struct conn *scratch = conn_get(host, &ipoib_subsystem, ID_SCRATCH);
 
 	conn_remember(scratch, event);
-	if (conn_wanted(scratch) && !conn_find(host, &ipoib_subsystem, event_number(event, "conn")))
-		conn_note(conn_of(host, event, 0), event);
+	if (!host->nr_conns)
+		conn_count(scratch);
 	report(scratch, NOTICED, 0);
 	conn_forget(scratch);
 }
@@ -103,7 +119,7 @@ static void on_blocked(struct host *host, const struct event *event)
 /* A port without a cable is no fault of an interface that is down. */
 static void on_port_event(struct host *host, const struct event *event)
 {
-	if (update(host, event)->phase == PHASE_UP && event_is(event, "event", "PORT_ERR"))
+	if (update_link(host, event)->phase && event_is(event, "event", "PORT_ERR"))
 		lose_carrier(host, event);
 }
 
@@ -116,13 +132,13 @@ static void release(struct conn *conn)
 
 static void on_link_change(struct host *host, const struct event *event)
 {
-	struct conn *link = update(host, event);
+	struct conn *link = update_link(host, event);
 
 	if (event_is(event, "change", "opened")) {
 		host->needs_dump = true;
-		conn_enter(link, PHASE_UP);
+		link_enter(link, PHASE_CONNECTING);
 	} else if (event_is(event, "change", "carrier-on")) {
-		conn_enter(link, PHASE_UP);
+		link_enter(link, PHASE_UP);
 		regain_carrier(host, event);
 	} else if (event_is(event, "change", "closed")) {
 		conn_enter(link, PHASE_UNKNOWN);
@@ -145,12 +161,11 @@ static void sample(struct conn *conn, const struct event *dump)
 
 static void on_state(struct host *host, const struct event *dump)
 {
-	struct conn *link = update(host, dump);
+	struct conn *link = update_link(host, dump);
 
 	if (!event_number(dump, "up"))
 		return;
-	if (link->phase != PHASE_UP)
-		conn_enter(link, PHASE_UP);
+	link_enter(link, event_number(dump, "carrier") ? PHASE_UP : PHASE_CONNECTING);
 	if (event_number(dump, "carrier"))
 		regain_carrier(host, dump);
 	else if (!event_is(dump, "port_state", "active") || !event_number(dump, "has_pkey"))
@@ -252,9 +267,9 @@ static void tick(struct conn *conn, bool final)
 		return;
 	if (conn->id & ID_CARRIER && waited && (conn->pending || waited > PORT_PATIENCE))
 		report_waiting(conn, NO_CARRIER, waited);
-	else if (!(conn->id & ID_CARRIER) && waited > HANDSHAKE_PATIENCE)
+	else if (conn_recall(conn, "role") && waited > HANDSHAKE_PATIENCE)
 		report_waiting(conn, CONNECT_PENDING, waited);
-	else if (final && !conn->pending && conn_wanted(conn))
+	else if (final && !conn->pending && conn_wanted(conn) && TAILQ_EMPTY(&conn->host->findings))
 		conn->host->nr_undecided++;
 }
 

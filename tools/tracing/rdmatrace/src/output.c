@@ -86,7 +86,8 @@ static bool state_limits(const struct host *host)
 	if (host->offloaded) {
 		note("%s: the datagram path of %s is in the adapter's driver, and is not visible: its sends, completions and errors are not in the trace.",
 		     host->name, host->offloaded);
-		complete = false;
+		/* That is no reason to doubt what is known of other subsystems. */
+		complete &= host->seen != subsystem_bit(&ipoib_subsystem);
 	}
 	if (host->nr_undecided)
 		note("%s: the trace ends during %" PRIu64 " connect%s, too early to tell the outcome.  Trace for longer.",

@@ -98,7 +98,7 @@ static void packets(struct kunit *test)
 
 	EXPECT_EVENT("conn=3 len=88 dqpn=16777215 offloaded=0",
 		     ipoib_xmit, f->priv, skb, IB_MULTICAST_QPN);
-	f->priv->send_cq = NULL;
+	f->priv->offloaded = true;
 	EXPECT_EVENT("conn=3 len=88 dqpn=73 offloaded=1", ipoib_xmit, f->priv, skb, 73);
 	EXPECT_EVENT("conn=5 len=88 frags=0 sges=1", ipoib_linearize, 5, skb, 1);
 	EXPECT_EVENT("conn=5 len=88", ipoib_copybreak, 5, 88);

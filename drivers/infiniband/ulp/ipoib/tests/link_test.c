@@ -36,7 +36,7 @@ static void identity_extremes(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	f->priv->parent = f->priv->dev;
-	f->priv->send_cq = NULL;
+	f->priv->offloaded = true;
 	f->priv->conn_id = U64_MAX;
 	f->priv->port = U8_MAX;
 	f->priv->pkey = 1;
@@ -182,6 +182,7 @@ static void dump(struct kunit *test)
 	set_bit(IPOIB_FLAG_ADMIN_UP, &f->priv->flags);
 	set_bit(__LINK_STATE_NOCARRIER, &f->priv->dev->state);
 	f->priv->tx_tail = 10;
+	f->priv->offloaded = true;
 	f->priv->send_cq = NULL;
 	f->priv->recv_cq = NULL;
 	EXPECT_EVENT(LINK("mode=datagram up=1 carrier=0 port_state=active has_pkey=0 offloaded=1 outstanding=0 completed=10 send_cq=0 send_vector=1 recv_cq=0 recv_vector=2"),

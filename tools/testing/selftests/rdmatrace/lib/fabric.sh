@@ -97,7 +97,7 @@ fail_allocations() {
 	[ ${#range[@]} = 2 ] || fail "the kernel has no function $1"
 	# Walking the stack is slow, so spare the programs.  New threads inherit the mark.
 	for task in /proc/[0-9]*; do
-		[ -e "$task/exe" ] || echo 1 >"$task/make-it-fail" || true
+		[ -e "$task/exe" ] || echo 1 2>/dev/null >"$task/make-it-fail" || true
 	done
 	echo Y >$knobs/task-filter
 	echo "0x${range[0]}" >$knobs/require-start

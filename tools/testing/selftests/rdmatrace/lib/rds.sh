@@ -30,7 +30,7 @@ serve() {
 	defer stop_serving
 }
 
-stop_serving() { far pkill -KILL -f "^rds_traffic .* $PEER 4000\$" -n; }
+stop_serving() { far pkill -KILL -f "^rds_traffic .*(sink|deaf|lend) $PEER "; }
 
 # expect_rds EVENT PATTERN [COUNT [SECONDS]]: an event about this case's peer.
 expect_rds() { expect_event "$1: .*peer=$PEER (.* )?$2" "${@:3}"; }
