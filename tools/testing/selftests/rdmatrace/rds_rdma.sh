@@ -46,7 +46,7 @@ no_tcp_listener() {
 silence_retries() { ip route add unreachable "$PEER"; }
 
 impostor() {
-	far start_daemon rdma_peer "$@" listen "$PEER" $RDS_PORT
+	far start_daemon rdma_peer "$@" listen "$PEER" "$RDS_PORT"
 	defer far pkill -x rdma_peer
 	defer silence_retries
 }
@@ -90,7 +90,7 @@ no_credits() {
 
 unknown_version() {
 	watch explain --peer 192.0.2.2
-	far rdma_peer -p "$(offer 5 0)" connect "$HOST" $RDS_PORT
+	far rdma_peer -p "$(offer 5 0)" connect "$HOST" "$RDS_PORT"
 	expect_event 'rds_ib_request: .*offered=5.0 agreed=none'
 	expect_event 'rds_accept_refused: .*refusal=version'
 	expect_findings 'fault rds version-mismatch' -- '.[0].summary | contains("5.0")'
@@ -99,7 +99,7 @@ unknown_version() {
 # bad_message REASON HEX: from a client that connects as RDS would.
 bad_message() {
 	watch explain --peer "$PEER"
-	far timeout 20 rdma_peer -p "$(offer 4 1)" -s "$2" -l "$3" connect "$HOST" $RDS_PORT
+	far timeout 20 rdma_peer -p "$(offer 4 1)" -s "$2" -l "$3" connect "$HOST" "$RDS_PORT"
 	expect_rds rds_drop "reason=$1 .*first=1"
 	silence_retries
 	expect_findings 'fault rds bad-message' -- ".[0].summary | contains(\"$1\")"

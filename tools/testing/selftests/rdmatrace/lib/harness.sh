@@ -80,8 +80,8 @@ found() { wait_for "${2:-30}" says "$TMP/found" "$1"; }
 
 stop_watching() {
 	STATUS=0
-	kill -TERM $WATCHER ${RECORDER:+"$RECORDER"}
-	wait $WATCHER || STATUS=$?
+	kill -TERM "$WATCHER" ${RECORDER:+"$RECORDER"}
+	wait "$WATCHER" || STATUS=$?
 	[ -z "${RECORDER:-}" ] || wait "$RECORDER"
 }
 
@@ -109,7 +109,7 @@ run_case() {
 	IFS=: read -ra variant <<<"$CASE_NAME"
 	: >$TMP/case.txt
 	trap 'status=$?; set +e
-		[ $status = 0 ] || { cat $TMP/notes $TMP/found; case_events | sed 's/^[^[]*//' | tail -n 60; }
+		[ $status = 0 ] || { cat $TMP/notes $TMP/found; case_events | cut -d[ -f2- | tail -n 60; }
 		eval "${DEFERRED:-}"; exit $status' EXIT
 	trap 'echo "FAILED: $BASH_COMMAND" >&2' ERR
 	set -eE
@@ -148,7 +148,8 @@ run_cases() {
 	printf 'KTAP version 1\n1..%d\n' $((${#cases[@]} + 1))
 	start_readers
 	for CASE_NAME in "${cases[@]}"; do
-		: >$TMP/notes >$TMP/found
+		: >$TMP/notes
+		: >$TMP/found
 		name=$SECONDS
 		(run_case) >$TMP/log 2>&1
 		result $? "$CASE_NAME # $((SECONDS - name)) s"

@@ -13,27 +13,27 @@ our_events() {
 
 # perf says nothing when it is ready, so send it markers until one shows.
 perf_has_seen() {
-	kill -0 $PERF || fail "perf trace did not start: $(<$TMP/perf.txt)"
+	kill -0 "$PERF" || fail "perf trace did not start: $(<"$TMP"/perf.txt)"
 	printf %s "$1" >/proc/self/comm
-	grep -qs "newcomm=$1" $TMP/perf.txt
+	grep -qs "newcomm=$1" "$TMP"/perf.txt
 }
 
 start_readers() {
 	local events
 	events=$(our_events)
-	mkdir $TRACING
-	echo 8192 >$TRACING/buffer_size_kb
-	: >$TMP/record.log
+	mkdir "$TRACING"
+	echo 8192 >"$TRACING"/buffer_size_kb
+	: >"$TMP"/record.log
 
-	printf '%s\n' "$events" "${STOCK_EVENTS[@]}" >$TRACING/set_event
-	tee -a $TMP/case.txt <$TRACING/trace_pipe >$TMP/tracefs.txt &
+	printf '%s\n' "$events" "${STOCK_EVENTS[@]}" >"$TRACING"/set_event
+	tee -a "$TMP"/case.txt <"$TRACING"/trace_pipe >"$TMP"/tracefs.txt &
 
-	rdmatrace record --data -o $TMP/all.dat 2>$TMP/record.log &
+	rdmatrace record --data -o "$TMP"/all.dat 2>"$TMP"/record.log &
 	RECORD=$!
 	perf trace -a --no-syscalls --libtraceevent_print -m 1024 \
-		-e "${events//$'\n'/,}" -e task:task_rename --filter 'newcomm ~ "mark-*"' 2>$TMP/perf.txt &
+		-e "${events//$'\n'/,}" -e task:task_rename --filter 'newcomm ~ "mark-*"' 2>"$TMP"/perf.txt &
 	PERF=$!
-	wait_for 120 says $TMP/record.log tracing
+	wait_for 120 says "$TMP"/record.log tracing
 	wait_for 120 perf_has_seen mark-start
 }
 
@@ -53,24 +53,24 @@ names() { cut -d: -f1 "$1" | grep -v '_state$' | sort -u; }
 # print.  They can drop a record in a storm, but not every record of an event.
 check_same_text() {
 	wait_for 60 perf_has_seen mark-end
-	kill -TERM $PERF $RECORD
-	wait $RECORD 2>/dev/null
-	wait_for 60 test -e $TMP/all.dat
-	echo mark-end >$TRACING/trace_marker
-	wait_for 60 grep -q 'write: mark-end' $TMP/tracefs.txt
-	echo >$TRACING/set_event
-	trace-cmd report -N $TMP/all.dat >$TMP/report.txt
+	kill -TERM "$PERF" "$RECORD"
+	wait "$RECORD" 2>/dev/null
+	wait_for 60 test -e "$TMP"/all.dat
+	echo mark-end >"$TRACING"/trace_marker
+	wait_for 60 grep -q 'write: mark-end' "$TMP"/tracefs.txt
+	echo >"$TRACING"/set_event
+	trace-cmd report -N "$TMP"/all.dat >"$TMP"/report.txt
 
-	texts 's/^[^]]*\] +[^ ]+ +[0-9.]+: //p' $TMP/tracefs.txt >$TMP/tracefs
-	texts 's/^[^]]*\] +[0-9.]+: +([a-z_0-9]+): +/\1: /p' $TMP/report.txt >$TMP/trace-cmd
-	texts 's/^[^(]* [a-z_]+:([a-z_0-9]+)\((.*)\)$/\1: \2/p' $TMP/perf.txt >$TMP/perf
-	[ -s $TMP/tracefs ] || fail "no event of ours fired"
-	cp $TMP/tracefs "$OUT/fired"
+	texts 's/^[^]]*\] +[^ ]+ +[0-9.]+: //p' "$TMP"/tracefs.txt >"$TMP"/tracefs
+	texts 's/^[^]]*\] +[0-9.]+: +([a-z_0-9]+): +/\1: /p' "$TMP"/report.txt >"$TMP"/trace-cmd
+	texts 's/^[^(]* [a-z_]+:([a-z_0-9]+)\((.*)\)$/\1: \2/p' "$TMP"/perf.txt >"$TMP"/perf
+	[ -s "$TMP"/tracefs ] || fail "no event of ours fired"
+	cp "$TMP"/tracefs "$OUT/fired"
 	for reader in trace-cmd perf; do
-		comm -13 $TMP/tracefs $TMP/$reader >$TMP/unmatched
-		comm -23 <(names $TMP/tracefs) <(names $TMP/$reader) >>$TMP/unmatched
-		[ ! -s $TMP/unmatched ] || {
-			head -n 10 $TMP/unmatched
+		comm -13 "$TMP"/tracefs "$TMP"/$reader >"$TMP"/unmatched
+		comm -23 <(names "$TMP"/tracefs) <(names "$TMP"/$reader) >>"$TMP"/unmatched
+		[ ! -s "$TMP"/unmatched ] || {
+			head -n 10 "$TMP"/unmatched
 			fail "$reader does not print what tracefs does"
 		}
 	done
@@ -84,12 +84,12 @@ check_one_reason() {
 		for (conn in drained) if (!(conn in reasons)) { print "no reason for", conn; bad = 1 }
 		for (conn in reasons) if (reasons[conn] > 1) { print "two reasons for", conn; bad = 1 }
 		exit bad
-	     }' $TMP/tracefs
+	     }' "$TMP"/tracefs
 }
 
 # Between one connect of a path and the next: one first drop, before any teardown.
 check_rds_reasons() {
-	sed -nE 's/^.* (rds_(state_change|drop): )/\1/p' $TMP/tracefs.txt | awk '{ path = $2 " " $3 }
+	sed -nE 's/^.* (rds_(state_change|drop): )/\1/p' "$TMP"/tracefs.txt | awk '{ path = $2 " " $3 }
 		/ to=connecting / { reasons[path] = 0 }
 		/ first=1 / && reasons[path]++ { print "two first reasons:", $0; bad = 1 }
 		/ reason=none / || (/ to=disconnecting / && path in reasons && !reasons[path]) {
