@@ -271,7 +271,8 @@ DECLARE_EVENT_CLASS(ipoib_queue_class,
 
 	TP_fast_assign(
 		__entry->conn = priv->conn_id;
-		__entry->in_ring = ipoib_trace_outstanding(priv->global_tx_head, priv->global_tx_tail);
+		__entry->in_ring = ipoib_trace_outstanding(priv->global_tx_head,
+							   priv->global_tx_tail);
 	),
 
 	TP_printk("conn=%llu in_ring=%u", __entry->conn, __entry->in_ring)

@@ -337,7 +337,8 @@ TRACE_EVENT(ipoib_tx_timeout,
 
 	TP_fast_assign(
 		IPOIB_PORT_ASSIGN(priv);
-		__entry->in_ring = ipoib_trace_outstanding(priv->global_tx_head, priv->global_tx_tail);
+		__entry->in_ring = ipoib_trace_outstanding(priv->global_tx_head,
+							   priv->global_tx_tail);
 	),
 
 	IPOIB_PRINTK("in_ring=%u", __entry->in_ring)

@@ -347,6 +347,7 @@ TRACE_EVENT(rds_path_state,
 		RDS_PATH_ASSIGN(cp);
 		RDS_BACKLOG_ASSIGN(cp);
 		__entry->state = rds_trace_state(atomic_read(&cp->cp_state));
+		/* A sender that is only about to sleep will trace that itself. */
 		__entry->blocked = waitqueue_active(&cp->cp_conn->c_fcong->m_waitq);
 		rds_trace_ports(__entry->congested, cp->cp_conn->c_fcong);
 	),

@@ -180,7 +180,8 @@ TRACE_EVENT(rds_tcp_data_ready,
 
 	TP_fast_assign(
 		__entry->conn = cp->cp_conn->c_id;
-		__entry->unread = READ_ONCE(tcp_sk(sk)->rcv_nxt) - READ_ONCE(tcp_sk(sk)->copied_seq);
+		__entry->unread = READ_ONCE(tcp_sk(sk)->rcv_nxt) -
+				  READ_ONCE(tcp_sk(sk)->copied_seq);
 		__entry->path = cp->cp_index;
 	),
 

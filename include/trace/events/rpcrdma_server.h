@@ -253,7 +253,8 @@ TRACE_EVENT(svcrdma_create_qp,
 		RPCRDMA_CQ_ASSIGN(attr->send_cq, attr->recv_cq);
 	),
 
-	SVCRDMA_CONN_PRINTK("send_wr=%u recv_wr=%u send_sge=%u recv_sge=%u rw_ctxts=%u " RPCRDMA_CQ_FORMAT,
+	SVCRDMA_CONN_PRINTK("send_wr=%u recv_wr=%u send_sge=%u recv_sge=%u rw_ctxts=%u "
+			    RPCRDMA_CQ_FORMAT,
 		__entry->send_wr, __entry->recv_wr, __entry->send_sge,
 		__entry->recv_sge, __entry->rw_ctxts, RPCRDMA_CQ_ARGS)
 );

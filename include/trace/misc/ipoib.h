@@ -51,7 +51,8 @@ static inline bool ipoib_trace_has_pkey(const struct ipoib_dev_priv *priv)
 {
 	u16 index;
 
-	return priv->pkey & 0x7fff && !ib_find_cached_pkey(priv->ca, priv->port, priv->pkey, &index);
+	return priv->pkey & 0x7fff &&
+	       !ib_find_cached_pkey(priv->ca, priv->port, priv->pkey, &index);
 }
 
 /* The head moves only after a post, so a quick completion can take the tail past it. */

@@ -51,7 +51,7 @@ static inline unsigned int rds_trace_transport(const struct rds_transport *trans
 /* RDS keeps IPv4 addresses mapped; print them as their users write them. */
 static inline int rds_trace_addr(char *buf, size_t size, const struct in6_addr *addr, int port)
 {
-	if (ipv6_addr_v4mapped(addr) && port < 0)
+	if (port < 0 && ipv6_addr_v4mapped(addr))
 		return snprintf(buf, size, "%pI4", &addr->s6_addr32[3]);
 	if (ipv6_addr_v4mapped(addr))
 		return snprintf(buf, size, "%pI4:%d", &addr->s6_addr32[3], port);

@@ -76,7 +76,7 @@ static void data_path(struct kunit *test)
 		     rds_tcp_send, f->cp, sk, 0, -EAGAIN);
 	EXPECT_EVENT("conn=3 path=0 unread=48", rds_tcp_data_ready, f->cp, sk);
 
-	/* An acknowledgement that overtook the read of write_seq. */
+	/* An acknowledgment that overtook the read of write_seq. */
 	tcp_sk(sk)->snd_una = 147;
 	EXPECT_EVENT("conn=3 path=0 una=147 in_flight=0 mss=1448",
 		     rds_tcp_write_space, f->cp, sk);

@@ -24,7 +24,7 @@ limited() {
 	expect_findings 'fault xprtrdma out-of-resources' -- ".[0].summary | contains(\"$3\") and contains(\" $2 \")"
 }
 few_sges() { limited max_send_sge 2 max-send-sge; }
-few_work_requests() { limited max_qp_wr 4 max-qp-wr; }
+few_work_requests() { limited max_qp_wr 36 max-qp-wr; }
 
 qp_error() {
 	far_mount vers=3

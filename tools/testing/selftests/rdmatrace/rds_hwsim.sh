@@ -73,7 +73,7 @@ qp_error() {
 atomics() {
 	serve lend
 	watch explain --peer "$PEER"
-	traffic atomic && fail "the operations succeeded"
+	hanging_traffic atomic
 	expect_events 'rds_ib_post_send: .*op='{fetch-add,compare-swap}' .*len=8 ' \
 		'rds_ib_rdma_done: .*op=fetch-add len=8 .*status=REM_ACCESS_ERR' 'rds_rdma_notify: .*=remote-error'
 	traffic ping

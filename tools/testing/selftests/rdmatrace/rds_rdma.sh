@@ -104,7 +104,7 @@ bad_message() {
 	silence_retries
 	expect_findings 'fault rds bad-message' -- ".[0].summary | contains(\"$1\")"
 }
-# Sequence 1, no acknowledgement, 100 bytes, from port 1 to port 2.
+# Sequence 1, no acknowledgment, 100 bytes, from port 1 to port 2.
 HEADER=000000000000000100000000000000000000006400010002000000000000
 short_header() { bad_message short-header 00 8; }
 bad_checksum() { bad_message bad-checksum "${HEADER}ffff" 148; }

@@ -133,7 +133,7 @@ unacknowledged() {
 	far tc qdisc del dev eth0 root
 	found '"state":"ended"'
 	expect_findings 'fault rds send-stalled' -- \
-		".[0] | .waiting_for == \"acknowledgement\" and .outstanding > 40000 and .local == \"$HOST\""
+		".[0] | .waiting_for == \"acknowledgment\" and .outstanding > 40000 and .local == \"$HOST\""
 }
 
 # Here the receiver is traced too, and a sender that never blocks counts all the same.

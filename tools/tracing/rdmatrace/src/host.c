@@ -199,7 +199,8 @@ const char *host_missing_event(const struct host *host, const struct subsystem *
 {
 	for_each_handler(handler, subsystem)
 		if (!(handler->flags & EVENT_DATA) &&
-		    streq(handler->system, subsystem->handlers->system) && is_missing(host, handler))
+		    streq(handler->system, subsystem->handlers->system) &&
+		    is_missing(host, handler))
 			return handler->name;
 	return NULL;
 }

@@ -119,7 +119,8 @@ struct instance *instance_open(const struct analysis *analysis)
 	/* The same on every CPU, and one that this process can read too. */
 	if (tracefs_instance_file_write(instance->tracefs, "trace_clock", "mono") < 0)
 		die("cannot set the trace clock: %s", strerror(errno));
-	if (analysis->data && tracefs_instance_set_buffer_size(instance->tracefs, DATA_BUFFER_KB, -1))
+	if (analysis->data &&
+	    tracefs_instance_set_buffer_size(instance->tracefs, DATA_BUFFER_KB, -1))
 		die("cannot allocate %d KiB of trace buffer for each CPU", DATA_BUFFER_KB);
 	learn_layout(instance);
 
@@ -190,7 +191,8 @@ bool instance_follow_modules(struct instance *instance)
 			char **names;
 
 			if (!filter_subsystem(subsystems[i]) || is_followed(instance, system) ||
-			    (handler != subsystems[i]->handlers && streq(system, handler[-1].system)) ||
+			    (handler != subsystems[i]->handlers &&
+			     streq(system, handler[-1].system)) ||
 			    !system_exists(system))
 				continue;
 			instance->systems = must(tracefs_list_add(instance->systems, system));

@@ -108,12 +108,13 @@ struct host {
 
 	/* What is done with a wait that outlasts the patience, and with each gap. */
 	u64			patience;
-	void			(*on_stall)(struct conn *conn, u64 duration, enum stall_state state);
+	void			(*on_stall)(struct conn *conn, u64 duration,
+					    enum stall_state state);
 	void			(*on_gap)(struct conn *conn, u64 gap, const struct event *event);
 	/* For commands that read every event, after the model has had it. */
 	void			(*on_event)(struct host *host, const struct event *event);
 
-	unsigned int		seen;		/* a bit for each of subsystems[] with a connection */
+	unsigned int		seen;		/* the bit of each subsystem with a connection */
 	u64			nr_conns;	/* that pass the filters */
 	u64			nr_undecided;	/* connects that the trace ends in */
 	u64			nr_lost;	/* at least */

@@ -372,7 +372,8 @@ static void tick(struct conn *path, bool final)
 		judge(path);
 	waited = conn_silence(path);
 
-	if (path->phase == PHASE_UP && waited > RESET_WINDOW && (state->refusals || state->refusing)) {
+	if (path->phase == PHASE_UP && waited > RESET_WINDOW &&
+	    (state->refusals || state->refusing)) {
 		forget_refusals(path);
 		report_recovery(path);
 	} else if (path->phase == PHASE_CLOSING && waited > DRAIN_PATIENCE) {

@@ -28,8 +28,10 @@ void json_put_bool(struct json_object *object, const char *key, bool value)
 
 void json_put_seconds(struct json_object *object, const char *key, u64 time)
 {
-	json_object_object_add(object, key, must(json_object_new_double_s((double)time / SEC,
-									  timestamp_text(time).str)));
+	struct json_object *seconds = json_object_new_double_s((double)time / SEC,
+							       timestamp_text(time).str);
+
+	json_object_object_add(object, key, must(seconds));
 }
 
 void json_add_evidence(struct json_object *list, u64 time, const char *name, const char *text)
@@ -44,7 +46,8 @@ void json_add_evidence(struct json_object *list, u64 time, const char *name, con
 
 void json_print(struct json_object *object)
 {
-	puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE));
+	puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN |
+						    JSON_C_TO_STRING_NOSLASHESCAPE));
 	json_object_put(object);
 }
 

@@ -21,7 +21,7 @@ static const struct kind {
 			       "Look in dmesg and at the port's counters.  " RUN_EXPLAIN },
 	[WAIT_CREDITS] = { "credits", "credits", "message", "send-stalled",
 			   "Check the peer for memory pressure: it is not posting Receives." },
-	[WAIT_ACK] = { "acknowledgement", "a TCP acknowledgement", "byte", "send-stalled",
+	[WAIT_ACK] = { "acknowledgment", "a TCP acknowledgment", "byte", "send-stalled",
 		       "Look for packet loss and a closed window: ss -ti" },
 	[WAIT_CONGESTION] = { "congestion", "a congested port", "sender", "congested",
 			      "Find out why the program on that port of the peer does not read." },

@@ -144,7 +144,7 @@ const struct rule rds_rules[] = {
 	  UNSTICK },
 
 	{ SEND_STALLED, "retransmits!=0", "peer-unreachable",
-	  "TCP has had no acknowledgement of {in_flight} bytes for {age}, and keeps sending them again.  The peer is down, or the path to it drops packets.",
+	  "TCP has had no acknowledgment of {in_flight} bytes for {age}, and keeps sending them again.  The peer is down, or the path to it drops packets.",
 	  CHECK_TCP_PATH },
 	{ SEND_STALLED, "transport=tcp", "send-stalled",
 	  "The peer acknowledged none of {in_flight} bytes for {age}, from {since}.  Its window is closed, or packets are being lost.",
