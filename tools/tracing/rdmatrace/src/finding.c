@@ -146,6 +146,17 @@ static void touch(struct finding *finding)
 	finding->changed = finding->changed ?: finding->host->now;
 }
 
+/* A wait is told of late, so incidents do not come in the order of their times. */
+static void extend(struct finding *finding, const struct incident *incident)
+{
+	u64 start = elapsed(incident->age, incident->time);
+
+	if (start < finding->first)
+		finding->first = start;
+	if (incident->time > finding->last)
+		finding->last = incident->time;
+}
+
 static struct finding *add_incident(const struct incident *incident)
 {
 	struct finding **outage = NULL, *parent = NULL, *finding;
@@ -167,9 +178,10 @@ static struct finding *add_incident(const struct incident *incident)
 	finding = finding_for(conn, rule, parent);
 	if (!finding->count++) {
 		describe(finding, incident, rule, &proof);
-		finding->first = elapsed(incident->age, incident->time);
+		finding->first = incident->time;
+		finding->last = 0;
 	}
-	finding->last = incident->time;
+	extend(finding, incident);
 	finding->recovered = 0;
 	finding->ended = false;
 	touch(finding);
@@ -223,7 +235,7 @@ void report_waiting(struct conn *conn, enum incident_kind kind, u64 age)
 			conn->pending->nr_pending++;
 		return;
 	}
-	finding->last = time;
+	extend(finding, &incident);
 	touch(finding);
 	if (finding->count == 1)
 		describe(finding, &incident, rule, &proof);
