@@ -25,6 +25,8 @@ limited() {
 }
 few_sges() { limited max_send_sge 2 max-send-sge; }
 few_work_requests() { limited max_qp_wr 36 max-qp-wr; }
+few_pages() { limited max_fast_reg_pages 8 max-frwr-pages; }
+no_registration() { limited max_fast_reg_pages 0 no-frwr; }
 
 qp_error() {
 	far_mount vers=3
@@ -53,4 +55,4 @@ path_not_found() {
 	expect_findings 'fault xprtrdma path-not-found'
 }
 
-run_cases few_sges few_work_requests qp_error server_qp_error path_not_found
+run_cases few_sges few_work_requests few_pages no_registration qp_error server_qp_error path_not_found
