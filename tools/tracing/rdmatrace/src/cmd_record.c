@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "commands.h"
+#include "irqs.h"
 #include "options.h"
 #include "source.h"
 #include "spool.h"
@@ -27,6 +28,8 @@ int record_main(int argc, char **argv)
 	analysis.data = options.data;
 	analysis.context = true;
 	analysis.spool = spool_open(options.output);
+	analysis.enable = options.data ? irqs_enable : NULL;
+	analysis.conclude = options.data ? irqs_survey : NULL;
 	analysis.finish = finish;
 	return analyse(&analysis);
 }

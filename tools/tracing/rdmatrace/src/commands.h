@@ -3,6 +3,7 @@
 #define RDMATRACE_COMMANDS_H
 
 int explain_main(int argc, char **argv);
+int irqs_main(int argc, char **argv);
 int record_main(int argc, char **argv);
 int stalls_main(int argc, char **argv);
 

@@ -149,6 +149,13 @@ static void enable(struct instance *instance, const char *system, const char *na
 		die("cannot enable the event %s:%s: %s", system, name, strerror(errno));
 }
 
+/* If the kernel has it. */
+void instance_enable(struct instance *instance, const char *system, const char *name)
+{
+	if (tracefs_event_file_exists(NULL, system, name, "enable"))
+		enable(instance, system, name);
+}
+
 static bool is_wanted(const struct instance *instance, const char *system, const char *name)
 {
 	const struct analysis *analysis = instance->analysis;
@@ -158,6 +165,7 @@ static bool is_wanted(const struct instance *instance, const char *system, const
 			if (filter_subsystem(subsystems[i]) && streq(handler->system, system) &&
 			    (handler->handle || analysis->context) &&
 			    (analysis->data || !(handler->flags & EVENT_DATA)) &&
+			    (!analysis->lean || handler->flags & EVENT_ESSENTIAL) &&
 			    !fnmatch(handler->name, name, 0))
 				return true;
 	return false;
@@ -204,6 +212,8 @@ bool instance_follow_modules(struct instance *instance)
 			found = true;
 		}
 	}
+	if (instance->analysis->enable)
+		instance->analysis->enable(instance);
 	return found;
 }
 

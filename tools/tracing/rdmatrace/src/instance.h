@@ -21,6 +21,7 @@ struct instance {
 struct instance *instance_open(const struct analysis *analysis);
 void instance_close(void);
 void instance_mark(struct instance *instance, const char *marker, const char *detail);
+void instance_enable(struct instance *instance, const char *system, const char *name);
 bool instance_follow_modules(struct instance *instance);
 void instance_filter_dumps(struct instance *instance, bool busy_only);
 const char *instance_unloaded_system(struct instance *instance);

@@ -10,6 +10,7 @@ static const struct {
 	const char	*job;
 } commands[] = {
 	{ "explain", explain_main, "say why connections failed, dropped or stalled" },
+	{ "irqs", irqs_main, "map connections to their CQs, interrupts and CPUs" },
 	{ "record", record_main, "record the events into a trace.dat" },
 	{ "stalls", stalls_main, "show sends and calls that wait too long" },
 };

@@ -7,16 +7,21 @@
 
 #include "model.h"
 
+struct instance;
 struct spool;
 
 /* What a command does with a host. */
 struct analysis {
 	bool		data;		/* enable the data-path events */
 	bool		context;	/* and those that only a reader needs */
+	bool		lean;		/* or only the essential ones */
 	struct spool	*spool;		/* keep the raw trace here */
 	void		(*start)(struct host *host);
 	/* Live only, several times a second. */
 	void		(*progress)(struct host *host);
+	/* Live only: enable further events, as modules come; and have the last word. */
+	void		(*enable)(struct instance *instance);
+	void		(*conclude)(struct instance *instance);
 	enum status	(*finish)(struct host *host);
 };
 

@@ -198,6 +198,11 @@ enum status analyse_live(const struct analysis *analysis)
 		note("tracing%s", options.duration ? "" : "; press Ctrl-C to stop");
 	follow(instance, host, &stops);
 
+	/* A dump could load a module that has just been removed. */
+	if (analysis->conclude && !instance_unloaded_system(instance)) {
+		dump_state(instance, host);
+		analysis->conclude(instance);
+	}
 	instance_mark(instance, MARK_END, "");
 	tracefs_instance_file_write(instance->tracefs, "tracing_on", "0");
 	stop_command();
