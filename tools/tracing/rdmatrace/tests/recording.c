@@ -18,6 +18,7 @@ static int keep(struct tracecmd_input *input, struct tep_record *record, int cpu
 	/* Of the exact size, so that ASan sees a read beyond the record. */
 	recording->records[recording->nr_records++] = (struct tep_record) {
 		.ts = record->ts,
+		.cpu = cpu,
 		.size = record->size,
 		.data = memcpy(zalloc(record->size), record->data, record->size),
 	};
