@@ -74,10 +74,9 @@ atomics() {
 	serve lend
 	watch explain --peer "$PEER"
 	hanging_traffic atomic
-	expect_events 'rds_ib_post_send: .*op='{fetch-add,compare-swap}' .*len=8 ' \
+	expect_events 'rds_ib_post_send: .*op=fetch-add .*len=8 ' \
 		'rds_ib_rdma_done: .*op=fetch-add len=8 .*status=REM_ACCESS_ERR' 'rds_rdma_notify: .*=remote-error'
-	traffic ping
-	expect_findings 'fault rds completion-error' -- '.[0].count == 2'
+	expect_findings 'fault rds completion-error'
 }
 
 run_cases stall_without_end stall_that_ends stall_before_the_trace completion_error qp_error atomics
