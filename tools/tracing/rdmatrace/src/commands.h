@@ -6,5 +6,6 @@ int explain_main(int argc, char **argv);
 int irqs_main(int argc, char **argv);
 int record_main(int argc, char **argv);
 int stalls_main(int argc, char **argv);
+int timeline_main(int argc, char **argv);
 
 #endif

@@ -13,6 +13,7 @@ static const struct {
 	{ "irqs", irqs_main, "map connections to their CQs, interrupts and CPUs" },
 	{ "record", record_main, "record the events into a trace.dat" },
 	{ "stalls", stalls_main, "show sends and calls that wait too long" },
+	{ "timeline", timeline_main, "show each connection's events in order" },
 };
 
 static void usage(FILE *out)

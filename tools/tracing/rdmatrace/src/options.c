@@ -13,6 +13,7 @@ struct options options;
 enum {
 	OPT_DURATION = 256, OPT_SUBSYSTEM, OPT_JSON, OPT_PEER, OPT_DEVICE, OPT_DATA, OPT_THRESHOLD,
 	OPT_GAPS,
+	OPT_CONN, OPT_SEQUENCE, OPT_ALL, OPT_SVG,
 };
 
 static const struct {
@@ -30,6 +31,16 @@ static const struct {
 	  "--threshold TIME   500us, 2ms, 1s; a bare number is microseconds (default 100ms)" },
 	{ { "gaps", no_argument, NULL, OPT_GAPS }, TAKES_THRESHOLD,
 	  "--gaps             instead, plain gaps between RDS send completions, idle or not" },
+	{ { "conn", required_argument, NULL, OPT_CONN }, TAKES_TIMELINE,
+	  "--conn ID          only the connection of this number, with its other end" },
+	{ { "sequence", no_argument, NULL, OPT_SEQUENCE }, TAKES_TIMELINE,
+	  "--sequence         all connections in one sequence, not one after the other" },
+	{ { "all", no_argument, NULL, OPT_ALL }, TAKES_TIMELINE,
+	  "--all              show routine events too" },
+	{ { "data", no_argument, NULL, OPT_DATA }, TAKES_TIMELINE,
+	  "--data             show the data path too" },
+	{ { "svg", required_argument, NULL, OPT_SVG }, TAKES_TIMELINE,
+	  "--svg FILE         also draw a ladder diagram in FILE, which must not exist" },
 	{ { "duration", required_argument, NULL, OPT_DURATION }, 0,
 	  "--duration TIME    stop after TIME: 500ms, 30s, 5m, 2h; a bare number is seconds" },
 	{ { "subsystem", required_argument, NULL, OPT_SUBSYSTEM }, 0,
@@ -107,6 +118,16 @@ static void add_subsystem(const char *name)
 	die("--subsystem %s: choose from %s", name, known);
 }
 
+static void add_conn(const char *text)
+{
+	u64 id = strtoull(text, NULL, 10);
+
+	if (text[strspn(text, "0123456789")] || !id || id == UINT64_MAX)
+		die("--conn %s: give the number that follows 'conn' in a heading", text);
+	options.conns = must(reallocarray(options.conns, options.nr_conns + 1, sizeof(id)));
+	options.conns[options.nr_conns++] = id;
+}
+
 static void apply(int option)
 {
 	switch (option) {
@@ -131,6 +152,18 @@ static void apply(int option)
 		break;
 	case OPT_GAPS:
 		options.gaps = true;
+		break;
+	case OPT_CONN:
+		add_conn(optarg);
+		break;
+	case OPT_SEQUENCE:
+		options.sequence = true;
+		break;
+	case OPT_ALL:
+		options.all = true;
+		break;
+	case OPT_SVG:
+		options.svg = optarg;
 		break;
 	case OPT_SUBSYSTEM:
 		add_subsystem(optarg);

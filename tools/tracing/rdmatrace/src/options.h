@@ -11,6 +11,7 @@ enum {
 	TAKES_ANALYSIS	= 1 << 0,	/* -i, --json, --peer, --device */
 	TAKES_RECORDING	= 1 << 1,	/* -o, --data */
 	TAKES_THRESHOLD	= 1 << 2,	/* --threshold, --gaps */
+	TAKES_TIMELINE	= 1 << 8,	/* --conn, --sequence, --all, --data, --svg */
 };
 
 struct options {
@@ -23,12 +24,17 @@ struct options {
 	bool		data;
 	u64		threshold;
 	bool		gaps;
+	bool		sequence;
+	bool		all;
+	const char	*svg;
 
 	/* Filters.  Each may be repeated, and then any one of its values matches. */
 	struct address	*peers;
 	size_t		nr_peers;
 	const char	**devices;
 	size_t		nr_devices;
+	u64		*conns;
+	size_t		nr_conns;
 	unsigned int	subsystems;	/* a bit for each of subsystems[] */
 };
 

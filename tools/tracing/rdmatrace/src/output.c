@@ -77,7 +77,7 @@ static void explain_blindness(const struct host *host)
 }
 
 /* Say what the trace cannot show.  Returns whether its silence can be trusted. */
-static bool state_limits(const struct host *host)
+bool state_limits(const struct host *host)
 {
 	bool complete = host->nr_conns && !host->nr_lost && !host->nr_undecided;
 

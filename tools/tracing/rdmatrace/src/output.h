@@ -9,6 +9,7 @@
 void output_finding(const struct finding *finding);
 void output_stall(const struct conn *conn, u64 duration, enum stall_state state);
 void output_gap(const struct conn *conn, unsigned int id, u64 gap, const struct event *completion);
+bool state_limits(const struct host *host);
 enum status output_verdict(const struct host *host, u64 nr_faults, const char *noun);
 
 void json_put_string(struct json_object *object, const char *key, const char *value);
