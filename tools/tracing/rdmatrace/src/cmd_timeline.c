@@ -113,7 +113,8 @@ int timeline_main(int argc, char **argv)
 	if (!timeline.shown.count) {
 		if (status == STATUS_NO_FAULT || timeline.steps.count)
 			note("cannot tell: no event in the trace matches the filters%s.",
-			     timeline.nr_routine || timeline.nr_data ? ", short of --all or --data" : "");
+			     timeline.nr_routine || timeline.nr_data ?
+			     ", short of --all or --data" : "");
 		return STATUS_CANNOT_TELL;
 	}
 

@@ -54,8 +54,9 @@ static int write_text(struct pen pen, int y, const char *text)
 		size_t len = line_length(text, pen.width / CHARACTER);
 
 		y += LINE;
-		fprintf(words, "<text x=\"%d\" y=\"%d\" text-anchor=\"%s\" fill=\"%s\"%s>", pen.x, y - 4,
-			pen.anchor, pen.colour, pen.bold ? " font-weight=\"bold\"" : "");
+		fprintf(words, "<text x=\"%d\" y=\"%d\" text-anchor=\"%s\" fill=\"%s\"%s>",
+			pen.x, y - 4, pen.anchor, pen.colour,
+			pen.bold ? " font-weight=\"bold\"" : "");
 		put_escaped(text, len);
 		fputs("</text>\n", words);
 		text += len + strspn(text + len, " ");

@@ -54,7 +54,8 @@ static void print_heading(const char *label, const struct end *end)
 
 static void print_step(const struct step *origin, const struct step *step, const char *lane)
 {
-	int indent = printf("%*s  %s ", TIME_WIDTH, timestamp_text(step_since(origin, step)).str, lane);
+	struct short_text time = timestamp_text(step_since(origin, step));
+	int indent = printf("%*s  %s ", TIME_WIDTH, time.str, lane);
 	const struct mark *mark = step->mark;
 	char *details = step_details(step);
 

@@ -12,7 +12,7 @@
 #define MAX_STEPS	2000000		/* about 500 MB */
 #define MAX_DRAWN	10000		/* 200 screens */
 
-#define LIST_OF(type)	struct { type **at; size_t count; }
+#define DECLARE_LIST(type, name)	struct { typeof(type) **at; size_t count; } name
 #define list_add(list, item) ({						\
 	typeof(list) _list = (list);					\
 									\
@@ -121,17 +121,17 @@ struct mark {
 struct group {
 	unsigned int		number;
 	struct end		*ends[2];	/* the second is NULL if it is not shown */
-	LIST_OF(struct step)	steps;
+	DECLARE_LIST(struct step, steps);
 };
 
 struct timeline {
-	LIST_OF(struct recording)	recordings;
-	LIST_OF(struct step)		steps;
-	LIST_OF(struct end)		ends;
-	LIST_OF(struct mark)		marks;
-	LIST_OF(struct clocks)		clocks;
-	LIST_OF(struct group)		groups;
-	LIST_OF(struct step)		shown;		/* in order of time */
+	DECLARE_LIST(struct recording, recordings);
+	DECLARE_LIST(struct step, steps);
+	DECLARE_LIST(struct end, ends);
+	DECLARE_LIST(struct mark, marks);
+	DECLARE_LIST(struct clocks, clocks);
+	DECLARE_LIST(struct group, groups);
+	DECLARE_LIST(struct step, shown);		/* in order of time */
 	u64				nr_routine, nr_data;	/* left out */
 };
 

@@ -95,7 +95,9 @@ static struct recording *recording;
 /* Room for one more in an array of @count pointers, which doubles as it fills. */
 void *list_grow(void *array, size_t count)
 {
-	return count & (count - 1) ? array : must(reallocarray(array, 2 * count + 1, sizeof(void *)));
+	if (count & (count - 1))
+		return array;
+	return must(reallocarray(array, 2 * count + 1, sizeof(void *)));
 }
 
 static int compare_names(const void *a, const void *b)

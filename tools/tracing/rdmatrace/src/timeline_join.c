@@ -221,7 +221,8 @@ static struct end *join_named(struct step *step, const struct event *event,
 	struct host_port peer;
 
 	/* An RDS path keeps its id when it reconnects; the other end sees a new connection. */
-	if (end && end->begun && subsystem == &rds_subsystem && event_is(event, "to", "connecting")) {
+	if (end && end->begun && subsystem == &rds_subsystem &&
+	    event_is(event, "to", "connecting")) {
 		attempt = end->attempt + 1;
 		end = NULL;
 	}

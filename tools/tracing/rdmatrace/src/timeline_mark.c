@@ -90,8 +90,8 @@ static bool is_repeat(const struct step *step, const struct step *first, const c
  */
 static void put_repeats(struct mark *mark, const struct finding *finding, const struct step *first)
 {
-	LIST_OF(struct step) repeats = {};
 	char *details = step_details(first);
+	DECLARE_LIST(struct step, repeats) = {};
 
 	for (size_t i = first->serial + 1; i < timeline.steps.count; i++) {
 		struct step *step = timeline.steps.at[i];

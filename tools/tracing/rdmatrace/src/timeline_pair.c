@@ -23,7 +23,7 @@ struct claim {
 
 typedef void add_claims(struct end *end, const char *scope);
 
-static LIST_OF(struct claim) claims;
+static DECLARE_LIST(struct claim, claims);
 
 static void add_claim(struct end *end, bool side, char *key)
 {
@@ -169,7 +169,8 @@ static struct clocks *clocks_of(struct recording *first, struct recording *secon
 	struct clocks *clocks;
 
 	for (size_t i = 0; i < timeline.clocks.count; i++)
-		if (timeline.clocks.at[i]->first == first && timeline.clocks.at[i]->second == second)
+		if (timeline.clocks.at[i]->first == first &&
+		    timeline.clocks.at[i]->second == second)
 			return timeline.clocks.at[i];
 	clocks = zalloc(sizeof(*clocks));
 	*clocks = (struct clocks) { first, second, unbounded };
@@ -257,6 +258,7 @@ void pair_ends(void)
 /* For free(). */
 char *clocks_text(const struct clocks *clocks)
 {
+	const char *drift = "  Others do not fit, so the clocks drift and times are rough.";
 	const struct offset *offset = &clocks->offset;
 	const char *first = clocks->first->name, *second = clocks->second->name;
 	double min = (double)offset->min / SEC, max = (double)offset->max / SEC;
@@ -271,12 +273,12 @@ char *clocks_text(const struct clocks *clocks)
 		range = format("at least %+.6f s", min);
 	else
 		range = format("between %+.6f and %+.6f s", min, max);
-	text = format("The clock of %s less that of %s is %s, by %u message%s.  %s%s", second, first,
-		      range, offset->nr_messages, plural(offset->nr_messages),
+	text = format("The clock of %s less that of %s is %s, by %u message%s.  %s%s",
+		      second, first, range, offset->nr_messages, plural(offset->nr_messages),
 		      offset->min == INT64_MIN || offset->max == INT64_MAX ?
 		      "None went the other way, so times use that bound." :
 		      "Times use the middle.",
-		      offset->drifted ? "  Other messages do not fit: the clocks drift, so a connection is placed by its own handshake." : "");
+		      offset->drifted ? drift : "");
 	free(range);
 	return text;
 }

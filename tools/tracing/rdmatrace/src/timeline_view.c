@@ -30,7 +30,8 @@ static bool fact_passes(const struct end *end, const struct step *step, enum fac
 
 	if (end->facts[fact])
 		return filter(end->facts[fact]);
-	return filter("") || (step && step_word(step, fact_names[fact], &word) && filter(word.value));
+	return filter("") ||
+	       (step && step_word(step, fact_names[fact], &word) && filter(word.value));
 }
 
 static bool passes(const struct end *end, const struct step *step)
@@ -101,7 +102,8 @@ void view_build(void)
 			list_add(&timeline.shown, step);
 	}
 	if (timeline.shown.count)
-		qsort(timeline.shown.at, timeline.shown.count, sizeof(struct step *), compare_steps);
+		qsort(timeline.shown.at, timeline.shown.count, sizeof(struct step *),
+		      compare_steps);
 	for (size_t i = 0; i < timeline.shown.count; i++) {
 		struct step *step = timeline.shown.at[i];
 
