@@ -9,6 +9,9 @@
 #include "address.h"
 #include "finding.h"
 
+/* A wait that has grown by less since it was printed is no news. */
+#define STALE_AGE	(2 * SEC)
+
 /* A transport that a fault brought down, and that is not up again. */
 struct outage {
 	const struct subsystem	*subsystem;
@@ -236,7 +239,8 @@ void report_waiting(struct conn *conn, enum incident_kind kind, u64 age)
 		return;
 	}
 	extend(finding, &incident);
-	touch(finding);
+	if (elapsed(finding->printed, conn->host->now) > STALE_AGE)
+		touch(finding);
 	if (finding->count == 1)
 		describe(finding, &incident, rule, &proof);
 }
