@@ -30,17 +30,23 @@
 #ifndef _TRACE_IB_CM_MESSAGES_ONCE
 #define _TRACE_IB_CM_MESSAGES_ONCE
 
-/* Each message of a connection begins as a REJ does: the sender's id, then the receiver's. */
+/*
+ * Each message of a connection begins as a REJ does: the sender's id, then the
+ * receiver's.  A SIDR_REP has only the requester's id, and has it first.
+ */
 static inline u32 icm_trace_sender(const struct ib_mad_hdr *mad)
 {
+	if (mad->attr_id == CM_SIDR_REP_ATTR_ID)
+		return 0;
 	return IBA_GET(CM_REJ_LOCAL_COMM_ID, (const struct cm_rej_msg *)mad);
 }
 
 static inline u32 icm_trace_receiver(const struct ib_mad_hdr *mad)
 {
-	if (mad->attr_id == CM_REQ_ATTR_ID || mad->attr_id == CM_SIDR_REQ_ATTR_ID ||
-	    mad->attr_id == CM_SIDR_REP_ATTR_ID)
+	if (mad->attr_id == CM_REQ_ATTR_ID || mad->attr_id == CM_SIDR_REQ_ATTR_ID)
 		return 0;
+	if (mad->attr_id == CM_SIDR_REP_ATTR_ID)
+		return IBA_GET(CM_SIDR_REP_REQUESTID, (const struct cm_sidr_rep_msg *)mad);
 	return IBA_GET(CM_REJ_REMOTE_COMM_ID, (const struct cm_rej_msg *)mad);
 }
 

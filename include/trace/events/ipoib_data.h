@@ -303,6 +303,9 @@ TRACE_EVENT(ipoib_drop,
 	TP_fast_assign(
 		__entry->conn = priv->conn_id;
 		__entry->len = skb ? skb->len : 0;
+		/* These come off a queue, where they carry their destination. */
+		if (skb && (reason == IPOIB_DROP_FLUSHED || reason == IPOIB_DROP_JOIN_FAILED))
+			__entry->len -= IPOIB_PSEUDO_LEN;
 		__entry->reason = reason;
 	),
 

@@ -55,7 +55,7 @@ static void messages(struct kunit *test)
 		ROW(0x15, "17", "DREQ"),
 		ROW(0x16, "17", "DREP"),
 		ROW(0x17, "0", "SIDR_REQ"),
-		ROW(0x18, "0", "SIDR_REP"),
+		{ 0x18, "local_id=99 remote_id=0 message=SIDR_REP reject=none peer_qpn=0 device=hca0" },
 		ROW(0x19, "17", "LAP"),
 		ROW(0x1a, "17", "APR"),
 		ROW(0x63, "17", "0x63"),

@@ -127,10 +127,16 @@ static void drops(struct kunit *test)
 		ROW(99, "0x63"),
 	};
 #undef ROW
+	struct sk_buff *skb = kunit_rdma_zalloc(test, sizeof(*skb));
 	struct fixture *f = test->priv;
 
 	kunit_for_each_row(row, rows)
 		EXPECT_EVENT(row->text, ipoib_drop, f->priv, NULL, row->value);
+
+	skb->len = 88 + IPOIB_PSEUDO_LEN;
+	EXPECT_EVENT("conn=3 reason=flushed len=88", ipoib_drop, f->priv, skb, IPOIB_DROP_FLUSHED);
+	EXPECT_EVENT("conn=3 reason=join-failed len=88",
+		     ipoib_drop, f->priv, skb, IPOIB_DROP_JOIN_FAILED);
 }
 
 static struct kunit_case data_cases[] = {
