@@ -13,7 +13,7 @@
 
 static void sockets(struct kunit *test)
 {
-	struct in6_addr ipv6 = fixture_addr(test, "2001:db8::1");
+	struct in6_addr ipv6 = rds_fixture_addr(test, "2001:db8::1");
 	struct fixture *f = test->priv;
 
 	EXPECT_EVENT("sock=9 local=192.0.2.1:4001 transport=none error=-99 netns=77",
@@ -52,8 +52,8 @@ static void identity_extremes(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	f->conn.c_id = U64_MAX;
-	f->conn.c_laddr = fixture_addr(test, "fe80::1");
-	f->conn.c_faddr = fixture_addr(test, "ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff");
+	f->conn.c_laddr = rds_fixture_addr(test, "fe80::1");
+	f->conn.c_faddr = rds_fixture_addr(test, "ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff");
 	f->conn.c_tos = U8_MAX;
 	f->conn.c_npaths = 8;
 	f->cp->cp_index = 7;
@@ -184,10 +184,10 @@ static void dump(struct kunit *test)
 		     rds_path_state, f->cp);
 
 	atomic_set(&f->cp->cp_state, RDS_CONN_UP);
-	fixture_enqueue(test, &f->cp->cp_retrans, 5);
-	fixture_enqueue(test, &f->cp->cp_retrans, 6);
-	fixture_enqueue(test, &f->cp->cp_send_queue, 7);
-	fixture_congest(f, 4000);
+	rds_fixture_enqueue(test, &f->cp->cp_retrans, 5);
+	rds_fixture_enqueue(test, &f->cp->cp_retrans, 6);
+	rds_fixture_enqueue(test, &f->cp->cp_send_queue, 7);
+	rds_fixture_congest(f, 4000);
 	add_wait_queue(&f->map.m_waitq, &sender);
 	EXPECT_EVENT(PATH("state=up queued=1 unacked=2 congested=4000 blocked=1"),
 		     rds_path_state, f->cp);
@@ -260,7 +260,7 @@ static void congested_ports(struct kunit *test)
 	EXPECT_EVENT("sock=9 local=192.0.2.1 port=4001 unread=9000 limit=8192 netns=77",
 		     rds_port_congested, &f->rs);
 	f->rs.rs_rcv_bytes = 0;
-	f->rs.rs_bound_addr = fixture_addr(test, "2001:db8::1");
+	f->rs.rs_bound_addr = rds_fixture_addr(test, "2001:db8::1");
 	EXPECT_EVENT("sock=9 local=2001:db8::1 port=4001 unread=0 limit=8192 netns=77",
 		     rds_port_uncongested, &f->rs);
 }
@@ -270,11 +270,11 @@ static void congestion_maps(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	EXPECT_EVENT(PATH("congested=none"), rds_cong_sent, f->cp, &f->map);
-	fixture_congest(f, 0);
-	fixture_congest(f, 65535);
+	rds_fixture_congest(f, 0);
+	rds_fixture_congest(f, 65535);
 	EXPECT_EVENT(PATH("congested=0,65535"), rds_cong_received, f->cp, &f->map);
 	for (u16 port = 32760; port < 32780; port++)
-		fixture_congest(f, port);
+		rds_fixture_congest(f, port);
 	EXPECT_EVENT(PATH("congested=0,32760,32761,32762,32763,32764,32765,32766,32767,32768,..."),
 		     rds_cong_received, f->cp, &f->map);
 }
@@ -311,7 +311,7 @@ static struct kunit_case connect_cases[] = {
 
 static struct kunit_suite connect_suite = {
 	.name = "rds_connect",
-	.init = fixture_init,
+	.init = rds_fixture_init,
 	.test_cases = connect_cases,
 };
 

@@ -16,17 +16,17 @@ static void sends(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	EXPECT_EVENT(MESSAGE("queued=0 unacked=0"), rds_send_acked, f->cp, f->hdr);
-	fixture_enqueue(test, &f->cp->cp_retrans, 6);
-	fixture_enqueue(test, &f->cp->cp_send_queue, 7);
+	rds_fixture_enqueue(test, &f->cp->cp_retrans, 6);
+	rds_fixture_enqueue(test, &f->cp->cp_send_queue, 7);
 	EXPECT_EVENT(MESSAGE("queued=1 unacked=1"), rds_send_queued, f->cp, f->hdr);
 
 	/* Number 8 was cancelled. */
-	fixture_enqueue(test, &f->cp->cp_send_queue, 9);
+	rds_fixture_enqueue(test, &f->cp->cp_send_queue, 9);
 	EXPECT_EVENT(MESSAGE("queued=3 unacked=1"), rds_send_started, f->cp, f->hdr);
 	EXPECT_EVENT("conn=3 path=0 queued=3 unacked=1", rds_send_requeued, f->cp);
 
 	/* The peer restarted, and the numbers with it. */
-	fixture_enqueue(test, &f->cp->cp_send_queue, 1);
+	rds_fixture_enqueue(test, &f->cp->cp_send_queue, 1);
 	EXPECT_EVENT(MESSAGE("queued=1 unacked=1"), rds_send_retransmit, f->cp, f->hdr);
 }
 
@@ -139,7 +139,7 @@ static struct kunit_case data_cases[] = {
 
 static struct kunit_suite data_suite = {
 	.name = "rds_data",
-	.init = fixture_init,
+	.init = rds_fixture_init,
 	.test_cases = data_cases,
 };
 

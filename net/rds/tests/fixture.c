@@ -6,7 +6,7 @@
 
 #include "trace_test.h"
 
-struct in6_addr fixture_addr(struct kunit *test, const char *text)
+struct in6_addr rds_fixture_addr(struct kunit *test, const char *text)
 {
 	struct in6_addr addr;
 
@@ -14,13 +14,13 @@ struct in6_addr fixture_addr(struct kunit *test, const char *text)
 	return addr;
 }
 
-void fixture_congest(struct fixture *f, u16 port)
+void rds_fixture_congest(struct fixture *f, u16 port)
 {
 	set_bit_le(port % RDS_CONG_MAP_PAGE_BITS,
 		   (void *)f->map.m_page_addrs[port / RDS_CONG_MAP_PAGE_BITS]);
 }
 
-void fixture_enqueue(struct kunit *test, struct list_head *list, u64 seq)
+void rds_fixture_enqueue(struct kunit *test, struct list_head *list, u64 seq)
 {
 	struct rds_message *rm = kunit_rdma_zalloc(test, sizeof(*rm));
 
@@ -28,7 +28,7 @@ void fixture_enqueue(struct kunit *test, struct list_head *list, u64 seq)
 	list_add_tail(&rm->m_conn_item, list);
 }
 
-int fixture_init(struct kunit *test)
+int rds_fixture_init(struct kunit *test)
 {
 	struct fixture *f = kunit_rdma_zalloc(test, sizeof(*f));
 
@@ -39,8 +39,8 @@ int fixture_init(struct kunit *test)
 		f->map.m_page_addrs[i] = (unsigned long)kunit_rdma_zalloc(test, PAGE_SIZE);
 
 	f->conn.c_id = 3;
-	f->conn.c_laddr = fixture_addr(test, "::ffff:192.0.2.1");
-	f->conn.c_faddr = fixture_addr(test, "::ffff:192.0.2.2");
+	f->conn.c_laddr = rds_fixture_addr(test, "::ffff:192.0.2.1");
+	f->conn.c_faddr = rds_fixture_addr(test, "::ffff:192.0.2.2");
 	f->conn.c_tos = 4;
 	f->conn.c_trans = &f->trans;
 	f->conn.c_fcong = &f->map;

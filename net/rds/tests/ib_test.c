@@ -21,7 +21,7 @@ static int ib_init(struct kunit *test)
 {
 	struct rds_ib_connection *ic = kunit_rdma_zalloc(test, sizeof(*ic));
 
-	fixture_init(test);
+	rds_fixture_init(test);
 	ic->conn = &((struct fixture *)test->priv)->conn;
 	ic->i_cm_id = kunit_rdma_cm_id(test);
 	ic->i_qpn = 17;

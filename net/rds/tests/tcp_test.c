@@ -91,7 +91,7 @@ static struct kunit_case tcp_cases[] = {
 
 static struct kunit_suite tcp_suite = {
 	.name = "rds_tcp",
-	.init = fixture_init,
+	.init = rds_fixture_init,
 	.test_cases = tcp_cases,
 };
 

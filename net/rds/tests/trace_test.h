@@ -24,9 +24,9 @@ struct fixture {
 	struct rds_header	*hdr;
 };
 
-int fixture_init(struct kunit *test);
-struct in6_addr fixture_addr(struct kunit *test, const char *text);
-void fixture_congest(struct fixture *f, u16 port);
-void fixture_enqueue(struct kunit *test, struct list_head *list, u64 seq);
+int rds_fixture_init(struct kunit *test);
+struct in6_addr rds_fixture_addr(struct kunit *test, const char *text);
+void rds_fixture_congest(struct fixture *f, u16 port);
+void rds_fixture_enqueue(struct kunit *test, struct list_head *list, u64 seq);
 
 #endif /* _RDS_TESTS_TRACE_TEST_H */

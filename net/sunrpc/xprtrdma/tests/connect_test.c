@@ -266,7 +266,7 @@ static void states(struct kunit *test)
 		EXPECT_EVENT(row->text, xprtrdma_state, c->ident, c->xprt, NULL, row->value,
 			     UINT_MAX);
 
-	client_expect_replies(test, 4);
+	rpcrdma_fixture_expect_replies(test, 4);
 	EXPECT_EVENT(CLIENT("state=connected age_ms=9 calls=4 fabric=roce send_cq=10 send_vector=1 recv_cq=11 recv_vector=2"),
 		     xprtrdma_state, c->ident, c->xprt, &c->ep, XPRTRDMA_STATE_CONNECTED, 9);
 }
@@ -284,10 +284,10 @@ static void calls(struct kunit *test)
 	c->xprt->cong = RPC_CWNDSCALE;
 	EXPECT_EVENT("conn=18446744073709551615 xprt=7 xid=0x00c0ffee len=0 calls=0",
 		     xprtrdma_call_done, &c->r_xprt, rqst, 0);
-	client_expect_replies(test, 0);
+	rpcrdma_fixture_expect_replies(test, 0);
 	EXPECT_EVENT("conn=18446744073709551615 xprt=7 xid=0x00c0ffee len=132 calls=1",
 		     xprtrdma_call_waiting, &c->r_xprt, rqst, 132);
-	client_expect_replies(test, 2);
+	rpcrdma_fixture_expect_replies(test, 2);
 	EXPECT_EVENT("conn=18446744073709551615 xprt=7 xid=0x00c0ffee len=4294967295 calls=2",
 		     xprtrdma_call_sent, &c->r_xprt, rqst, U32_MAX);
 }
@@ -312,7 +312,7 @@ static struct kunit_case connect_cases[] = {
 
 static struct kunit_suite connect_suite = {
 	.name = "rpcrdma_connect",
-	.init = client_init,
+	.init = rpcrdma_fixture_init,
 	.test_cases = connect_cases,
 };
 

@@ -3,7 +3,7 @@
 
 #include "trace_test.h"
 
-int client_init(struct kunit *test)
+int rpcrdma_fixture_init(struct kunit *test)
 {
 	struct client *c = kunit_rdma_zalloc(test, sizeof(*c));
 
@@ -31,7 +31,7 @@ int client_init(struct kunit *test)
 	return 0;
 }
 
-void client_expect_replies(struct kunit *test, unsigned int calls)
+void rpcrdma_fixture_expect_replies(struct kunit *test, unsigned int calls)
 {
 	struct client *c = test->priv;
 

@@ -80,7 +80,7 @@ static struct kunit_case stock_cases[] = {
 
 static struct kunit_suite stock_suite = {
 	.name = "rpcrdma_stock",
-	.init = client_init,
+	.init = rpcrdma_fixture_init,
 	.test_cases = stock_cases,
 };
 

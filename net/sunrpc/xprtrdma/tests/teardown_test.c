@@ -110,7 +110,7 @@ static struct kunit_case teardown_cases[] = {
 
 static struct kunit_suite teardown_suite = {
 	.name = "rpcrdma_teardown",
-	.init = client_init,
+	.init = rpcrdma_fixture_init,
 	.test_cases = teardown_cases,
 };
 

@@ -24,7 +24,7 @@ struct client {
 	struct rpcrdma_ident	*ident;
 };
 
-int client_init(struct kunit *test);
-void client_expect_replies(struct kunit *test, unsigned int calls);
+int rpcrdma_fixture_init(struct kunit *test);
+void rpcrdma_fixture_expect_replies(struct kunit *test, unsigned int calls);
 
 #endif /* _XPRTRDMA_TESTS_TRACE_TEST_H */

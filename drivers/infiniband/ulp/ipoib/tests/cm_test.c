@@ -18,12 +18,12 @@ static int cm_init(struct kunit *test)
 {
 	struct ipoib_cm_ident *ident = kunit_rdma_zalloc(test, sizeof(*ident));
 
-	fixture_init(test);
+	ipoib_fixture_init(test);
 	*ident = (struct ipoib_cm_ident) {
 		.conn = 5, .priv = ((struct fixture *)test->priv)->priv,
 		.qpn = 74, .peer_qpn = 75, .local_id = 17, .active = true,
 	};
-	fixture_gid(test, &ident->peer, "fe80::2");
+	ipoib_fixture_gid(test, &ident->peer, "fe80::2");
 	test->priv = ident;
 	return 0;
 }

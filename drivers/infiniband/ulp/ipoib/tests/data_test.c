@@ -151,7 +151,7 @@ static struct kunit_case data_cases[] = {
 
 static struct kunit_suite data_suite = {
 	.name = "ipoib_data",
-	.init = fixture_init,
+	.init = ipoib_fixture_init,
 	.test_cases = data_cases,
 };
 

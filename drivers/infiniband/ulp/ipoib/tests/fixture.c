@@ -6,12 +6,12 @@
 
 #include "trace_test.h"
 
-void fixture_gid(struct kunit *test, void *gid, const char *text)
+void ipoib_fixture_gid(struct kunit *test, void *gid, const char *text)
 {
 	KUNIT_ASSERT_TRUE(test, in6_pton(text, -1, gid, -1, NULL));
 }
 
-int fixture_init(struct kunit *test)
+int ipoib_fixture_init(struct kunit *test)
 {
 	struct ipoib_dev_priv *priv = kunit_rdma_zalloc(test, sizeof(*priv));
 	struct fixture *f = kunit_rdma_zalloc(test, sizeof(*f));
@@ -33,7 +33,7 @@ int fixture_init(struct kunit *test)
 	f->addr[3] = 72;
 	dev->dev_addr = f->addr;
 	dev->mtu = 2044;
-	fixture_gid(test, dev->broadcast + 4, "ff12:401b:ffff::ffff:ffff");
+	ipoib_fixture_gid(test, dev->broadcast + 4, "ff12:401b:ffff::ffff:ffff");
 
 	priv->dev = dev;
 	priv->ca = &f->ca;
@@ -48,7 +48,7 @@ int fixture_init(struct kunit *test)
 	priv->recv_cq = kunit_rdma_cq(test, 11, 0);
 	priv->send_vector = 1;
 	priv->recv_vector = 2;
-	fixture_gid(test, &priv->local_gid, "fe80::1");
+	ipoib_fixture_gid(test, &priv->local_gid, "fe80::1");
 
 	f->priv = priv;
 	test->priv = f;

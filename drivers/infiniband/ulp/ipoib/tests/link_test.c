@@ -205,7 +205,7 @@ static struct kunit_case link_cases[] = {
 
 static struct kunit_suite link_suite = {
 	.name = "ipoib_link",
-	.init = fixture_init,
+	.init = ipoib_fixture_init,
 	.test_cases = link_cases,
 };
 

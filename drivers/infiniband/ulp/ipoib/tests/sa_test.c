@@ -17,10 +17,10 @@ static void groups(struct kunit *test)
 
 	mcast->dev = f->priv->dev;
 	mcast->backoff = 16;
-	fixture_gid(test, &mcast->mcmember.mgid, "ff12:401b:ffff::ffff:ffff");
+	ipoib_fixture_gid(test, &mcast->mcmember.mgid, "ff12:401b:ffff::ffff:ffff");
 	EXPECT_EVENT(LINK("group=ff12:401b:ffff::ffff:ffff kind=broadcast"),
 		     ipoib_mcast_join, mcast);
-	fixture_gid(test, &mcast->mcmember.mgid, "ff12:601b:ffff::1");
+	ipoib_fixture_gid(test, &mcast->mcmember.mgid, "ff12:601b:ffff::1");
 	EXPECT_EVENT(LINK("group=ff12:601b:ffff::1 kind=member delay_s=16"),
 		     ipoib_mcast_backoff, mcast);
 	EXPECT_EVENT(LINK("group=ff12:601b:ffff::1 kind=member answer=granted error=0 has_pkey=0 mlid=0xc001 mtu=2048"),
@@ -38,7 +38,7 @@ static struct ipoib_path *new_path(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	path->dev = f->priv->dev;
-	fixture_gid(test, &path->pathrec.dgid, "fe80::2");
+	ipoib_fixture_gid(test, &path->pathrec.dgid, "fe80::2");
 	return path;
 }
 
@@ -82,7 +82,7 @@ static void neighbours(struct kunit *test)
 	neigh->dev = f->priv->dev;
 	neigh->daddr[0] = IPOIB_FLAGS_RC;
 	neigh->daddr[3] = 73;
-	fixture_gid(test, neigh->daddr + 4, "fe80::2");
+	ipoib_fixture_gid(test, neigh->daddr + 4, "fe80::2");
 	EXPECT_EVENT(LINK("peer=fe80::2 peer_qpn=73 queued=0"),
 		     ipoib_neigh_expire, neigh);
 	neigh->queue.qlen = 3;
@@ -99,7 +99,7 @@ static struct kunit_case sa_cases[] = {
 
 static struct kunit_suite sa_suite = {
 	.name = "ipoib_sa",
-	.init = fixture_init,
+	.init = ipoib_fixture_init,
 	.test_cases = sa_cases,
 };
 

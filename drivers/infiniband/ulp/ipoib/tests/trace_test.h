@@ -17,7 +17,7 @@ struct fixture {
 	u8			addr[INFINIBAND_ALEN];
 };
 
-int fixture_init(struct kunit *test);
-void fixture_gid(struct kunit *test, void *gid, const char *text);
+int ipoib_fixture_init(struct kunit *test);
+void ipoib_fixture_gid(struct kunit *test, void *gid, const char *text);
 
 #endif /* _IPOIB_TESTS_TRACE_TEST_H */
