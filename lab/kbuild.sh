@@ -4,8 +4,9 @@
 
 OBJ=$WORK/obj
 
+# With relative paths, ccache shares objects among the trees of all bases.
 kmake() {
-	env -u MAKEFLAGS -u MFLAGS make -C "$LINUX" -j"$JOBS" O="$OBJ" \
+	env -u MAKEFLAGS -u MFLAGS CCACHE_BASEDIR="$WORK" make -C "$LINUX" -j"$JOBS" O="$OBJ" \
 		CC="ccache gcc" LOCALVERSION= "$@"
 }
 
