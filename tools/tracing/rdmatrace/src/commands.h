@@ -2,10 +2,12 @@
 #ifndef RDMATRACE_COMMANDS_H
 #define RDMATRACE_COMMANDS_H
 
+int diff_main(int argc, char **argv);
 int explain_main(int argc, char **argv);
 int irqs_main(int argc, char **argv);
 int record_main(int argc, char **argv);
 int stalls_main(int argc, char **argv);
 int timeline_main(int argc, char **argv);
+int top_main(int argc, char **argv);
 
 #endif

@@ -98,6 +98,11 @@ const struct event *conn_recall(const struct conn *conn, const char *field)
 	return NULL;
 }
 
+bool conn_knows(const struct conn *conn, const char *field)
+{
+	return conn_recall(conn, field);
+}
+
 const char *conn_string(const struct conn *conn, const char *field)
 {
 	const struct event *event = conn_recall(conn, field);

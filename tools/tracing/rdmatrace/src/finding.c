@@ -60,8 +60,8 @@ static char *stage_of(const struct incident *incident, const struct rule *rule)
 		return format("teardown");
 	if (incident->kind == DROPPED || incident->kind >= NOTICED)
 		return format("connected");
-	return conn_recall(incident->conn, "stage") ? conn_fact(incident->conn, "stage") :
-						      format("connect");
+	return conn_knows(incident->conn, "stage") ? conn_fact(incident->conn, "stage") :
+						     format("connect");
 }
 
 static void forget_words(struct finding *finding)
@@ -172,7 +172,7 @@ static struct finding *add_incident(const struct incident *incident)
 	if (!rule || !rule->cause || !conn_wanted(conn))
 		return NULL;
 
-	if (conn->transport >= 0)
+	if (conn->transport != -1)
 		outage = outage_of(host, conn->subsystem, conn->transport);
 	if (outage && (incident->kind == CONNECT_FAILED || incident->kind == CONNECT_PENDING))
 		parent = *outage;

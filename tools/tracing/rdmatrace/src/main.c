@@ -9,11 +9,13 @@ static const struct {
 	int		(*main)(int argc, char **argv);
 	const char	*job;
 } commands[] = {
+	{ "diff", diff_main, "show the first step at which two recordings part" },
 	{ "explain", explain_main, "say why connections failed, dropped or stalled" },
 	{ "irqs", irqs_main, "map connections to their CQs, interrupts and CPUs" },
 	{ "record", record_main, "record the events into a trace.dat" },
 	{ "stalls", stalls_main, "show sends and calls that wait too long" },
 	{ "timeline", timeline_main, "show each connection's events in order" },
+	{ "top", top_main, "show rates and latency by connection" },
 };
 
 static void usage(FILE *out)

@@ -156,6 +156,7 @@ void conn_count(struct conn *conn);
 void conn_forget(struct conn *conn);
 void conn_remember(struct conn *conn, const struct event *event);
 const struct event *conn_recall(const struct conn *conn, const char *field);
+bool conn_knows(const struct conn *conn, const char *field);
 const char *conn_string(const struct conn *conn, const char *field);
 char *conn_fact(const struct conn *conn, const char *field);
 void conn_enter(struct conn *conn, enum conn_phase phase);

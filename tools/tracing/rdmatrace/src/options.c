@@ -7,13 +7,13 @@
 #include "options.h"
 
 #define MAX_DURATION	(3650 * 24 * 3600 * SEC)
+#define MIN_INTERVAL	(100 * MSEC)
 
 struct options options;
 
 enum {
 	OPT_DURATION = 256, OPT_SUBSYSTEM, OPT_JSON, OPT_PEER, OPT_DEVICE, OPT_DATA, OPT_THRESHOLD,
-	OPT_GAPS,
-	OPT_CONN, OPT_SEQUENCE, OPT_ALL, OPT_SVG,
+	OPT_GAPS, OPT_CONN, OPT_SEQUENCE, OPT_ALL, OPT_SVG, OPT_INTERVAL, OPT_HIST,
 };
 
 static const struct {
@@ -41,6 +41,10 @@ static const struct {
 	  "--data             show the data path too" },
 	{ { "svg", required_argument, NULL, OPT_SVG }, TAKES_TIMELINE,
 	  "--svg FILE         also draw a ladder diagram in FILE, which must not exist" },
+	{ { "interval", required_argument, NULL, OPT_INTERVAL }, TAKES_INTERVALS,
+	  "--interval TIME    the length of each interval; a bare number is seconds (default 1s)" },
+	{ { "hist", no_argument, NULL, OPT_HIST }, TAKES_INTERVALS,
+	  "--hist             print latency histograms" },
 	{ { "duration", required_argument, NULL, OPT_DURATION }, 0,
 	  "--duration TIME    stop after TIME: 500ms, 30s, 5m, 2h; a bare number is seconds" },
 	{ { "subsystem", required_argument, NULL, OPT_SUBSYSTEM }, 0,
@@ -150,6 +154,14 @@ static void apply(int option)
 			die("--threshold %s: give a time above zero and under 10 years, such as 500us",
 			    optarg);
 		break;
+	case OPT_INTERVAL:
+		if (!duration_parse(optarg, SEC, &options.interval) ||
+		    options.interval < MIN_INTERVAL)
+			die("--interval %s: give a time from 100ms to 10 years, such as 5s", optarg);
+		break;
+	case OPT_HIST:
+		options.hist = true;
+		break;
 	case OPT_GAPS:
 		options.gaps = true;
 		break;
@@ -180,16 +192,35 @@ static void apply(int option)
 	}
 }
 
+static bool is_taken(size_t row, unsigned int takes)
+{
+	int option = table[row].option.val;
+
+	if (takes & TAKES_PAIR && (option == 'i' || option == OPT_DURATION))
+		return false;
+	return !(table[row].needs & ~takes);
+}
+
+static void take_pair(const char *command, int count, char **paths)
+{
+	if (count != 2)
+		die("%s takes two recordings, GOOD and BAD; see rdmatrace %s --help",
+		    command, command);
+	options.inputs[options.nr_inputs++] = paths[0];
+	options.inputs[options.nr_inputs++] = paths[1];
+}
+
 /* @argv starts with the command's name. */
 void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
 {
 	struct option accepted[ARRAY_SIZE(table) + 1] = {};
-	const char *letters = takes & TAKES_RECORDING ? "+:ho:" : "+:hi:";
+	const char *letters = takes & TAKES_PAIR ? ":h" :
+			      takes & TAKES_RECORDING ? "+:ho:" : "+:hi:";
 	size_t count = 0;
 	int option;
 
 	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
-		if (!(table[i].needs & ~takes))
+		if (is_taken(i, takes))
 			accepted[count++] = table[i].option;
 	options.inputs = zalloc(argc * sizeof(char *));
 	options.devices = zalloc(argc * sizeof(char *));
@@ -204,16 +235,20 @@ void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
 			die("%s does not take %s; see rdmatrace %s --help",
 			    argv[0], argv[optind - 1], argv[0]);
 		if (option == 'h') {
-			printf("usage: rdmatrace %s [OPTION...] [-- COMMAND...]\n\n%s\n\n",
-			       argv[0], usage);
+			printf("usage: rdmatrace %s [OPTION...] %s\n\n%s\n\n", argv[0],
+			       takes & TAKES_PAIR ? "GOOD BAD" : "[-- COMMAND...]", usage);
 			for (size_t i = 0; i < ARRAY_SIZE(table); i++)
-				if (!(table[i].needs & ~takes))
+				if (is_taken(i, takes))
 					printf("  %s\n", table[i].help);
 			exit(0);
 		}
 		apply(option);
 	}
 
+	if (takes & TAKES_PAIR) {
+		take_pair(argv[0], argc - optind, argv + optind);
+		return;
+	}
 	if (optind < argc && !streq(argv[optind - 1], "--"))
 		die("unexpected '%s': name a file with %s, or put -- before a command",
 		    argv[optind], takes & TAKES_RECORDING ? "-o" : "-i");

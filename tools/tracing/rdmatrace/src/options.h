@@ -11,7 +11,9 @@ enum {
 	TAKES_ANALYSIS	= 1 << 0,	/* -i, --json, --peer, --device */
 	TAKES_RECORDING	= 1 << 1,	/* -o, --data */
 	TAKES_THRESHOLD	= 1 << 2,	/* --threshold, --gaps */
-	TAKES_TIMELINE	= 1 << 8,	/* --conn, --sequence, --all, --data, --svg */
+	TAKES_TIMELINE	= 1 << 3,	/* --conn, --sequence, --all, --data, --svg */
+	TAKES_INTERVALS	= 1 << 4,	/* --interval, --hist */
+	TAKES_PAIR	= 1 << 5,	/* two recordings, in place of -i and a live trace */
 };
 
 struct options {
@@ -27,6 +29,8 @@ struct options {
 	bool		sequence;
 	bool		all;
 	const char	*svg;
+	u64		interval;
+	bool		hist;
 
 	/* Filters.  Each may be repeated, and then any one of its values matches. */
 	struct address	*peers;
