@@ -3,7 +3,7 @@
 export BASE KSRC TREE JOBS
 
 .PHONY: all programs demo test lint kunit kunit-py tool-test scenarios \
-	recordings tree refresh clean help
+	recordings compare bisect-demo tree refresh clean help
 
 all: ## build the tool as build/rdmatrace
 	@$(MAKE) --no-print-directory -C tools/tracing/rdmatrace O=../../../build
@@ -32,6 +32,12 @@ scenarios: ## the fault scenarios; SCENARIO=nfs_connect runs one, CASE=no_route 
 recordings: ## run the scenarios, or SCENARIO=name, and keep their traces for tool-test
 	@lab/recordings $(SCENARIO)
 
+compare: ## run the scenarios on unpatched kernels too, and rewrite the table of what is named
+	@lab/compare
+
+bisect-demo: ## plant a regression in a short kernel history, and find it with lab/bisect
+	@lab/bisect-demo
+
 tree: ## check out a kernel with one commit a patch as build/linux; KSRC=dir for your own base
 	@lab/tree
 
@@ -42,7 +48,7 @@ clean: ## remove build/; the cache in ~/.cache/rdmatrace stays
 	rm -rf build
 
 help: ## list these targets
-	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
 
 # What guests run.
 programs: all

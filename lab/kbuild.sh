@@ -20,8 +20,8 @@ configure() {
 
 # prepare_build lab|unpatched: check out and configure.
 prepare_build() {
-	local commit=base stamp dropped
-	[ "$1" = unpatched ] || commit=$("$TOP/lab/apply")
+	local commit stamp dropped
+	commit=$("$TOP/lab/apply")
 	rm -f "$LINUX/.git/index.lock"	# left by Ctrl-C
 	git -C "$LINUX" checkout -qf --detach "$commit"
 	cd "$WORK" || exit
@@ -34,6 +34,6 @@ prepare_build() {
 	rm -f "$OBJ"/configured-*
 	step "configuring the $1 kernel" configure
 	dropped=$(grep ^CONFIG_ "$TOP/lab/lab.config" | grep -vxFf "$OBJ/.config" || true)
-	[ "$1" = unpatched ] || [ -z "$dropped" ] || say "options that did not take: ${dropped//$'\n'/ }"
+	[ -n "${LAB_PATCHES:-}" ] || [ -z "$dropped" ] || say "options that did not take: ${dropped//$'\n'/ }"
 	touch "$OBJ/configured-$stamp"
 }

@@ -65,7 +65,8 @@ step() {
 	[ "$status" = 0 ] || die "failed: $title"
 }
 
-series_patches() { grep '^[^#[:space:]]' "$TOP/patches/series" || true; }
+# Those of the series whose names match $LAB_PATCHES, by default all.
+series_patches() { grep '^[^#[:space:]]' "$TOP/patches/series" | grep -E -e "${LAB_PATCHES:-}" || true; }
 
 # series_files [PATCH]: the files and directories that it, or any patch, adds.
 series_files() {
@@ -77,8 +78,11 @@ series_files() {
 series_key() {
 	(
 		cd "$TOP"
-		{ echo patches; series_files | grep -v -e ^tools/ -e ^Documentation/ || true; } |
-			xargs -I{} find {} -type f | LC_ALL=C sort | xargs sha256sum
+		# shellcheck disable=SC2016
+		for patch in $(series_patches); do
+			echo "patches/$patch"
+			series_files "$patch" | grep -v -e ^tools/ -e ^Documentation/ || true
+		done | xargs -rI{} sh -c 'find "$0" -type f | LC_ALL=C sort' {} | xargs -r sha256sum
 	) | digest
 }
 
@@ -107,3 +111,9 @@ header_events() {
 }
 
 header_labels() { sed -nE 's/^\tEM\([^"]*"([^"]+)".*/\1/p' "$@" | sort -u; }
+
+# Every cause that a rule of the tool names.
+tool_causes() {
+	cat "$TOP"/tools/tracing/rdmatrace/src/rules_* | tr -d '\\\n' |
+		grep -oE '\{ ([A-Z_]+|kind), [^,]*,\s*"[a-z-]+",' | sed -E 's/.*"([a-z-]+)",$/\1/' | sort -u
+}

@@ -28,13 +28,17 @@ attempts_ended() {
 
 address_unresolved() {
 	watch explain
-	defer wait_for 20 attempts_ended
+	defer await 20 attempts_ended
 	hanging_mount "$ABSENT"
 	expect_event 'xprtrdma_connect_failed: .*stage=address reason=addr-(error|wait) error=-110'
 	expect_findings 'fault xprtrdma address-unresolved' -- '.[0].summary | contains("on veth0")'
 }
 
 # A task that slept through the failure would wake with -110, after timeo=60 s.
+woken_at_once() {
+	case_events | grep -A1 -m1 'xprtrdma_drain: .*step=free' | grep 'rpc_connect_status: .*status=-111'
+}
+
 no_listener() {
 	watch explain
 	failing_mount "$SERVER" port=20050,timeo=600
@@ -44,7 +48,7 @@ no_listener() {
 		expect_event 'xprtrdma_connect_failed: .*stage=handshake reason=connect error=-111'
 	fi
 	expect_event 'rpc_connect_status: .*status=-111'
-	case_events | grep -A1 -m1 'xprtrdma_drain: .*step=free' | grep 'rpc_connect_status: .*status=-111'
+	with_series woken_at_once
 	expect_findings 'fault xprtrdma no-listener' -- '.[0].stage == "handshake"'
 }
 
@@ -70,6 +74,7 @@ slow_connect() {
 	rogue_listener 20051 -p $DEFAULT_OFFER -w 3
 	watch explain
 	hanging_mount "$SERVER" port=20051
+	sleep 3
 	expect_event 'xprtrdma_established:'
 	expect_findings 'info xprtrdma slow-connect'
 }

@@ -84,10 +84,10 @@ stalled_call() {
 	defer pkill -CONT rpc.mountd
 	exportfs -f
 	background write_file
-	[ -z "${1:-}" ] || { wait_for 20 is_waiting; watch stalls --threshold 1s; }
-	wait_for 20 says $TMP/found '"state":"ongoing"'
+	[ -z "${1:-}" ] || { await 20 is_waiting; watch stalls --threshold 1s; }
+	found '"state":"ongoing"'
 	pkill -CONT rpc.mountd
-	wait_for 20 says $TMP/found '"state":"ended"'
+	found '"state":"ended"'
 	expect_findings 'fault xprtrdma call-stalled' -- \
 		".[0] | .waiting_for == \"reply\" and .outstanding == 1 and .at_least == (\"${1:-}\" != \"\")"
 }

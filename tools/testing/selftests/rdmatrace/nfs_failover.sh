@@ -44,7 +44,7 @@ teardown_stuck() {
 	activate standby
 	expect_event 'xprtrdma_drain: .*step=wait-cm'
 	rdma link delete "${DRIVER}0" &
-	wait_for 20 grep -q teardown-stuck $TMP/found
+	found teardown-stuck
 	expect_findings 'fault xprtrdma '{address-changed,teardown-stuck} -- \
 		'.[1].summary | contains("DISCONNECTED")'
 }

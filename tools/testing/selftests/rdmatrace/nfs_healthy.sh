@@ -7,19 +7,21 @@
 
 prepare_case() { lone_server "$@"; }
 
-healthy() {
+# The numbers in our events are those of the stock events and of "rdma".
+numbers_join() {
 	local qpn cm_id
-	watch explain
-	nfs_mount "$SERVER"
-	write_file 16
-	dd if=$MNT/file of=/dev/null bs=512 count=1 iflag=direct status=none
-
-	# The numbers in our events are those of the stock events and of "rdma".
 	expect_event 'xprtrdma_established:'
 	read -r qpn cm_id < <(case_events | sed -nE 's/.*xprtrdma_established:.* qpn=(.*) cm_id=/\1 /p' | tail -n 1)
 	expect_event "cm_qp_create: cm.id=$cm_id .* qp_num=$qpn "
 	rdma resource show cm_id | grep " cm-idn $cm_id .*dst-addr .*:20049"
+}
 
+healthy() {
+	watch explain
+	nfs_mount "$SERVER"
+	write_file 16
+	dd if=$MNT/file of=/dev/null bs=512 count=1 iflag=direct status=none
+	with_series numbers_join
 	unmount
 	expect_event "xprtrdma_connect_device: .*netdev=veth0 fabric=(roce|iwarp) .*device=${DRIVER}0"
 	for event in xprtrdma_{connect_stage:.*={address,route,limits,resources,handshake,setup},connect:} \

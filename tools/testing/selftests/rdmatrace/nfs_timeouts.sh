@@ -13,7 +13,7 @@ connect_unanswered() {
 	watch explain
 	hanging_mount "$SILENT"
 	expect_event 'xprtrdma_connect_stage: .*stage=handshake'
-	wait_for 6 grep -q '"cause":"connect-unanswered".*"pending":true' $TMP/found
+	await 6 grep -q '"cause":"connect-unanswered".*"pending":true' $TMP/found
 	POLL=5 expect_event 'xprtrdma_connect_failed: .*stage=handshake .*error=-110' 1 200
 	expect_findings 'fault xprtrdma connect-unanswered' -- '.[0].last - .[0].first > 60'
 }

@@ -61,7 +61,7 @@ version_mismatch() {
 	impostor -r -p 01000000
 	watch explain --peer "$PEER"
 	hanging_traffic ping
-	wait_for 30 says $TMP/notes version-mismatch
+	await 30 says $TMP/notes version-mismatch
 	expect_findings 'fault rds version-mismatch' -- '.[0].count >= 4'
 }
 
@@ -170,15 +170,19 @@ stale_key() {
 }
 
 # The QP and CQs are those that "rdma" knows.
-older_than_the_trace() {
+numbers_join() {
 	local qpn cq
-	load_peer
-	traffic ping
-	watch explain --peer "$PEER"
 	expect_rds rds_ib_state 'device=rxe0'
 	read -r cq qpn < <(case_events | sed -nE "s/.*rds_ib_state: .*peer=$PEER .* send_cq=([0-9]+) .* qpn=([0-9]+) .*/\\1 \\2/p")
 	rdma resource show qp | grep " lqpn $qpn .* type RC state RTS"
 	rdma resource show cq | grep " cqn $cq .*rds_rdma"
+}
+
+older_than_the_trace() {
+	load_peer
+	traffic ping
+	watch explain --peer "$PEER"
+	with_series numbers_join
 	expect_findings
 }
 

@@ -42,9 +42,15 @@ bool address_split(const char *text, struct host_port *parts)
 	return number <= UINT16_MAX;
 }
 
-static struct in6_addr mapped(struct in_addr ip4)
+struct in6_addr address_mapped(struct in_addr ip4)
 {
 	return (struct in6_addr) { .s6_addr32 = { 0, 0, htonl(0xffff), ip4.s_addr } };
+}
+
+bool address_is_wildcard(const struct address *address)
+{
+	return IN6_IS_ADDR_UNSPECIFIED(&address->ip) ||
+	       (IN6_IS_ADDR_V4MAPPED(&address->ip) && !address->ip.s6_addr32[3]);
 }
 
 bool address_parse(const char *text, struct address *address)
@@ -57,7 +63,7 @@ bool address_parse(const char *text, struct address *address)
 	address->port = parts.port;
 	if (inet_pton(AF_INET, parts.host, &ip4) != 1)
 		return inet_pton(AF_INET6, parts.host, &address->ip) == 1;
-	address->ip = mapped(ip4);
+	address->ip = address_mapped(ip4);
 	return true;
 }
 
@@ -90,7 +96,7 @@ size_t address_resolve(const char *text, struct address **list, const char **err
 		const struct sockaddr_in *sin = (void *)ai->ai_addr;
 
 		*list = must(reallocarray(*list, count + 1, sizeof(**list)));
-		(*list)[count].ip = ai->ai_family == AF_INET ? mapped(sin->sin_addr) :
+		(*list)[count].ip = ai->ai_family == AF_INET ? address_mapped(sin->sin_addr) :
 							       sin6->sin6_addr;
 		(*list)[count++].port = parts.port;
 	}

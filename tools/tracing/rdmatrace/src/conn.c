@@ -69,12 +69,19 @@ void conn_count(struct conn *conn)
 	conn->host->seen |= subsystem_bit(conn->subsystem);
 }
 
-void conn_forget(struct conn *conn)
+void conn_forget_events(struct conn *conn)
 {
 	for (size_t i = 0; i < CONN_MEMORY; i++) {
 		free(conn->memory[i]);
 		conn->memory[i] = NULL;
 	}
+}
+
+void conn_forget(struct conn *conn)
+{
+	conn_forget_events(conn);
+	while (conn->nr_derived)
+		free(conn->derived[--conn->nr_derived].value);
 }
 
 void conn_remember(struct conn *conn, const struct event *event)
@@ -89,6 +96,41 @@ void conn_remember(struct conn *conn, const struct event *event)
 	conn->memory[0] = copy;
 }
 
+/* For an event that comes later, and is not the cause. */
+void conn_remember_as_older(struct conn *conn, const struct event *event)
+{
+	struct event *cause = conn->memory[0] ? event_copy(conn->memory[0]) : NULL;
+
+	conn_remember(conn, event);
+	if (cause)
+		conn_remember(conn, cause);
+	free(cause);
+}
+
+/* @name must outlive @conn. */
+void conn_derive(struct conn *conn, const char *name, const char *value)
+{
+	char *copy = format("%s", value);
+	size_t i = 0;
+
+	while (i < conn->nr_derived && !streq(conn->derived[i].name, name))
+		i++;
+	if (i < conn->nr_derived)
+		free(conn->derived[i].value);
+	else
+		conn->derived = must(reallocarray(conn->derived, ++conn->nr_derived,
+						  sizeof(*conn->derived)));
+	conn->derived[i] = (struct derived) { name, copy };
+}
+
+const char *conn_derived(const struct conn *conn, const char *name)
+{
+	for (size_t i = 0; i < conn->nr_derived; i++)
+		if (streq(conn->derived[i].name, name))
+			return conn->derived[i].value;
+	return NULL;
+}
+
 /* The latest event that has @field. */
 const struct event *conn_recall(const struct conn *conn, const char *field)
 {
@@ -100,14 +142,14 @@ const struct event *conn_recall(const struct conn *conn, const char *field)
 
 bool conn_knows(const struct conn *conn, const char *field)
 {
-	return conn_recall(conn, field);
+	return conn_derived(conn, field) || conn_recall(conn, field);
 }
 
 const char *conn_string(const struct conn *conn, const char *field)
 {
 	const struct event *event = conn_recall(conn, field);
 
-	return event ? event_string(event, field) : "";
+	return conn_derived(conn, field) ?: event ? event_string(event, field) : "";
 }
 
 /* Any field as printable text, for free(). */
@@ -115,8 +157,10 @@ char *conn_fact(const struct conn *conn, const char *field)
 {
 	const struct event *event = conn_recall(conn, field);
 	struct short_text buffer;
-	const char *value = event ? event_value(event, field, &buffer) : "none";
+	const char *value = conn_derived(conn, field);
 
+	if (!value)
+		value = event ? event_value(event, field, &buffer) : "none";
 	return printable(value, strlen(value));
 }
 
@@ -153,6 +197,7 @@ void conn_free(struct conn *conn)
 	TAILQ_REMOVE(&conn->host->conns, conn, link);
 	conn_forget(conn);
 	free(conn->wait.evidence);
+	free(conn->derived);
 	free(conn->private);
 	free(conn);
 }

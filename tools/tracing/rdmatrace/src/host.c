@@ -4,7 +4,7 @@
  */
 #include <stdlib.h>
 
-#include "finding.h"
+#include "stock.h"
 
 /* Shorter waits are ordinary on a busy machine, and not for "explain". */
 #define STALL_PATIENCE	(3 * SEC / 2)
@@ -20,6 +20,8 @@ const struct subsystem *const subsystems[] = {
 struct route {
 	struct tep_event	*type;
 	void			(*handle)(struct host *host, const struct event *event);
+	const struct handler	*stock;
+	unsigned int		stock_users;
 	int			buffer;
 };
 
@@ -55,6 +57,8 @@ void host_free(struct host *host)
 	for (size_t i = 0; i < ARRAY_SIZE(host->autocloses); i++)
 		free(host->autocloses[i]);
 	free(host->offloaded);
+	stock_free(host);
+	free(host->fired);
 	free(host->routes);
 	free(host->name);
 	free(host);
@@ -67,6 +71,7 @@ static void on_marker(struct host *host, const struct event *event)
 	if (!strncmp(text, MARK_START, strlen(MARK_START))) {
 		text += strlen(MARK_START);
 		host->ours = true;
+		host->stock_epoch = 0;
 		free(host->name);
 		host->name = printable(text, strcspn(text, "\n"));
 	} else if (!strncmp(text, MARK_WIPED, strlen(MARK_WIPED))) {
@@ -99,7 +104,57 @@ static struct route *find_route(struct host *host, size_t id, int buffer)
 			if (handler->handle && streq(handler->name, route->type->name) &&
 			    streq(handler->system, route->type->system))
 				route->handle = handler->handle;
+	for (const struct handler *handler = stock_handlers; handler->name; handler++) {
+		if (streq(handler->name, route->type->name) &&
+		    streq(handler->system, route->type->system)) {
+			route->stock = handler;
+			route->stock_users = stock_users(handler);
+		}
+	}
 	return route;
+}
+
+/* Note that @record is in the file.  Returns false if rdmatrace made that, so no more is needed. */
+bool host_preview(struct host *host, struct tep_record *record)
+{
+	struct event event = { .data = record->data, .size = record->size };
+	uint16_t id;
+
+	if (record->size < (int)sizeof(id))
+		return true;
+	id = tep_data_type(host->tep, record);
+	host->fired = host->fired ?: zalloc(UINT16_MAX + 1);
+	host->fired[id] = true;
+	event.type = tep_find_event(host->tep, id);
+	return !event.type || !streq(event.type->name, "print") ||
+	       strncmp(event_string(&event, "buf"), MARK_START, strlen(MARK_START));
+}
+
+static bool has_series(const struct host *host, const struct subsystem *subsystem)
+{
+	for_each_handler(handler, subsystem)
+		if (handler->flags == EVENT_ESSENTIAL &&
+		    host_follows(host, handler->system, handler->name))
+			return true;
+	return false;
+}
+
+/* Stock events cannot show the data path, so a command that needs it gets none. */
+static unsigned int stock_bits(struct host *host)
+{
+	if (host->stock_epoch != tep_get_events_count(host->tep)) {
+		host->stock_epoch = tep_get_events_count(host->tep);
+		host->stock_bits = 0;
+		for (int i = 0; subsystems[i]; i++)
+			host->stock_bits |= !has_series(host, subsystems[i]) << i;
+	}
+	return host->needs_data ? 0 : host->stock_bits;
+}
+
+/* Whether the trace has none of the series' events of @subsystem, and stock ones stand in. */
+bool host_is_stock(struct host *host, const struct subsystem *subsystem)
+{
+	return stock_bits(host) & subsystem_bit(subsystem);
 }
 
 /* An event that was on in several buffers is read from the first to show it. */
@@ -121,6 +176,8 @@ void host_record(struct host *host, struct tep_record *record, int buffer)
 	event.type = route->type;
 	if (route->handle)
 		route->handle(host, &event);
+	if (route->stock && route->stock_users & stock_bits(host))
+		route->stock->handle(host, &event);
 	if (host->on_event)
 		host->on_event(host, &event);
 }
@@ -153,23 +210,24 @@ void host_tick(struct host *host, u64 now, bool final)
 		if (host_missing_event(host, subsystems[i]))
 			continue;
 		TAILQ_FOREACH(conn, &host->conns, link)
-			if (conn->subsystem == subsystems[i])
+			if (conn->subsystem == subsystems[i] && !conn->stock)
 				conn->subsystem->tick(conn, final);
 	}
+	stock_tick(host, final);
 	TAILQ_FOREACH(conn, &host->conns, link)
 		wait_tick(conn);
 }
 
 /*
- * Whether silence of this event means that it did not happen.  Other recorders
- * may save the formats of events that were off, so there one must have fired.
+ * Whether silence of this event means that it did not happen.  A file that has
+ * every format does not say which were on, so there one must have fired.
  */
 bool host_follows(const struct host *host, const char *system, const char *name)
 {
 	const struct tep_event *type = tep_find_event_by_name(host->tep, system, name);
 
-	return type && (host->ours ||
-			((size_t)type->id < host->nr_routes && host->routes[type->id].type));
+	return type && (host->ours || host->selective ||
+			(host->fired && host->fired[(uint16_t)type->id]));
 }
 
 void host_hide(struct host *host, const char *netdev)
@@ -208,6 +266,14 @@ const char *host_missing_event(const struct host *host, const struct subsystem *
 /* The same, counting the transports in use, and the data path if that is needed. */
 const char *host_missing_evidence(const struct host *host, const struct subsystem *subsystem)
 {
+	if (host->stock_bits & subsystem_bit(subsystem) && !host->needs_data) {
+		for (const struct handler *handler = stock_handlers; handler->name; handler++)
+			if (handler->flags & EVENT_ESSENTIAL &&
+			    stock_users(handler) & subsystem_bit(subsystem) &&
+			    !host_follows(host, handler->system, handler->name))
+				return handler->name;
+		return NULL;
+	}
 	for_each_handler(handler, subsystem) {
 		bool expected = streq(handler->system, subsystem->handlers->system);
 

@@ -9,6 +9,7 @@
 #include "instance.h"
 #include "options.h"
 #include "spool.h"
+#include "stock.h"
 
 #define PREFIX		"rdmatrace-"
 /* For each CPU.  The kernel's default holds only a few ms of the data path. */
@@ -188,6 +189,32 @@ static bool is_followed(const struct instance *instance, const char *system)
 	return false;
 }
 
+/* For the subsystems whose module lacks the series, or is not loaded yet. */
+static void enable_stock(struct instance *instance)
+{
+	const struct analysis *analysis = instance->analysis;
+	unsigned int lacking = 0;
+
+	if (analysis->data && !analysis->context)
+		return;
+	for (int i = 0; subsystems[i]; i++)
+		if (filter_subsystem(subsystems[i]) &&
+		    !tep_find_event_by_name(instance->tep, subsystems[i]->handlers->system,
+					    subsystems[i]->handlers->name))
+			lacking |= 1 << i;
+
+	for (const struct handler *handler = stock_handlers; handler->name; handler++) {
+		if (!(stock_users(handler) & lacking) ||
+		    !is_followed(instance, handler->system) ||
+		    tep_find_event_by_name(instance->tep, handler->system, handler->name))
+			continue;
+		if (handler->only)
+			tracefs_event_file_write(instance->tracefs, handler->system, handler->name,
+						 "filter", handler->only);
+		instance_enable(instance, handler->system, handler->name);
+	}
+}
+
 /* Enable the events of modules that have been loaded.  Returns whether there were any. */
 bool instance_follow_modules(struct instance *instance)
 {
@@ -212,6 +239,8 @@ bool instance_follow_modules(struct instance *instance)
 			found = true;
 		}
 	}
+	if (found)
+		enable_stock(instance);
 	if (instance->analysis->enable)
 		instance->analysis->enable(instance);
 	return found;

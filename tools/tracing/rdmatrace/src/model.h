@@ -14,6 +14,7 @@ struct conn;
 struct finding;
 struct host;
 struct rule;
+struct stock;
 
 /* Markers that a live source writes into its trace. */
 #define MARK_START	"rdmatrace: start host="
@@ -33,6 +34,7 @@ struct handler {
 	void		(*handle)(struct host *host, const struct event *event);
 	unsigned int	flags;
 	const char	*busy;		/* for a dump: the filter that its samples pass */
+	const char	*only;		/* the filter that all its records pass, live */
 };
 
 struct subsystem {
@@ -77,6 +79,12 @@ enum conn_phase {
 
 #define CONN_MEMORY	24	/* more than the kinds of event in any subsystem */
 
+/* A fact that the model has worked out.  It hides any field of that name. */
+struct derived {
+	const char		*name;
+	char			*value;
+};
+
 struct conn {
 	struct host		*host;
 	const struct subsystem	*subsystem;
@@ -87,13 +95,17 @@ struct conn {
 	u64			since;		/* the start of the current stage or step */
 	bool			explained;	/* its failure has a finding */
 	bool			counted;
-	int64_t			transport;	/* what outlives a reconnect, or -1 */
+	int64_t			transport;	/* what outlives a reconnect, or -1; */
+						/* below that, one with no number */
+	bool			stock;		/* it is the stock model's */
 	struct finding		*pending;	/* what its silence has been taken for */
 	struct wait		wait;
 	void			*private;	/* the subsystem's, for free() */
 
 	/* The latest event of each kind, newest first: the facts that rules read. */
 	struct event		*memory[CONN_MEMORY];
+	struct derived		*derived;
+	size_t			nr_derived;
 };
 
 struct host {
@@ -102,7 +114,8 @@ struct host {
 	unsigned int		serial;
 	u64			now;
 	bool			ended;
-	bool			ours;		/* every event that it has a format for was on */
+	bool			ours;		/* rdmatrace made the trace */
+	bool			selective;	/* another recorder, which saved only what was on */
 	bool			needs_data;
 	bool			needs_dump;	/* of idle connections too */
 
@@ -117,6 +130,7 @@ struct host {
 	unsigned int		seen;		/* the bit of each subsystem with a connection */
 	u64			nr_conns;	/* that pass the filters */
 	u64			nr_undecided;	/* connects that the trace ends in */
+	u64			nr_ownerless;	/* failures of CM ids that may be anyone's */
 	u64			nr_lost;	/* at least */
 	u64			blind_since;	/* the start of the latest loss, */
 	u64			blind_until;	/* and its end */
@@ -125,6 +139,10 @@ struct host {
 
 	struct route		*routes;	/* by event id */
 	size_t			nr_routes;
+	unsigned char		*fired;		/* by event id: anywhere in the file */
+	unsigned int		stock_bits;	/* the subsystems that lack the series, */
+	int			stock_epoch;	/* when there were this many formats */
+	struct stock		*stock;
 	void			*conn_tree;
 	TAILQ_HEAD(, conn)	conns;
 	void			*finding_tree;
@@ -139,9 +157,11 @@ struct host {
 struct host *host_new(const char *name, struct tep_handle *tep);
 void host_free(struct host *host);
 void host_record(struct host *host, struct tep_record *record, int buffer);
+bool host_preview(struct host *host, struct tep_record *record);
 void host_lost(struct host *host, u64 count, u64 until);
 void host_tick(struct host *host, u64 now, bool final);
 bool host_follows(const struct host *host, const char *system, const char *name);
+bool host_is_stock(struct host *host, const struct subsystem *subsystem);
 void host_hide(struct host *host, const char *netdev);
 void host_expect(struct host *host, const char *system);
 const char *host_missing_event(const struct host *host, const struct subsystem *subsystem);
@@ -154,7 +174,11 @@ struct conn *conn_update(struct host *host, const struct subsystem *subsystem,
 void conn_note(struct conn *conn, const struct event *event);
 void conn_count(struct conn *conn);
 void conn_forget(struct conn *conn);
+void conn_forget_events(struct conn *conn);
 void conn_remember(struct conn *conn, const struct event *event);
+void conn_remember_as_older(struct conn *conn, const struct event *event);
+void conn_derive(struct conn *conn, const char *name, const char *value);
+const char *conn_derived(const struct conn *conn, const char *name);
 const struct event *conn_recall(const struct conn *conn, const char *field);
 bool conn_knows(const struct conn *conn, const char *field);
 const char *conn_string(const struct conn *conn, const char *field);

@@ -71,6 +71,7 @@ static const struct handler handlers[] = {
 	{ "rpcrdma", "svcrdma_accepted" },
 	{ "rpcrdma", "svcrdma_device_removal" },
 	{ "rpcrdma", "svcrdma_*_err" },
+	{ "sunrpc", "svc_xprt_create_err" },
 	{ "rdma_cma", "cm_*" },
 	{ "ib_cma", "icm_*" },
 	{ "rpcrdma", "svcrdma_*", NULL, EVENT_DATA },

@@ -59,14 +59,20 @@ void output_flush(void)
 
 static void explain_blindness(const struct host *host)
 {
-	bool patched = false;
+	bool patched = false, stock = !host->needs_data &&
+				      (host_follows(host, "rdma_cma", "cm_event_handler") ||
+				       host_follows(host, "rpcrdma", "xprtrdma_op_connect"));
 
 	for (int i = 0; subsystems[i]; i++)
 		patched |= filter_subsystem(subsystems[i]) &&
 			   !host_missing_event(host, subsystems[i]);
 
-	if (!patched)
-		note("%s: cannot tell: the trace lacks the events that are needed.  Record with 'rdmatrace record', on a kernel or modules that carry the rdmatrace series.",
+	if (!patched && !stock)
+		note("%s: cannot tell: the trace lacks the events that are needed.  Record with 'rdmatrace record'%s.",
+		     host->name, host->needs_data ?
+		     ", on a kernel or modules that carry the rdmatrace series" : "");
+	else if (!patched && !options.nr_peers && !options.nr_devices)
+		note("%s: cannot tell: the stock events show no connect or teardown of NFS/RDMA, or of RDS over RDMA.  Repeat what fails while the trace runs.  Older connections, RDS over TCP and IPoIB take the rdmatrace series.",
 		     host->name);
 	else if (options.nr_peers || options.nr_devices || options.subsystems)
 		note("%s: cannot tell: no connection in the trace matches the filters.",
@@ -76,6 +82,31 @@ static void explain_blindness(const struct host *host)
 		     host->name);
 }
 
+/* The subsystems whose connections were judged from stock events. */
+static unsigned int seen_as_stock(const struct host *host)
+{
+	return host->stock ? host->seen & host->stock_bits : 0;
+}
+
+static bool state_stock_limits(const struct host *host)
+{
+	const struct finding *finding;
+	bool complete = !host->nr_ownerless;
+
+	if (seen_as_stock(host) & ~subsystem_bit(&rds_subsystem))
+		note("%s: NFS/RDMA was judged from stock events.  The rdmatrace series would add the step of each failure, the reason for each teardown, QP events, each side's inline limit, and stalls.",
+		     host->name);
+	if (seen_as_stock(host) & subsystem_bit(&rds_subsystem))
+		note("%s: RDS was judged from the connection manager's events alone.  The rdmatrace series would add the reason for each drop, completion errors, congestion, stalls, and RDS over TCP.",
+		     host->name);
+	if (host->nr_ownerless)
+		note("%s: %" PRIu64 " RDMA connect%s failed, and the trace does not show whose.  Record the rpcrdma events too; 'rdmatrace timeline' shows the connects.",
+		     host->name, host->nr_ownerless, plural(host->nr_ownerless));
+	TAILQ_FOREACH(finding, &host->findings, link)
+		complete &= !finding->count || !finding->rule->thin;
+	return complete;
+}
+
 /* Say what the trace cannot show.  Returns whether its silence can be trusted. */
 bool state_limits(const struct host *host)
 {
@@ -83,6 +114,7 @@ bool state_limits(const struct host *host)
 
 	if (!host->nr_conns)
 		explain_blindness(host);
+	complete &= state_stock_limits(host);
 	if (host->nr_lost)
 		note("%s: at least %" PRIu64 " event%s lost.  Faults may be missing and counts too low, and nothing is concluded from a silence that spans the loss.",
 		     host->name, host->nr_lost, host->nr_lost == 1 ? " was" : "s were");
@@ -123,7 +155,8 @@ enum status output_verdict(const struct host *host, u64 nr_faults, const char *n
 			printf("%" PRIu64 " %s%s", nr_faults, noun, plural(nr_faults));
 		else
 			printf("No %s", noun);
-		printf(" in %" PRIu64 " connection%s.\n", host->nr_conns, plural(host->nr_conns));
+		printf(" in %" PRIu64 " connection%s%s.\n", host->nr_conns, plural(host->nr_conns),
+		       seen_as_stock(host) ? ", as far as stock events show" : "");
 		output_flush();
 	}
 	if (nr_faults)

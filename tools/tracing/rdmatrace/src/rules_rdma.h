@@ -15,6 +15,8 @@
 	"Run 'rdmatrace explain' on {peer_host} for its side of the story."
 #define UNSTICK \
 	"Take the stack of the blocked task (echo w > /proc/sysrq-trigger) and report it with this recording."
+#define START_NFSD \
+	"On the server, /proc/fs/nfsd/portlist should list 'rdma {peer_port}'.  If it does not, start nfsd with rdma=y in /etc/nfs.conf, or mount with the port that is listed."
 #define CHECK_NEIGHBOUR \
 	"Check the address, and that the peer is up on that link: ping {peer_host}; ip neigh show {peer_host}"
 

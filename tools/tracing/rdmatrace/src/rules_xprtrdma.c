@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "rules_rdma.h"
 
-#define START_NFSD \
-	"On the server, /proc/fs/nfsd/portlist should list 'rdma {peer_port}'.  If it does not, start nfsd with rdma=y in /etc/nfs.conf, or mount with the port that is listed."
 #define RAISE_SERVER_INLINE \
 	"Larger messages need an RDMA Read or Write.  To avoid that, raise sunrpc.svc_rdma.max_req_size on the server."
 

@@ -21,6 +21,7 @@ struct file_stream {
 	struct stream		stream;
 	struct tracecmd_input	*input;
 	int			cpu;
+	bool			begun;
 	struct tep_record	*record;
 };
 
@@ -124,8 +125,30 @@ static struct tep_record *next_record(struct stream *stream)
 	struct file_stream *file = (struct file_stream *)stream;
 
 	tracecmd_free_record(file->record);
-	file->record = tracecmd_read_data(file->input, file->cpu);
+	file->record = file->begun ? tracecmd_read_data(file->input, file->cpu) :
+				     tracecmd_read_cpu_first(file->input, file->cpu);
+	file->begun = true;
 	return file->record;
+}
+
+/* Learn which events another recorder had on.  Ours says so in its first record. */
+static void preview(struct host *host, struct file_stream *files, size_t count)
+{
+	struct tep_record *record;
+
+	for (size_t i = 0; i < count; i++) {
+		record = tracecmd_read_cpu_first(files[i].input, files[i].cpu);
+		host->ours |= record && !host_preview(host, record);
+		tracecmd_free_record(record);
+	}
+	for (size_t i = 0; i < count && !host->ours; i++) {
+		while ((record = tracecmd_read_data(files[i].input, files[i].cpu))) {
+			host_preview(host, record);
+			tracecmd_free_record(record);
+		}
+	}
+	/* Every kernel has this event: "trace-cmd extract" saves it, and "record -e" does not. */
+	host->selective = !tep_find_event_by_name(host->tep, "task", "task_newtask");
 }
 
 static void read_buffers(struct host *host, struct tracecmd_input *top)
@@ -154,6 +177,7 @@ static void read_buffers(struct host *host, struct tracecmd_input *top)
 			streams[count] = &files[count].stream;
 		}
 	}
+	preview(host, files, count);
 	merge_streams(host, streams, count, UINT64_MAX);
 
 	for (int buffer = 1; buffer < nr_buffers; buffer++)

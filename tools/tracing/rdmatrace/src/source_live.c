@@ -67,7 +67,7 @@ static void load_modules(void)
 }
 
 /* Refuse to wait for events that will never come. */
-static void check_events(const struct instance *instance, const struct host *host)
+static void check_events(const struct instance *instance, struct host *host)
 {
 	const struct subsystem *unloaded = NULL, *unpatched = NULL;
 	bool usable = false;
@@ -82,6 +82,9 @@ static void check_events(const struct instance *instance, const struct host *hos
 			usable = true;
 		else if (access(path, F_OK))
 			unloaded = unloaded ?: subsystem;
+		else if (subsystem != &ipoib_subsystem && host_is_stock(host, subsystem) &&
+			 host_follows(host, "rdma_cma", "cm_event_handler"))
+			usable = true;
 		else
 			unpatched = unpatched ?: subsystem;
 		free(path);
@@ -186,6 +189,7 @@ enum status analyse_live(const struct analysis *analysis)
 	instance = instance_open(analysis);
 	uname(&system);
 	host = analysis_host(analysis, system.nodename, instance->tep);
+	host->ours = true;
 	load_modules();
 	instance_mark(instance, MARK_START, system.nodename);
 	instance_follow_modules(instance);

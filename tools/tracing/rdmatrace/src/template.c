@@ -49,6 +49,7 @@ static char *payload_text(const struct event *event)
 static char *lookup(const char *name, const struct incident *incident, struct proof *proof)
 {
 	const struct event *event = conn_recall(incident->conn, name);
+	const char *derived = conn_derived(incident->conn, name);
 	struct short_text buffer;
 	struct host_port peer;
 
@@ -62,6 +63,8 @@ static char *lookup(const char *name, const struct incident *incident, struct pr
 		if (streq(name, "peer_port"))
 			return format("%u", peer.port);
 	}
+	if (derived)
+		return streq(name, "error") ? errno_text(atoll(derived)) : format("%s", derived);
 	if (!event)
 		return format("(%s not recorded)", name);
 

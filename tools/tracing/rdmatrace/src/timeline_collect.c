@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "options.h"
+#include "stock.h"
 #include "timeline.h"
 
 struct timeline timeline;
@@ -36,6 +37,7 @@ static const struct pattern routine[] = {
 	{ "xprtrdma_connect" },
 	{ "xprtrdma_disconnect" },
 	{ "xprt_disconnect_done" },
+	{ "xprtrdma_wc_*", "status", { "WR_FLUSH_ERR" } },
 	{ "rpc_connect_status" },
 };
 
@@ -56,6 +58,8 @@ static const struct implied implied[] = {
 	{ "xprtrdma_cm_event", "event", "ESTABLISHED", RECEIVED, "REP", "accept" },
 	{ "xprtrdma_cm_event", "event", "REJECTED", RECEIVED, "REJ", "reject" },
 	{ "svcrdma_cm_event", "event", "ESTABLISHED", RECEIVED, "RTU" },
+	{ "cm_event_handler", "event", "CONNECT_REQUEST", RECEIVED, "REQ" },
+	{ "cm_event_handler", "event", "REJECTED", RECEIVED, "REJ" },
 	{ "rds_connect_stage", "stage", "handshake", SENT, "REQ", "connect" },
 	{ "rds_tcp_accepted", NULL, NULL, RECEIVED, "REQ", "connect" },
 	{ "rds_ib_request", NULL, NULL, RECEIVED, "REQ" },
@@ -87,6 +91,7 @@ struct kind {
 	const char		*name;
 	const struct subsystem	*subsystem;
 	bool			known, data;
+	bool			errors;		/* its failures are not of the data path */
 };
 
 static void *kinds, *names;
@@ -121,7 +126,25 @@ static int compare_kinds(const void *a, const void *b)
 	return ((const struct kind *)a)->type->id - ((const struct kind *)b)->type->id;
 }
 
-static const struct kind *kind_of(const struct tep_event *type)
+/* Without the series, stock events that would be left out are all that there is. */
+static void admit_stock(struct host *host, struct kind *kind)
+{
+	for (const struct handler *handler = stock_handlers; handler->name; handler++) {
+		const struct subsystem *user = &xprtrdma_subsystem;
+
+		if (!(stock_users(handler) & subsystem_bit(user)))
+			user = &svcrdma_subsystem;
+		if (!streq(handler->name, kind->type->name) || streq(handler->system, "rdma_cma") ||
+		    !host_is_stock(host, user))
+			continue;
+		kind->known = true;
+		kind->subsystem = user;
+		kind->data = handler->only;
+		kind->errors = handler->only;
+	}
+}
+
+static const struct kind *kind_of(struct host *host, const struct tep_event *type)
 {
 	struct kind key = { .type = type }, *kind;
 	struct kind **found = must(tsearch(&key, &kinds, compare_kinds));
@@ -142,6 +165,7 @@ static const struct kind *kind_of(const struct tep_event *type)
 				kind->subsystem = subsystems[i];
 		}
 	}
+	admit_stock(host, kind);
 	return kind;
 }
 
@@ -217,12 +241,13 @@ static const char *code_of(const struct event *event)
 
 static void on_event(struct host *host, const struct event *event)
 {
-	const struct kind *kind = kind_of(event->type);
+	const struct kind *kind = kind_of(host, event->type);
+	bool data = kind->data && !(kind->errors && event_number(event, "status"));
 	struct step *step;
 
 	if (!kind->known)
 		return;
-	if (kind->data && !options.data) {
+	if (data && !options.data) {
 		timeline.nr_data++;
 		return;
 	}
@@ -240,7 +265,7 @@ static void on_event(struct host *host, const struct event *event)
 	step->text = event_text(event);
 	/* event_text() leaves room for each byte to be escaped. */
 	step->text = must(realloc(step->text, strlen(step->text) + 1));
-	if (!kind->data) {
+	if (!data) {
 		step->code = code_of(event);
 		step->routine = is_routine(event);
 		step->echo = streq(event->type->system, "rdma_cma");
@@ -263,6 +288,8 @@ static void imply_message(struct step *step)
 {
 	const struct implied *message = step->implied;
 
+	if (step->echo && step->end->kind != END_NAMELESS)
+		return;
 	if (!step->end->local_id && !step->end->remote_id) {
 		if (!message->name)
 			return;

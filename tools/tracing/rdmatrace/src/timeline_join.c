@@ -115,20 +115,14 @@ static void claim_if_alone(struct end *end, struct name *name)
 		claim(end, name);
 }
 
-/* What a listener has for a peer. */
-static bool is_wildcard(const struct address *address)
-{
-	return IN6_IS_ADDR_UNSPECIFIED(&address->ip) ||
-	       (IN6_IS_ADDR_V4MAPPED(&address->ip) && !address->ip.s6_addr32[3]);
-}
-
 /* Each device counts its RDMA CM ids from 0, so the peer is part of the name. */
 static struct name *cm_name(const struct event *event, const char *peer)
 {
 	char text[INET6_ADDRSTRLEN];
 	struct address address;
 
-	if (!address_parse(peer, &address) || is_wildcard(&address))
+	/* A listener has a wildcard for a peer. */
+	if (!address_parse(peer, &address) || address_is_wildcard(&address))
 		return NULL;
 	return name_of("cm %" PRId64 " %s", event_number(event, "cm_id"),
 		       inet_ntop(AF_INET6, &address.ip, text, sizeof(text)));
@@ -249,6 +243,23 @@ static struct end *join_named(struct step *step, const struct event *event,
 	return end;
 }
 
+/* Without the series, the first id that goes to a peer is that of the client's connect. */
+static struct end *stock_attempt(const char *destination)
+{
+	struct host_port peer;
+	struct end *end;
+
+	if (!address_split(destination, &peer))
+		return NULL;
+	end = transport_name(peer.host, peer.port)->end;
+	if (!end || end->kind != END_NAMELESS)
+		return NULL;
+	if (end->begun)
+		end = end_new(END_NAMELESS, end->subsystem);
+	end->begun = true;
+	return end;
+}
+
 static struct end *join_rdma_cm(struct step *step, const struct event *event)
 {
 	struct name *name = NULL;
@@ -260,9 +271,13 @@ static struct end *join_rdma_cm(struct step *step, const struct event *event)
 		name = cm_name(event, peer.value);
 	if (!name)
 		return loose_end(NULL);
+	if (!name->end)
+		name->end = stock_attempt(peer.value);
 	end = end_of(name, END_NAMELESS, NULL);
-	if (streq(step->event, "cm_id_destroy"))
+	if (streq(step->event, "cm_id_destroy")) {
 		name->end = NULL;
+		end->closed |= end->kind == END_NAMELESS;
+	}
 	return end;
 }
 
@@ -297,6 +312,24 @@ static struct end *join_ib_cm(struct step *step, const struct event *event)
 	return end;
 }
 
+static struct end *stock_caller(const struct event *event)
+{
+	struct end *end = called_from(event, "xprtrdma_op_connect");
+
+	return end && end->kind == END_NAMELESS ? end : NULL;
+}
+
+/* A completion names no peer, but the disconnect that it forces does. */
+static void follow_stock(struct end *end, const struct step *step, const struct event *event)
+{
+	struct step *previous = task_of(event)->steps[0];
+
+	if (streq(step->event, "xprt_disconnect_force") && previous &&
+	    !strncmp(previous->event, "xprtrdma_wc_", strlen("xprtrdma_wc_")))
+		previous->end = end;
+	end->closed |= streq(step->event, "xprtrdma_disconnect");
+}
+
 /* A subsystem's event that has no id: a stock one, or one from before the connection. */
 static struct end *join_unnamed(struct step *step, const struct event *event,
 				const struct subsystem *subsystem)
@@ -313,18 +346,28 @@ static struct end *join_unnamed(struct step *step, const struct event *event,
 	} else if (subsystem == &xprtrdma_subsystem && event_has(event, "port")) {
 		name = transport_name(event_string(event, "addr"),
 				      strtoul(event_string(event, "port"), NULL, 10));
-		if (streq(step->event, "xprtrdma_op_connect") && name->end && name->end->closed)
-			name->end = NULL;
+		if (streq(step->event, "xprtrdma_op_connect") && name->end) {
+			name->shared |= name->end->kind == END_NAMELESS && name->end->begun &&
+					!name->end->closed;
+			if (name->end->closed)
+				name->end = NULL;
+		}
 		/* The RPC layer's events are also those of TCP. */
-		if (!name->end && streq(event->type->system, "sunrpc"))
+		if (!name->end && streq(event->type->system, "sunrpc")) {
+			step->routine = true;
 			name = NULL;
+		}
 	}
+	if (streq(step->event, "rpc_connect_status"))
+		return stock_caller(event) ?: loose_end(subsystem);
 	if (streq(step->event, "rds_accept_refused"))
 		return called_from(event, "rds_ib_request") ?: loose_end(subsystem);
 	if (!name || name->shared)
 		return loose_end(subsystem);
 	end = end_of(name, END_NAMELESS, subsystem);
 	end->subsystem = end->subsystem ?: subsystem;
+	if (end->kind == END_NAMELESS)
+		follow_stock(end, step, event);
 	return end;
 }
 

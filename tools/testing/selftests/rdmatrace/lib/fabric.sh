@@ -54,6 +54,7 @@ use_device() {
 	for device in /sys/class/infiniband/*; do
 		[ ! -e "$device" ] || rdma link delete "${device##*/}"
 	done
+	[ "$1" != siw ] || modprobe siw
 	rdma link add "${1}0" type "$1" netdev "$2"
 }
 

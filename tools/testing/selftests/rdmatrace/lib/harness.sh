@@ -52,6 +52,12 @@ has_events() { (($(count_events "$1") >= ${2:-1})); }
 # expect_event PATTERN [COUNT [SECONDS]]: wait for at least that many.
 expect_event() { wait_for "${3:-20}" has_events "$1" "${2:-1}"; }
 
+# await SECONDS COMMAND...: wait_for a condition that only the series shows.
+await() { wait_for "$@"; }
+
+# For a check that reads the series' events; lib/stock.sh leaves it out.
+with_series() { "$@"; }
+
 expect_events() {
 	local pattern
 	for pattern; do expect_event "$pattern"; done
@@ -59,7 +65,9 @@ expect_events() {
 
 # watch COMMAND [OPTION...]: start that rdmatrace command; its JSON is $TMP/found.
 # If $OUT/recordings exists, the case leaves its trace and its verdict there.
-watch() {
+watch() { start_watching "$@"; }
+
+start_watching() {
 	: >$TMP/notes
 	: >$TMP/recorder
 	if [ -d "$OUT/recordings" ]; then
@@ -76,7 +84,7 @@ watch() {
 }
 
 # found JSON_TEXT [SECONDS]: wait until the tool has printed that.
-found() { wait_for "${2:-30}" says "$TMP/found" "$1"; }
+found() { await "${2:-30}" says "$TMP/found" "$1"; }
 
 stop_watching() {
 	STATUS=0
@@ -84,6 +92,14 @@ stop_watching() {
 	wait "$WATCHER" || STATUS=$?
 	[ -z "${RECORDER:-}" ] || wait "$RECORDER"
 }
+
+# The findings as "SEVERITY SUBSYSTEM CAUSE, ...".
+LATEST='group_by(.id) | map(last | select(.count > 0))'
+CAUSES='map("\(.severity) \(.subsystem) \(.cause)") | sort | join(", ")'
+joined() { printf '%s\n' "$@" | sort | sed -z 's/\n$//; s/\n/, /g'; }
+
+# For lab/compare: what the case provoked, and what the tool made of it.
+log_verdict() { printf '%s\t%s\t%s\n' "$CASE_NAME" "$1" "$2" >>"$OUT/verdicts"; }
 
 # expect_findings 'SEVERITY SUBSYSTEM CAUSE'... [-- JQ_TEST]
 # Exactly these, in any order.  The test sees the findings as an array.
@@ -96,9 +112,9 @@ expect_findings() {
 	done
 	test=${2:-true}
 	stop_watching
-	got=$(jq -rs 'group_by(.id) | map(last | select(.count > 0)) |
-		(map("\(.severity) \(.subsystem) \(.cause)") | sort | join(", ")) + "; \('"$test"')"' $TMP/found)
-	[ "$got" = "$(printf '%s\n' "${want[@]}" | sort | sed -z 's/\n$//; s/\n/, /g'); true" ] ||
+	got=$(jq -rs "$LATEST | ($CAUSES) + \"; \\($test)\"" $TMP/found)
+	log_verdict "$(joined "${want[@]}")" "${got%;*}"
+	[ "$got" = "$(joined "${want[@]}"); true" ] ||
 		fail "wanted ${want[*]:-no finding}; true, and got $got"
 	[ $STATUS = $status ] || fail "wanted status $status, and got $STATUS"
 	[ -z "${RECORDER:-}" ] || printf '%s\n' "$WATCHING" "${got%; true}" "$test" >"$RECORDING.expected"
@@ -134,10 +150,15 @@ result() {
 }
 
 # run_cases CASE...: those that the script's argument, if any, begins.
+# An argument of !PATTERN leaves out those that match instead.
 run_cases() {
 	local cases=() name
 	for name; do
-		[[ $name: != "${ONLY:-$name}":* ]] || cases+=("$name")
+		if [[ $ONLY = !* ]]; then
+			[[ $name =~ ${ONLY#!} ]] || cases+=("$name")
+		else
+			[[ $name: != "${ONLY:-$name}":* ]] || cases+=("$name")
+		fi
 	done
 	[ ${#cases[@]} -gt 0 ] || { echo "no case is called $ONLY; there are: $*" >&2; exit 2; }
 	[ -e /run/lab ] || skip_all "these take over the network and break RDMA links: use lab/run"
@@ -145,8 +166,13 @@ run_cases() {
 	echo "${MODULE_OPTIONS:-}" >/run/modprobe.d/selftest.conf
 	modprobe -a "${MODULES[@]}" || skip_all "cannot load ${MODULES[*]}"
 
-	printf 'KTAP version 1\n1..%d\n' $((${#cases[@]} + 1))
-	start_readers
+	if [ -n "$(our_events)" ]; then
+		printf 'KTAP version 1\n1..%d\n' $((${#cases[@]} + 1))
+		start_readers
+	else
+		printf 'KTAP version 1\n1..%d\n' ${#cases[@]}
+		. "$HERE/lib/stock.sh"
+	fi
 	for CASE_NAME in "${cases[@]}"; do
 		: >$TMP/notes
 		: >$TMP/found
@@ -154,8 +180,10 @@ run_cases() {
 		(run_case) >$TMP/log 2>&1
 		result $? "$CASE_NAME # $((SECONDS - name)) s"
 	done
-	(check_readers) >$TMP/log 2>&1
-	result $? "every reader prints the same, and each teardown has one reason"
+	if [ -z "${STOCK:-}" ]; then
+		(check_readers) >$TMP/log 2>&1
+		result $? "every reader prints the same, and each teardown has one reason"
+	fi
 	[ -z "${FAILED:-}" ]
 }
 

@@ -3,7 +3,7 @@
 # shellcheck disable=SC2034
 # An NFS/RDMA server, and mounts of it that fail fast.
 
-MODULES=(rpcrdma nfsv3 nfsv4 nfsd rdma_rxe siw rdma_ucm)
+MODULES=(rpcrdma nfsv3 nfsv4 nfsd rdma_rxe rdma_ucm)
 STOCK_EVENTS=(rpcrdma:xprtrdma_{connect,disconnect,op_connect,cb_setup,cb_call,cb_reply,fixup,inline_thresh}
 	sunrpc:rpc_connect_status rdma_cma:cm_qp_create)
 EXPORT=/run/export

@@ -6,7 +6,7 @@
 . "$HERE/lib/nfs.sh"
 . "$HERE/lib/rds.sh"
 
-modprobe -a rdma_rxe siw rdma_ucm
+modprobe -a rdma_rxe rdma_ucm
 mail=$OUT/mail
 while :; do
 	until [ -e "$mail/command" ]; do sleep 0.1; done

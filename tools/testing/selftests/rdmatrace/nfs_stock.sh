@@ -1,0 +1,78 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Debian's default kernel as it comes: live, and from what plain trace-cmd records.
+# lab/run: --kernel debian-6.1
+. "$(dirname "$0")/lib/harness.sh"
+. "$HERE/lib/fabric.sh"
+. "$HERE/lib/nfs.sh"
+
+prepare_case() { lone_server rxe; }
+
+ALL=(-e rpcrdma -e sunrpc -e rdma_cma -e ib_cma)
+
+# verdict STATUS TEXT COMMAND [OPTION...]: it prints that, on either output.
+verdict() {
+	local status=0
+	rdmatrace "${@:3}" >$TMP/found 2>&1 || status=$?
+	says $TMP/found "$2" || fail "the output lacks: $2"
+	[ $status = "$1" ] || fail "wanted status $1, and got $status"
+}
+
+wrong_port() { mount_command "$SERVER" vers=3,port=20050; }
+
+live() {
+	wrong_port
+	verdict 1 'FAULT no-listener' explain -- "${MOUNT[@]}"
+	says $TMP/found 'The rdmatrace series would add'
+	mount_command "$SERVER" vers=3
+	defer unmount
+	verdict 0 'No fault in 2 connections, as far as stock events show' explain -- "${MOUNT[@]}"
+	verdict 2 'lacks the rdmatrace series' stalls --duration 1
+}
+
+# keep NAME: with RECORD=1, for the tool's tests.
+keep() { [ ! -d "$OUT/recordings" ] || cp $TMP/plain.dat "$OUT/recordings/$1.dat"; }
+
+# record NAME OPTION...: of the mount.
+record() {
+	rm -f $TMP/plain.dat
+	trace-cmd record -q -o $TMP/plain.dat "${@:2}" -- "${MOUNT[@]}" || true
+	keep "$1"
+}
+
+# trace-cmd would spend most of its time on the kernel's symbols.
+no_symbols() { mountpoint -q /proc/kallsyms || mount --bind /dev/null /proc/kallsyms; }
+
+recorded() {
+	no_symbols
+	wrong_port
+	record version-6 --file-version 6 "${ALL[@]}"
+	verdict 1 'FAULT no-listener' explain -i $TMP/plain.dat
+	verdict 1 '^ FAULT no-listener' timeline -i $TMP/plain.dat
+	record instance --file-version 7 -B other "${ALL[@]}"
+	verdict 1 'FAULT no-listener' explain -i $TMP/plain.dat
+}
+
+some_events() {
+	no_symbols
+	wrong_port
+	record only-rpcrdma -e rpcrdma
+	verdict 1 'FAULT connect-error' explain -i $TMP/plain.dat
+	record only-cm -e rdma_cma
+	verdict 2 'does not show whose' explain -i $TMP/plain.dat
+}
+
+# Such a file has the format of every event, on or not.
+extracted() {
+	no_symbols
+	wrong_port
+	trace-cmd start -B other -e xprtrdma_op_connect -e cm_event_handler
+	defer trace-cmd reset
+	! "${MOUNT[@]}" || fail "the mount succeeded"
+	rm -f $TMP/plain.dat
+	trace-cmd extract -q -B other -o $TMP/plain.dat
+	keep extracted
+	verdict 1 'FAULT no-listener' explain -i $TMP/plain.dat
+}
+
+run_cases live recorded some_events extracted
