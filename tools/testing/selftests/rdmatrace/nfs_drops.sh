@@ -114,6 +114,7 @@ rogue_reply() {
 overrun() { if [ "$DRIVER" = rxe ]; then echo completion-error; else echo qp-error; fi; }
 
 oversized_reply() {
+	also_true completion-error
 	rogue_reply -s 00 -l 32768
 	expect_event "xprtrdma_teardown: .*reason=$(overrun)"
 	expect_findings "fault xprtrdma $(overrun)"
@@ -126,6 +127,7 @@ stale_key() {
 }
 
 oversized_call() {
+	also_true completion-error
 	watch explain
 	rdma_peer -s 00 -l 32768 connect "$SERVER" 20049
 	expect_event "svcrdma_teardown: .*reason=$(overrun)"

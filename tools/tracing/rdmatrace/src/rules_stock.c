@@ -104,8 +104,8 @@ const struct rule stock_client_rules[] = {
 	STOCK_COMPLETION_RULES,
 	{ DROPPED, "reason=peer fabric=ib", "peer-disconnected",
 	  "The peer closed the connection.", ASK_PEER },
-	{ DROPPED, "reason=peer", "peer-disconnected",
-	  "The peer closed the connection.  On iWARP, the device may have done so instead, after an error of its own."
+	{ DROPPED, "reason=peer", "dropped",
+	  "The connection ended before this side closed it.  The peer closed it, or on iWARP the device did, after an error of its own."
 	  ADDS("the QP's events, which tell the two apart"), ASK_PEER },
 	{ DROPPED, "reason=rpc-timeout", "rpc-timeout",
 	  "A call got no reply in time, so the client dropped the connection to send it again.",

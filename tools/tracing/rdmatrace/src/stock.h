@@ -16,7 +16,7 @@
 /* Within this, the events of a teardown are those of one teardown. */
 #define AFTERMATH_WINDOW	SEC
 
-/* Why a connection was dropped.  A later one replaces those before SIGN_TIMER. */
+/* Why a connection was dropped.  A sign replaces those above it, except SIGN_TIMER. */
 enum sign {
 	SIGN_NONE,
 	SIGN_CLOSED,		/* by this side, as an unmount does too */

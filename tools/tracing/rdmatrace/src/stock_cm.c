@@ -213,6 +213,7 @@ static void on_qp_create(struct conn *id, const struct event *event)
 static void on_disconnect(struct conn *id, const struct event *event)
 {
 	if (!stock_state(id)->closed && !id->explained && id->phase != PHASE_CONNECTING) {
+		conn_derive(peer_of(id), "fabric", "ib");
 		peer_confirm(peer_of(id), event);
 		peer_sign(peer_of(id), SIGN_CLOSED, event);
 	}

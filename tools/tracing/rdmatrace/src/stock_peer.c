@@ -50,7 +50,7 @@ static void claim_stray(struct conn *peer)
 	struct stock_state *state = stock_state(peer);
 
 	if (!stock->stray || stock->nr_servers != 1 || peer->subsystem != &xprtrdma_subsystem ||
-	    state->sign >= SIGN_TIMER ||
+	    state->sign == SIGN_TIMER || state->sign > SIGN_DISCONNECTED ||
 	    elapsed(stock->stray->time, state->sign_at) > AFTERMATH_WINDOW ||
 	    elapsed(state->sign_at, stock->stray->time) > AFTERMATH_WINDOW)
 		return;
@@ -76,8 +76,12 @@ static void judge(struct conn *peer, bool reconnects)
 		host->stock->error_at = host->now;
 
 	conn_derive(peer, "reason", reasons[state->sign]);
-	if (state->sign == SIGN_DISCONNECTED && !state->confirmed)
+	if (state->sign == SIGN_DISCONNECTED && !state->confirmed) {
 		conn_derive(peer, "reason", "disconnected");
+		/* The client would have reacted, so the id was another program's. */
+		doubtful |= peer->subsystem == &xprtrdma_subsystem && !state->asked &&
+			    host_follows(host, "sunrpc", "xprt_disconnect_auto");
+	}
 	/* An unmount closes and flushes too, but nothing comes of it. */
 	if (!doubtful && (state->confirmed || state->sign >= SIGN_DISCONNECTED ||
 			  (state->sign == SIGN_CLOSED && reconnects))) {
@@ -105,7 +109,7 @@ void peer_sign(struct conn *peer, enum sign sign, const struct event *event)
 	if (state->closing && elapsed(state->closed_at, event->time) < AFTERMATH_WINDOW)
 		return;
 	/* Once this side has begun to close, the CM reports its end too. */
-	if (state->sign >= SIGN_TIMER || state->sign >= sign ||
+	if (state->sign >= sign || state->sign == SIGN_TIMER ||
 	    (state->sign && sign == SIGN_DISCONNECTED && state->torn))
 		return;
 
@@ -134,7 +138,8 @@ void peer_confirm(struct conn *peer, const struct event *event)
 	state->confirmed = true;
 	state->torn = true;
 	conn_remember_as_older(peer, event);
-	if (state->sign >= SIGN_TIMER)
+	/* iWARP can report the disconnect before the failed completion that led to it. */
+	if (state->sign == SIGN_TIMER)
 		judge(peer, false);
 }
 

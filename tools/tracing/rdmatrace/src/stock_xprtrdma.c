@@ -170,6 +170,9 @@ static void on_force(struct conn *peer, const struct event *event)
 	struct stock *stock = peer->host->stock;
 	struct event *completion = stock_task(peer->host, event)->completion;
 
+	/* A connect that fails flushes its Receives too. */
+	if (event_matches(event, "state", "CONNECTING"))
+		return;
 	if (completion && elapsed(completion->time, event->time) < CALL_WINDOW) {
 		peer_is_rdma(peer);
 		if (stock->stray && stock->stray->time == completion->time) {
@@ -213,8 +216,6 @@ void stock_on_transport(struct host *host, const struct event *event)
 		/* A connect that failed is torn down too. */
 		if (event_number(event, "connect_status") && peer->phase != PHASE_CONNECTING)
 			peer_sign(peer, SIGN_CLOSED, event);
-		if (stock_state(peer)->sign >= SIGN_TIMER && stock_state(peer)->confirmed)
-			peer_judge(peer);
 	} else if (streq(name, "xprt_timer")) {
 		peer_sign(peer, SIGN_TIMER, event);
 	} else if (streq(name, "xprt_disconnect_force")) {

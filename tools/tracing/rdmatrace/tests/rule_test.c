@@ -7,11 +7,19 @@
 #include <stdlib.h>
 
 #include "property.h"
-#include "rule.h"
+#include "stock.h"
 
 #define WORD	"[a-z_0-9]{1,63}"
 #define VALUE	"[-A-Za-z_0-9]{0,63}"
 #define TEST	WORD "!?=" VALUE "(\\|" VALUE ")*"
+
+/* What the stock model derives, where the series has fields. */
+#define DERIVED	"^(subsystem|peer|local|device|fabric|stage|reason|error|wc_status)$"
+
+static const struct subsystem stock[] = {
+	{ .name = "the stock client", .handlers = stock_handlers, .rules = stock_client_rules },
+	{ .name = "the stock server", .handlers = stock_handlers, .rules = stock_server_rules },
+};
 
 static bool matches(const char *pattern, const char *text)
 {
@@ -64,6 +72,8 @@ static bool can_match(struct tep_format_field *field, const char *value)
 /* Whether a model's event has the field @name, and unless it is NULL, with @value. */
 static bool is_known(const struct subsystem *subsystem, const char *name, const char *value)
 {
+	if (subsystem->handlers == stock_handlers && matches(DERIVED, name))
+		return true;
 	for (const struct recording *recording = recordings; recording->path; recording++) {
 		for_each_handler(handler, subsystem) {
 			struct tep_format_field *field;
@@ -179,6 +189,9 @@ static void check_rules(void (*check)(const struct subsystem *subsystem, const s
 		for (const struct rule *rule = subsystems[i]->rules; rule->kind; rule++)
 			check(subsystems[i], rule);
 	}
+	for (size_t i = 0; i < ARRAY_SIZE(stock); i++)
+		for (const struct rule *rule = stock[i].rules; rule->kind; rule++)
+			check(&stock[i], rule);
 }
 
 static void conditions(void)

@@ -3,4 +3,4 @@
 # The tests in C; see main.c.
 . ./lib.sh
 
-timeout -s KILL 300 ./properties recordings/*.dat
+timeout -s KILL 300 ./properties recordings/{,unpatched/,debian-6.1/}*.dat

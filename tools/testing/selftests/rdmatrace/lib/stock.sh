@@ -11,6 +11,7 @@ STOCK=1
 echo 0 >/proc/sys/kernel/panic_on_warn
 
 with_series() { :; }
+also_true() { ALSO_TRUE=$1; }
 has_fault() { says "$TMP/notes" 'the details follow' || says "$TMP/found" '"severity":"fault"'; }
 
 # pause SECONDS: or until the tool has found a fault.

@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Recordings of kernels without the series, and those of plain trace-cmd.
+#
+# NAME.expected holds the command, and the findings and status that it got live.
+. ./lib.sh
+
+replay() {
+	local command findings status cause
+	{ read -ra command; read -r findings; read -r status; } <"$1.expected"
+	run "${command[@]}" --json -i "$1.dat"
+	expect_status "$status"
+	expect_same "[] $findings" \
+		"$(jq -rs -L . 'include "findings"; latest | "[\(broken_keys)] \(causes)"' "$TMP/out")"
+	[ "$status" = 2 ] || expect_err "series would add"
+
+	[[ $findings = *fault* ]] || return 0
+	run timeline "${command[@]:1}" -i "$1.dat"
+	expect_status 1
+	for cause in $(grep -oE 'fault [a-z]+ [a-z-]+' <<<"$findings" | cut -d' ' -f3); do
+		expect_out "^ FAULT $cause"
+	done
+}
+
+for file in recordings/{unpatched,debian-6.1}/*.expected; do
+	check "${file#*/}" replay "${file%.expected}"
+done
+
+# plain NAME STATUS TEXT: a mount to the wrong port, as nfs_stock.sh recorded it.
+plain() {
+	run explain -i "recordings/trace-cmd/$1.dat"
+	expect_status "$2"
+	[[ $OUT$ERR = *"$3"* ]] || fail "wanted: $3"
+}
+
+check "trace-cmd record, version 6" plain version-6 1 'FAULT no-listener'
+check "trace-cmd record, in an instance" plain instance 1 'FAULT no-listener'
+check "trace-cmd extract, with two events on" plain extracted 1 'FAULT no-listener'
+check "without rdma_cma the cause is left open" plain only-rpcrdma 1 'tell no listener from'
+check "without rpcrdma the owner is left open" plain only-cm 2 'does not show whose'
+
+one_story() {
+	run timeline --json -i recordings/unpatched/nfs_connect-no_listener-rxe-4.dat
+	expect_json 'map(select(.type == "event" and .subsystem == "xprtrdma" and .end == "A")) |
+		group_by(.group) | map(select(any(.cause))) | length > 0 and all(
+			.[0].event == "xprtrdma_op_connect" and map(.message // empty) == ["REQ", "REJ"])'
+}
+check "a timeline joins the client's events with the CM's" one_story
+
+no_stalls() {
+	refuses "carry the rdmatrace series" stalls -i recordings/unpatched/nfs_drops-rpc_timeout-rxe-4.dat
+}
+check "stalls does not pass a stock recording for healthy" no_stalls
