@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "property.h"
+#include "top.h"
+
+#define MAX_VALUES	300
+
+static int compare(const void *left, const void *right)
+{
+	const u64 *a = left, *b = right;
+
+	return *a < *b ? -1 : *a > *b;
+}
+
+/* Of every magnitude or of nearly one, and often at the edge of an octave. */
+static size_t draw(u64 *values)
+{
+	size_t count = 1 + random_below(MAX_VALUES);
+	unsigned int least = random_below(64), spread = 1 + random_below(64 - least);
+
+	for (size_t i = 0; i < count; i++) {
+		u64 base = 1ULL << (least + random_below(spread));
+
+		values[i] = one_in(5) ? base - random_below(2) : base + random_below(base);
+	}
+	return count;
+}
+
+static void percentiles_are_close(void)
+{
+	for (int round = 0; round < ROUNDS; round++) {
+		u64 values[MAX_VALUES];
+		size_t count = draw(values);
+		struct hist hist = {};
+
+		for (size_t i = 0; i < count; i++)
+			hist_add(&hist, values[i]);
+		qsort(values, count, sizeof(*values), compare);
+		expect(hist.count == count && hist.max == values[count - 1],
+		       "the count or the maximum is wrong");
+
+		for (int i = 0; i < 3; i++) {
+			unsigned int percent = i == 0 ? 50 : i == 1 ? 99 : 1 + random_below(100);
+			u64 got = hist_percentile(&hist, percent), want;
+			size_t rank = 1;
+
+			while (100 * rank < percent * count)
+				rank++;
+			want = values[rank - 1];
+			expect(elapsed(got, want) + elapsed(want, got) <= want / 64 &&
+			       got >= values[0] && got <= hist.max,
+			       "p%u of %zu is %" PRIu64 ", not %" PRIu64, percent, count, want, got);
+		}
+		hist_clear(&hist);
+	}
+}
+
+static void parts_merge_into_the_whole(void)
+{
+	for (int round = 0; round < ROUNDS / 10; round++) {
+		struct hist whole = {}, merged = {}, part = {};
+		u64 values[MAX_VALUES];
+		size_t count = draw(values);
+
+		for (size_t i = 0; i < count; i++) {
+			hist_add(&whole, values[i]);
+			hist_add(&part, values[i]);
+			while (part.count && (one_in(20) || i == count - 1)) {
+				hist_merge(&merged, &part);
+				hist_clear(&part);
+			}
+		}
+		hist_merge(&merged, &part);
+		for (unsigned int percent = 1; percent <= 100; percent++)
+			expect(hist_percentile(&merged, percent) == hist_percentile(&whole, percent),
+			       "p%u differs", percent);
+
+		for (unsigned int octave = 0; octave < HIST_OCTAVES; octave++) {
+			u64 from = hist_octave_start(octave), want = 0;
+
+			for (size_t i = 0; i < count; i++)
+				want += values[i] >= from && values[i] - from < (from ?: 1);
+			expect(hist_octave_count(&merged, octave) == want,
+			       "the bar from %" PRIu64 " is not %" PRIu64, from, want);
+		}
+		hist_clear(&whole);
+		hist_clear(&merged);
+	}
+}
+
+static void queue_keeps_order(void)
+{
+	struct queue queue = {};
+	u64 tags[MAX_VALUES];
+	size_t count = 0, found;
+
+	for (u64 tag = 0; tag < 10 * ROUNDS; tag++) {
+		size_t index = count && one_in(3) ? random_below(count) : 0;
+
+		if (!count || (count < MAX_VALUES && random_below(100) < 52)) {
+			queue_push(&queue, (struct work) { .tag = tag });
+			tags[count++] = tag;
+			continue;
+		}
+		expect(queue_find(&queue, tags[index], &found) && found == index &&
+		       queue_take(&queue, index).tag == tags[index] &&
+		       !queue_find(&queue, tags[index], &found), "%zu of %zu is wrong", index, count);
+		memmove(tags + index, tags + index + 1, (--count - index) * sizeof(*tags));
+	}
+
+	for (u64 tag = 0; tag < QUEUE_LIMIT + 5; tag++)
+		queue_push(&queue, (struct work) { .tag = tag });
+	expect(queue.size == QUEUE_LIMIT && queue_at(&queue, 0)->tag == 5, "it has no limit");
+	queue_clear(&queue);
+}
+
+static void closed_connections_fold(void)
+{
+	static const char text[] = "name: one\nID: 1\nformat:\n"
+		"\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n"
+		"\tfield:u64 conn;\toffset:8;\tsize:8;\tsigned:0;\n\nprint fmt: \"\"\n";
+	u64 record[2] = {}, bytes = 0, nr_conns = 0, nr_meters = 0;
+	struct event event = { .data = record, .size = sizeof(record) };
+	struct tep_handle *tep = tep_alloc();
+	struct top top = {};
+	struct meter *meter;
+
+	tep_parse_format(tep, &event.type, text, strlen(text), "test");
+	TAILQ_INIT(&top.meters);
+	for (int round = 0; round < ROUNDS; round++) {
+		u64 len = random_below(10000);
+
+		record[1] = random_below(50);
+		meter = meter_get(&top, one_in(2) ? &rds_probe : &ipoib_probe, &event);
+		meter_count(meter, SENT, random_below(TOP_PATHS), len);
+		bytes += len;
+		if (one_in(2))
+			meter_close(&top, meter);
+		if (one_in(20))
+			meters_roll(&top);
+	}
+	meters_roll(&top);
+
+	TAILQ_FOREACH(meter, &top.meters, link) {
+		bytes -= counts_flow(&meter->total, SENT).bytes;
+		nr_conns += meter->nr_folded ?: 1;
+		nr_meters++;
+	}
+	expect(!bytes && nr_conns == top.nr_meters - 2, "the total has lost something");
+	expect(nr_conns > 900 && nr_meters <= 2 * 50 + 256 + 2,
+	       "%" PRIu64 " meters are kept for %" PRIu64 " connections", nr_meters, nr_conns);
+	meters_free(&top);
+	tep_free(tep);
+}
+
+const struct property top_properties[] = {
+	{ "a percentile is within 1/64 of the true one", percentiles_are_close },
+	{ "the histograms of intervals add up to that of the whole", parts_merge_into_the_whole },
+	{ "outstanding work stays in order, and has a limit", queue_keeps_order },
+	{ "closed connections keep their counts, but not their memory", closed_connections_fold },
+	{}
+};
