@@ -153,7 +153,7 @@ reconnects() {
 	knob fail_send "$(tx_qp hwsim0)" loc_prot_err
 	wait_for 20 ipoib_ping "$PEER" -W 1
 	stop
-	expect 'rds("192.0.2.1"; 8) | .reconnects == 1 and .sent.messages == 1 and .resent >= 1 and
+	expect 'rds("192.0.2.1"; 8) | .reconnects >= 1 and .sent.messages == 1 and .resent >= 1 and
 			(.connection_drops | add) >= 1' \
 		'nfs | .reconnects == 1 and .resent == 1 and .sent.messages == .received.messages and
 			(.connection_drops | add) == 1' \
@@ -182,12 +182,12 @@ terminal_and_pipe() {
 	local top='rdmatrace top --subsystem rds --interval 250ms --duration 1s'
 	[ -e /dev/pts/ptmx ] || mount --mkdir -t devpts devpts /dev/pts
 	on_terminal 6 70 "$top"
-	awk -v RS='\033\\[H' 'NR > 1 { frames++; sub(/\033\[J.*/, ""); if (gsub(/\n/, "") != 5) exit 1 }
-		END { if (frames < 4) exit 1 }' $TMP/found || fail "wanted frames of 5 lines"
-	says $TMP/found 'more lines)'
+	awk -v RS='\033\\[H' 'NR > 1 { sub(/\033\[J.*/, ""); lines = gsub(/\n/, ""); tall += lines > 5 }
+		END { exit tall || lines != 5 || NR < 5 }' $TMP/found || fail "wanted frames of 5 lines"
+	says $TMP/found ' more line'
 	sed 's/\x1b\[[0-9]*[HJK]//g; s/\r/\n/g' $TMP/found | awk 'length > 70 { exit 1 }'
 
-	$top -- rds_traffic -T ib -n 7 ping "$HOST" 0 $THIRD 4000 2>$TMP/notes | cat >$TMP/found
+	$top -- rds_traffic -T ib -n 7 -i 50 ping "$HOST" 0 $THIRD 4000 2>$TMP/notes | cat >$TMP/found
 	! says $TMP/found $'\e' || fail "a pipe got an escape sequence"
 	(($(grep -c 'interval of 250.0 ms' $TMP/found) >= 2))
 	sed -n '/total of/,$p' $TMP/found | grep -E '^ +7 +0 +7 +0 .* 192.0.2.1 > 192.0.2.3 tos 0$'

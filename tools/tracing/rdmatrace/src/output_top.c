@@ -216,7 +216,8 @@ static void print_op(struct screen *screen, const struct report *report, const c
 			amount(report, op->count).str, report->total ? "" : "/s",
 			op->bytes / op->count, op->largest);
 	if (hist->count)
-		sprintf(times, ", p50 %s p99 %s max %s", latency_text(hist_percentile(hist, 50)).str,
+		sprintf(times, ", p50 %s p99 %s max %s",
+			latency_text(hist_percentile(hist, 50)).str,
 			latency_text(hist_percentile(hist, 99)).str, latency_text(hist->max).str);
 
 	if (strlen("    : ") + strlen(name) + strlen(sizes) + strlen(times) <= screen->width ||
@@ -282,8 +283,8 @@ void output_top(const struct report *report)
 		screen_line(&table.screen, "%s", "");
 	lines->name = format("CONNECTION");
 	for (int column = 0; column < NR_COLUMNS; column++)
-		strcpy(lines->cells[column].str,
-		       report->total ? columns[column].total : columns[column].interval);
+		sprintf(lines->cells[column].str, "%s",
+			report->total ? columns[column].total : columns[column].interval);
 	for (size_t i = 0; i < report->nr_rows; i++)
 		fill(&lines[i + 1], report, &report->rows[i]);
 	lay_out(&table, lines, report->nr_rows + 1);

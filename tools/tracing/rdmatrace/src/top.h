@@ -92,7 +92,7 @@ struct probe {
 	const struct subsystem	*subsystem;
 	const char		*id_field;
 	const struct tap	*taps;
-	const char		*counted_by[NR_DIRECTIONS];	/* events of the first tap's system */
+	const char		*counted_by[NR_DIRECTIONS];	/* in the first tap's system */
 	const char		*op_names[TOP_OPS];
 };
 

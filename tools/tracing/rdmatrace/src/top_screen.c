@@ -53,7 +53,7 @@ void screen_line(struct screen *screen, const char *format, ...)
 		text = NULL;
 	va_end(args);
 	if (strlen(must(text)) > screen->width)
-		strcpy(text + screen->width - 1, ">");
+		memcpy(text + screen->width - 1, ">", sizeof(">"));
 	printf("%s%s\n", screen->refresh ? ERASE_LINE : "", text);
 	free(text);
 }

@@ -94,8 +94,8 @@ static void on_marshal_failed(struct top *top, const struct event *event)
 }
 
 /* Returns the latencies that the call counts in. */
-static unsigned int count_chunks(struct top *top, struct meter *meter, const struct marshal *marshal,
-				 u64 xid)
+static unsigned int count_chunks(struct top *top, struct meter *meter,
+				 const struct marshal *marshal, u64 xid)
 {
 	unsigned int measures = 0;
 

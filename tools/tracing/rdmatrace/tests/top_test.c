@@ -51,7 +51,8 @@ static void percentiles_are_close(void)
 			want = values[rank - 1];
 			expect(elapsed(got, want) + elapsed(want, got) <= want / 64 &&
 			       got >= values[0] && got <= hist.max,
-			       "p%u of %zu is %" PRIu64 ", not %" PRIu64, percent, count, want, got);
+			       "p%u of %zu is %" PRIu64 ", not %" PRIu64,
+			       percent, count, want, got);
 		}
 		hist_clear(&hist);
 	}
@@ -74,8 +75,8 @@ static void parts_merge_into_the_whole(void)
 		}
 		hist_merge(&merged, &part);
 		for (unsigned int percent = 1; percent <= 100; percent++)
-			expect(hist_percentile(&merged, percent) == hist_percentile(&whole, percent),
-			       "p%u differs", percent);
+			expect(hist_percentile(&merged, percent) ==
+			       hist_percentile(&whole, percent), "p%u differs", percent);
 
 		for (unsigned int octave = 0; octave < HIST_OCTAVES; octave++) {
 			u64 from = hist_octave_start(octave), want = 0;
@@ -106,7 +107,8 @@ static void queue_keeps_order(void)
 		}
 		expect(queue_find(&queue, tags[index], &found) && found == index &&
 		       queue_take(&queue, index).tag == tags[index] &&
-		       !queue_find(&queue, tags[index], &found), "%zu of %zu is wrong", index, count);
+		       !queue_find(&queue, tags[index], &found),
+		       "%zu of %zu is wrong", index, count);
 		memmove(tags + index, tags + index + 1, (--count - index) * sizeof(*tags));
 	}
 
@@ -116,49 +118,166 @@ static void queue_keeps_order(void)
 	queue_clear(&queue);
 }
 
+/* One record with the fields of several events, for what no recording has. */
+struct bench {
+	struct {
+		u64	header, conn, wr_id, wrs, seq, len, reason;
+	} fields;
+	struct event	event;
+	struct host	host;
+	struct top	top;
+};
+
+#define FIELD(name, offset)	"\tfield:u64 " name ";\toffset:" offset ";\tsize:8;\tsigned:0;\n"
+
+static void bench_open(struct bench *bench)
+{
+	static const char text[] = "name: any\nID: 1\nformat:\n" FIELD("common_type", "0") "\n"
+		FIELD("conn", "8") FIELD("wr_id", "16") FIELD("wrs", "24") FIELD("seq", "32")
+		FIELD("len", "40") FIELD("reason", "48")
+		"\nprint fmt: \"%s\", __print_symbolic(REC->reason, { 0, \"duplicate\" })\n";
+
+	*bench = (struct bench) {
+		.event = { .data = &bench->fields, .size = sizeof(bench->fields) },
+		.host.tep = tep_alloc(),
+		.top.host = &bench->host,
+	};
+	tep_set_file_bigendian(bench->host.tep, tep_is_bigendian());
+	tep_set_local_bigendian(bench->host.tep, tep_is_bigendian());
+	tep_parse_format(bench->host.tep, &bench->event.type, text, strlen(text), "test");
+	TAILQ_INIT(&bench->top.meters);
+}
+
+static void bench_close(struct bench *bench)
+{
+	meters_free(&bench->top);
+	tep_free(bench->host.tep);
+}
+
+/* Returns its time. */
+static u64 fire_rds(struct bench *bench, const char *name)
+{
+	const struct tap *tap = rds_probe.taps;
+
+	while (!streq(tap->name, name))
+		tap++;
+	bench->host.now += 1 + random_below(MSEC);
+	bench->event.time = bench->host.now;
+	tap->read(&bench->top, &bench->event);
+	return bench->event.time;
+}
+
+/* A completion can come in the middle of a post, or after several, and the ring wraps. */
+static void run_ring(struct bench *bench, struct meter *meter)
+{
+	u64 size = 2 + random_below(30), head = 0, tail = 0, posted[32] = {};
+
+	for (int step = 0; step < 100; step++) {
+		u64 count = 0, longest = 0, now;
+
+		if (head == tail || (head - tail < size && one_in(2))) {
+			head += 1 + random_below(size - (head - tail));
+			bench->fields.wr_id = (head - 1) % size;
+			posted[bench->fields.wr_id] = fire_rds(bench, "rds_ib_post_send");
+			continue;
+		}
+		bench->fields.wrs = 1 + random_below(head - tail);
+		bench->fields.wr_id = (tail + bench->fields.wrs - 1) % size;
+		now = fire_rds(bench, "rds_ib_send_done");
+		for (u64 i = 0; i < bench->fields.wrs; i++, tail++) {
+			if (posted[tail % size] && !count++)
+				longest = now - posted[tail % size];
+			posted[tail % size] = 0;
+		}
+		expect(meter->interval.latency.count == count &&
+		       meter->interval.latency.max == longest,
+		       "entry %" PRIu64 " of %" PRIu64 " ends the wrong posts",
+		       bench->fields.wr_id, size);
+		meters_roll(&bench->top);
+	}
+}
+
+static void completions_end_their_posts(void)
+{
+	struct bench bench;
+
+	bench_open(&bench);
+	for (; bench.fields.conn < ROUNDS / 20; bench.fields.conn++) {
+		struct meter *meter = meter_named(&bench.top, &rds_probe, &bench.event);
+
+		meter->transport = format("ib");
+		run_ring(&bench, meter);
+		meter_close(&bench.top, meter);
+	}
+	bench_close(&bench);
+}
+
+static void duplicates_count_once(void)
+{
+	u64 bytes = 0, messages = 0;
+	struct bench bench;
+	struct flow flow;
+
+	bench_open(&bench);
+	for (; bench.fields.seq < ROUNDS; bench.fields.seq++) {
+		bench.fields.len = random_below(10000);
+		fire_rds(&bench, "rds_recv_message");
+		if (one_in(3))
+			meters_roll(&bench.top);
+		if (one_in(3)) {
+			fire_rds(&bench, "rds_recv_dropped");
+		} else {
+			messages++;
+			bytes += bench.fields.len;
+		}
+	}
+	meters_roll(&bench.top);
+	flow = counts_flow(&bench.top.latest->total, RECEIVED);
+	expect(flow.messages == messages && flow.bytes == bytes &&
+	       counts_drops(&bench.top.latest->total) == ROUNDS - messages,
+	       "%" PRIu64 " were received, not %" PRIu64, messages, flow.messages);
+	bench_close(&bench);
+}
+
 static void closed_connections_fold(void)
 {
-	static const char text[] = "name: one\nID: 1\nformat:\n"
-		"\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n"
-		"\tfield:u64 conn;\toffset:8;\tsize:8;\tsigned:0;\n\nprint fmt: \"\"\n";
-	u64 record[2] = {}, bytes = 0, nr_conns = 0, nr_meters = 0;
-	struct event event = { .data = record, .size = sizeof(record) };
-	struct tep_handle *tep = tep_alloc();
-	struct top top = {};
+	u64 bytes = 0, nr_conns = 0, nr_meters = 0;
+	struct bench bench;
+	struct top *top = &bench.top;
 	struct meter *meter;
 
-	tep_parse_format(tep, &event.type, text, strlen(text), "test");
-	TAILQ_INIT(&top.meters);
+	bench_open(&bench);
 	for (int round = 0; round < ROUNDS; round++) {
 		u64 len = random_below(10000);
 
-		record[1] = random_below(50);
-		meter = meter_get(&top, one_in(2) ? &rds_probe : &ipoib_probe, &event);
+		bench.fields.conn = random_below(50);
+		meter = meter_get(top, one_in(2) ? &rds_probe : &ipoib_probe, &bench.event);
 		meter_count(meter, SENT, random_below(TOP_PATHS), len);
 		bytes += len;
 		if (one_in(2))
-			meter_close(&top, meter);
+			meter_close(top, meter);
 		if (one_in(20))
-			meters_roll(&top);
+			meters_roll(top);
 	}
-	meters_roll(&top);
+	meters_roll(top);
 
-	TAILQ_FOREACH(meter, &top.meters, link) {
+	TAILQ_FOREACH(meter, &top->meters, link) {
 		bytes -= counts_flow(&meter->total, SENT).bytes;
 		nr_conns += meter->nr_folded ?: 1;
 		nr_meters++;
 	}
-	expect(!bytes && nr_conns == top.nr_meters - 2, "the total has lost something");
+	expect(!bytes && nr_conns == top->nr_meters - 2, "the total has lost something");
 	expect(nr_conns > 900 && nr_meters <= 2 * 50 + 256 + 2,
 	       "%" PRIu64 " meters are kept for %" PRIu64 " connections", nr_meters, nr_conns);
-	meters_free(&top);
-	tep_free(tep);
+	bench_close(&bench);
 }
 
 const struct property top_properties[] = {
 	{ "a percentile is within 1/64 of the true one", percentiles_are_close },
 	{ "the histograms of intervals add up to that of the whole", parts_merge_into_the_whole },
 	{ "outstanding work stays in order, and has a limit", queue_keeps_order },
+	{ "a completion ends the posts whose ring entries it frees", completions_end_their_posts },
+	{ "a duplicate is a drop, and no further message", duplicates_count_once },
 	{ "closed connections keep their counts, but not their memory", closed_connections_fold },
 	{}
 };
