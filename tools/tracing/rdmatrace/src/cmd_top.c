@@ -13,8 +13,6 @@
 #define DEFAULT_INTERVAL	SEC
 /* More intervals than this without an event are one: a damaged time can be years away. */
 #define MAX_SILENT		100
-/* For each CPU, as for every command that reads the data path. */
-#define BUFFER_KB		8192
 
 static const struct probe *const probes[] = { &xprtrdma_probe, &rds_probe, &ipoib_probe };
 
@@ -36,8 +34,8 @@ static void enable(struct instance *instance)
 {
 	static bool sized;
 
-	if (!sized && tracefs_instance_set_buffer_size(instance->tracefs, BUFFER_KB, -1))
-		die("cannot allocate %d KiB of trace buffer for each CPU", BUFFER_KB);
+	if (!sized && tracefs_instance_set_buffer_size(instance->tracefs, DATA_BUFFER_KB, -1))
+		die("cannot allocate %d KiB of trace buffer for each CPU", DATA_BUFFER_KB);
 	sized = true;
 	for (size_t i = 0; i < ARRAY_SIZE(probes); i++)
 		for_each_tap(tap, probes[i])

@@ -139,7 +139,6 @@ static bool has_series(const struct host *host, const struct subsystem *subsyste
 	return false;
 }
 
-/* Stock events cannot show the data path, so a command that needs it gets none. */
 static unsigned int stock_bits(struct host *host)
 {
 	if (host->stock_epoch != tep_get_events_count(host->tep)) {
@@ -148,7 +147,7 @@ static unsigned int stock_bits(struct host *host)
 		for (int i = 0; subsystems[i]; i++)
 			host->stock_bits |= !has_series(host, subsystems[i]) << i;
 	}
-	return host->needs_data ? 0 : host->stock_bits;
+	return host->needs_series ? 0 : host->stock_bits;
 }
 
 /* Whether the trace has none of the series' events of @subsystem, and stock ones stand in. */
@@ -266,7 +265,7 @@ const char *host_missing_event(const struct host *host, const struct subsystem *
 /* The same, counting the transports in use, and the data path if that is needed. */
 const char *host_missing_evidence(const struct host *host, const struct subsystem *subsystem)
 {
-	if (host->stock_bits & subsystem_bit(subsystem) && !host->needs_data) {
+	if (host->stock_bits & subsystem_bit(subsystem) && !host->needs_series) {
 		for (const struct handler *handler = stock_handlers; handler->name; handler++)
 			if (handler->flags & EVENT_ESSENTIAL &&
 			    stock_users(handler) & subsystem_bit(subsystem) &&

@@ -12,8 +12,6 @@
 #include "stock.h"
 
 #define PREFIX		"rdmatrace-"
-/* For each CPU.  The kernel's default holds only a few ms of the data path. */
-#define DATA_BUFFER_KB	8192
 
 static struct instance the_instance;
 
@@ -192,10 +190,9 @@ static bool is_followed(const struct instance *instance, const char *system)
 /* For the subsystems whose module lacks the series, or is not loaded yet. */
 static void enable_stock(struct instance *instance)
 {
-	const struct analysis *analysis = instance->analysis;
 	unsigned int lacking = 0;
 
-	if (analysis->data && !analysis->context)
+	if (analysis_needs_series(instance->analysis))
 		return;
 	for (int i = 0; subsystems[i]; i++)
 		if (filter_subsystem(subsystems[i]) &&

@@ -9,6 +9,9 @@
 
 #include "source.h"
 
+/* For each CPU.  The kernel's default holds only a few ms of the data path. */
+#define DATA_BUFFER_KB	8192
+
 struct instance {
 	struct tracefs_instance	*tracefs;
 	struct tep_handle	*tep;

@@ -117,6 +117,7 @@ struct host {
 	bool			ours;		/* rdmatrace made the trace */
 	bool			selective;	/* another recorder, which saved only what was on */
 	bool			needs_data;
+	bool			needs_series;	/* stock events will not do */
 	bool			needs_dump;	/* of idle connections too */
 
 	/* What is done with a wait that outlasts the patience, and with each gap. */

@@ -186,7 +186,9 @@ void rpcrdma_tick_teardown(struct conn *conn, bool final)
 	/* A dead peer or an NFSv4 lease makes this step last a minute, harmlessly. */
 	const char *lingers = conn->subsystem == &xprtrdma_subsystem ? "wait-cm" : "disconnect";
 
-	if (conn->phase != PHASE_CLOSING)
+	if (conn->phase != PHASE_CLOSING ||
+	    !host_follows(conn->host, "rpcrdma", conn->subsystem == &xprtrdma_subsystem ?
+			  "xprtrdma_drain" : "svcrdma_drain"))
 		return;
 	if (conn_recall(conn, "name"))
 		patience = REMOVAL_PATIENCE;
@@ -194,6 +196,14 @@ void rpcrdma_tick_teardown(struct conn *conn, bool final)
 		return;
 	if (waited > patience)
 		report_waiting(conn, TEARDOWN_STUCK, waited);
+}
+
+/* A file may not say whether an event that never fired was on. */
+static bool would_show_outcome(const struct conn *conn)
+{
+	return host_follows(conn->host, "rpcrdma", "xprtrdma_connect_failed") ||
+	       (host_follows(conn->host, "rpcrdma", "xprtrdma_cm_event") &&
+		event_has(conn->memory[0], "stage"));
 }
 
 static void tick(struct conn *conn, bool final)
@@ -204,7 +214,8 @@ static void tick(struct conn *conn, bool final)
 
 	if (conn->phase != PHASE_CONNECTING)
 		rpcrdma_tick_teardown(conn, final);
-	else if (waited > (handshake || final ? HANDSHAKE_PATIENCE : RESOLVE_PATIENCE))
+	else if (waited > (handshake || final ? HANDSHAKE_PATIENCE : RESOLVE_PATIENCE) &&
+		 would_show_outcome(conn))
 		report_waiting(conn, CONNECT_PENDING, waited);
 	else if (final && conn_wanted(conn))
 		conn->host->nr_undecided++;

@@ -59,7 +59,7 @@ void output_flush(void)
 
 static void explain_blindness(const struct host *host)
 {
-	bool patched = false, stock = !host->needs_data &&
+	bool patched = false, stock = !host->needs_series &&
 				      (host_follows(host, "rdma_cma", "cm_event_handler") ||
 				       host_follows(host, "rpcrdma", "xprtrdma_op_connect"));
 
@@ -69,7 +69,7 @@ static void explain_blindness(const struct host *host)
 
 	if (!patched && !stock)
 		note("%s: cannot tell: the trace lacks the events that are needed.  Record with 'rdmatrace record'%s.",
-		     host->name, host->needs_data ?
+		     host->name, host->needs_series ?
 		     ", on a kernel or modules that carry the rdmatrace series" : "");
 	else if (!patched && !options.nr_peers && !options.nr_devices)
 		note("%s: cannot tell: the stock events show no connect or teardown of NFS/RDMA, or of RDS over RDMA.  Repeat what fails while the trace runs.  Older connections, RDS over TCP and IPoIB take the rdmatrace series.",

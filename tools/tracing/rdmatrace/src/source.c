@@ -2,12 +2,19 @@
 #include "options.h"
 #include "source.h"
 
+/* Stock events tell of connects and teardowns, and nothing of what is between. */
+bool analysis_needs_series(const struct analysis *analysis)
+{
+	return (analysis->data || analysis->lean) && !analysis->context;
+}
+
 struct host *analysis_host(const struct analysis *analysis, const char *name,
 			   struct tep_handle *tep)
 {
 	struct host *host = host_new(name, tep);
 
 	host->needs_data = analysis->data;
+	host->needs_series = analysis_needs_series(analysis);
 	if (analysis->start)
 		analysis->start(host);
 	return host;

@@ -27,6 +27,7 @@ struct analysis {
 
 struct host *analysis_host(const struct analysis *analysis, const char *name,
 			   struct tep_handle *tep);
+bool analysis_needs_series(const struct analysis *analysis);
 enum status analyse(const struct analysis *analysis);
 enum status analyse_file(const struct analysis *analysis, const char *path);
 enum status analyse_live(const struct analysis *analysis);
