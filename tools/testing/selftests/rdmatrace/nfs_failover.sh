@@ -39,6 +39,7 @@ address_changed() {
 }
 
 teardown_stuck() {
+	also_true device-removed
 	nfs_mount "$SERVER" vers=3
 	watch explain
 	activate standby

@@ -170,6 +170,7 @@ static void on_sign(struct conn *id, enum sign sign, const struct event *event)
 		return;
 	conn_derive(peer, "local", conn_string(id, "local"));
 	peer_sign(peer, sign, event);
+	id->explained = sign != SIGN_DISCONNECTED;
 }
 
 static void on_event(struct conn *id, const struct event *event)

@@ -12,6 +12,8 @@
 #define REFUSAL_PATIENCE	(3 * SEC)
 /* A connect this soon after a close shows that the connection was still wanted. */
 #define RECONNECT_WINDOW	(2 * SEC)
+/* One thread closes all RDS connections, so this side can be slow to follow the peer. */
+#define CLOSE_PATIENCE		(10 * SEC)
 /* How long its connect and ours can be in flight together. */
 #define RACE_WINDOW		(10 * SEC)
 
@@ -217,9 +219,10 @@ static void tick_connect(struct conn *peer, bool final)
 void stock_tick_peer(struct conn *peer, bool final)
 {
 	struct stock_state *state = stock_state(peer);
+	bool awaited = state->sign == SIGN_DISCONNECTED && !state->confirmed;
 	u64 now = peer->host->now;
 
-	if (final || elapsed(state->sign_at, now) > RECONNECT_WINDOW)
+	if (final || elapsed(state->sign_at, now) > (awaited ? CLOSE_PATIENCE : RECONNECT_WINDOW))
 		judge(peer, false);
 	review_refusals(peer);
 	if (final && state->refusals && conn_wanted(peer))
