@@ -15,6 +15,7 @@ struct cpu_stream {
 	struct stream		stream;
 	struct tracefs_cpu	*reader;	/* NULL if the CPU has never been online */
 	struct spool		*spool;
+	void			(*keep)(const struct tep_record *record);
 	struct kbuffer		*parser;
 	void			*page;
 	bool			loaded;
@@ -46,6 +47,9 @@ static struct tep_record *next_record(struct stream *stream)
 
 	if (!cpu->reader)
 		return NULL;
+	/* Only now is it certain that no other CPU has an earlier one. */
+	if (cpu->keep && stream->head)
+		cpu->keep(stream->head);
 	record->missed_events = 0;
 	record->data = cpu->loaded ? kbuffer_next_event(cpu->parser, &record->ts) : NULL;
 	while (!record->data) {
@@ -79,7 +83,8 @@ struct stream *cpu_stream_open(struct instance *instance, int number)
 
 	cpu->stream.next = next_record;
 	cpu->record.cpu = number;
-	cpu->spool = instance->analysis->spool;
+	cpu->keep = instance->analysis->keep;
+	cpu->spool = cpu->keep ? NULL : instance->analysis->spool;
 	cpu->parser = must(tep_kbuffer(instance->tep));
 	cpu->reader = open_reader(instance, number);
 	if (cpu->reader)

@@ -28,16 +28,37 @@ static int compare_outages(const void *left, const void *right)
 	return strcmp(a->subsystem->name, b->subsystem->name);
 }
 
-/* The slot for the cause of @transport's outage. */
-static struct finding **outage_of(struct host *host, const struct subsystem *subsystem,
+static struct outage *find_outage(const struct host *host, const struct subsystem *subsystem,
 				  int64_t transport)
 {
 	struct outage key = { .subsystem = subsystem, .transport = transport };
-	struct outage **found = must(tsearch(&key, &host->outage_tree, compare_outages));
+	struct outage **found = tfind(&key, &host->outage_tree, compare_outages);
 
-	if (*found == &key)
-		*found = memcpy(zalloc(sizeof(key)), &key, sizeof(key));
-	return &(*found)->cause;
+	return found ? *found : NULL;
+}
+
+static struct finding *outage_cause(const struct conn *conn)
+{
+	struct outage *outage = find_outage(conn->host, conn->subsystem, conn->transport);
+
+	return outage ? outage->cause : NULL;
+}
+
+static void end_outage(struct host *host, const struct subsystem *subsystem, int64_t transport)
+{
+	struct outage *outage = find_outage(host, subsystem, transport);
+
+	if (outage)
+		tdelete(outage, &host->outage_tree, compare_outages);
+	free(outage);
+}
+
+static void begin_outage(struct host *host, struct finding *cause)
+{
+	struct outage *outage = zalloc(sizeof(*outage));
+
+	*outage = (struct outage) { cause->subsystem, cause->transport, cause };
+	must(tsearch(outage, &host->outage_tree, compare_outages));
 }
 
 static int compare_findings(const void *a, const void *b)
@@ -104,6 +125,14 @@ static void describe(struct finding *finding, const struct incident *incident,
 	}
 }
 
+static void keep_grounds(struct finding *finding, const struct proof *proof)
+{
+	for (size_t i = 0; i < CONN_MEMORY; i++) {
+		free(finding->grounds[i]);
+		finding->grounds[i] = i < proof->count ? event_copy(proof->events[i]) : NULL;
+	}
+}
+
 static char *key_of(const struct conn *conn, const struct rule *rule, const struct finding *parent)
 {
 	char *apart = rule->apart ? conn_fact(conn, rule->apart) : NULL, *key;
@@ -162,7 +191,7 @@ static void extend(struct finding *finding, const struct incident *incident)
 
 static struct finding *add_incident(const struct incident *incident)
 {
-	struct finding **outage = NULL, *parent = NULL, *finding;
+	struct finding *parent = NULL, *finding;
 	struct conn *conn = incident->conn;
 	struct host *host = conn->host;
 	const struct rule *rule;
@@ -172,10 +201,8 @@ static struct finding *add_incident(const struct incident *incident)
 	if (!rule || !rule->cause || !conn_wanted(conn))
 		return NULL;
 
-	if (conn->transport != -1)
-		outage = outage_of(host, conn->subsystem, conn->transport);
-	if (outage && (incident->kind == CONNECT_FAILED || incident->kind == CONNECT_PENDING))
-		parent = *outage;
+	if (incident->kind == CONNECT_FAILED || incident->kind == CONNECT_PENDING)
+		parent = outage_cause(conn);
 
 	/* The first occurrence speaks for all. */
 	finding = finding_for(conn, rule, parent);
@@ -184,16 +211,20 @@ static struct finding *add_incident(const struct incident *incident)
 		finding->first = incident->time;
 		finding->last = 0;
 	}
+	keep_grounds(finding, &proof);
 	extend(finding, incident);
 	finding->recovered = 0;
 	finding->ended = false;
+	finding->unsaved = finding->unsaved ?: host->now;
 	touch(finding);
 
 	if (parent) {
 		parent->fallout = finding;
 		parent->failed_reconnects++;
-	} else if (outage && incident->kind == DROPPED) {
-		*outage = rule->info ? NULL : finding;
+	} else if (conn->transport != -1 && incident->kind == DROPPED) {
+		end_outage(host, conn->subsystem, conn->transport);
+		if (!rule->info)
+			begin_outage(host, finding);
 	}
 	return finding;
 }
@@ -273,26 +304,34 @@ void report_wait_ended(struct conn *conn)
 	touch(finding);
 }
 
+/* The wait is no longer followed.  It was a fault, and may still be one. */
+void report_wait_dropped(struct conn *conn)
+{
+	if (conn->pending)
+		conn->pending->nr_pending--;
+	conn->pending = NULL;
+}
+
 bool report_is_outage(const struct conn *conn)
 {
-	return *outage_of(conn->host, conn->subsystem, conn->transport);
+	return outage_cause(conn);
 }
 
 void report_recovery(struct conn *conn)
 {
-	struct finding **outage = outage_of(conn->host, conn->subsystem, conn->transport);
+	struct finding *cause = outage_cause(conn);
 
-	if (*outage) {
-		(*outage)->recovered = conn->host->now;
-		touch(*outage);
-	}
-	*outage = NULL;
+	if (!cause)
+		return;
+	cause->recovered = conn->host->now;
+	touch(cause);
+	end_outage(conn->host, conn->subsystem, conn->transport);
 }
 
 /* The kernel has reused @transport's number, so its past is another's. */
 void report_new_transport(struct host *host, const struct subsystem *subsystem, int64_t transport)
 {
-	*outage_of(host, subsystem, transport) = NULL;
+	end_outage(host, subsystem, transport);
 }
 
 static void finding_free(void *node)
@@ -300,8 +339,22 @@ static void finding_free(void *node)
 	struct finding *finding = node;
 
 	forget_words(finding);
+	keep_grounds(finding, &(struct proof) {});
+	free(finding->saved);
 	free(finding->key);
 	free(finding);
+}
+
+/* It must not be pending, and its parent and its fallout must go too. */
+void finding_remove(struct host *host, struct finding *finding)
+{
+	struct outage *outage = find_outage(host, finding->subsystem, finding->transport);
+
+	if (outage && outage->cause == finding)
+		end_outage(host, finding->subsystem, finding->transport);
+	tdelete(finding, &host->finding_tree, compare_findings);
+	TAILQ_REMOVE(&host->findings, finding, link);
+	finding_free(finding);
 }
 
 void findings_free(struct host *host)

@@ -146,6 +146,7 @@ static void on_link_change(struct host *host, const struct event *event)
 		wait_end(link);
 	} else if (event_is(event, "change", "destroyed")) {
 		regain_carrier(host, event);
+		conn_free(conn_of(host, event, ID_NO_SA));
 		release(link);
 	}
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,12 +9,18 @@
 
 #define MAX_DURATION	(3650 * 24 * 3600 * SEC)
 #define MIN_INTERVAL	(100 * MSEC)
+#define MIN_RING	(64 << 10)
+#define DEFAULT_RING	(4 << 20)
+#define MAX_RING	(1 << 30)
+#define DEFAULT_FILES	100
+#define MAX_FILES	1000000
 
 struct options options;
 
 enum {
 	OPT_DURATION = 256, OPT_SUBSYSTEM, OPT_JSON, OPT_PEER, OPT_DEVICE, OPT_DATA, OPT_THRESHOLD,
 	OPT_GAPS, OPT_CONN, OPT_SEQUENCE, OPT_ALL, OPT_SVG, OPT_INTERVAL, OPT_HIST,
+	OPT_SAVE, OPT_RING, OPT_MAX_FILES,
 };
 
 static const struct {
@@ -45,6 +52,12 @@ static const struct {
 	  "--interval TIME    the length of each interval; a bare number is seconds (default 1s)" },
 	{ { "hist", no_argument, NULL, OPT_HIST }, TAKES_INTERVALS,
 	  "--hist             print latency histograms" },
+	{ { "save", required_argument, NULL, OPT_SAVE }, TAKES_SAVE,
+	  "--save FILE        save the events before each fault in FILE, then in numbered files" },
+	{ { "ring", required_argument, NULL, OPT_RING }, TAKES_SAVE,
+	  "--ring SIZE        how much history --save keeps: 64K to 1G (default 4M)" },
+	{ { "max-files", required_argument, NULL, OPT_MAX_FILES }, TAKES_SAVE,
+	  "--max-files COUNT  do not save while there are this many files (default 100)" },
 	{ { "duration", required_argument, NULL, OPT_DURATION }, 0,
 	  "--duration TIME    stop after TIME: 500ms, 30s, 5m, 2h; a bare number is seconds" },
 	{ { "subsystem", required_argument, NULL, OPT_SUBSYSTEM }, 0,
@@ -91,6 +104,31 @@ bool duration_parse(const char *text, u64 bare_unit, u64 *duration)
 	if (value < 1 || value > MAX_DURATION)
 		return false;
 	*duration = value + 0.5;
+	return true;
+}
+
+/* K, KB and KiB are all 1024. */
+bool size_parse(const char *text, u64 *size)
+{
+	static const char prefixes[] = "kmg";
+	const char *prefix;
+	double value;
+	char *rest;
+
+	text += strspn(text, " ");
+	value = strtod(text, &rest);
+	if (rest != text + strspn(text, "0123456789."))
+		return false;
+
+	rest += strspn(rest, " ");
+	prefix = *rest ? strchr(prefixes, tolower((unsigned char)*rest)) : NULL;
+	if (prefix) {
+		value *= 1 << 10 * (prefix - prefixes + 1);
+		rest += 1 + (tolower((unsigned char)rest[1]) == 'i');
+	}
+	if ((*rest && strcasecmp(rest, "b")) || value < 1 || value >= INT64_MAX)
+		return false;
+	*size = value;
 	return true;
 }
 
@@ -157,7 +195,24 @@ static void apply(int option)
 	case OPT_INTERVAL:
 		if (!duration_parse(optarg, SEC, &options.interval) ||
 		    options.interval < MIN_INTERVAL)
-			die("--interval %s: give a time from 100ms to 10 years, such as 5s", optarg);
+			die("--interval %s: give a time from 100ms to 10 years, such as 5s",
+			    optarg);
+		break;
+	case OPT_SAVE:
+		if (!*optarg)
+			die("--save needs a file name");
+		options.save = optarg;
+		break;
+	case OPT_RING:
+		if (!size_parse(optarg, &options.ring_size) || options.ring_size < MIN_RING ||
+		    options.ring_size > MAX_RING)
+			die("--ring %s: give a size from 64K to 1G, such as 16M", optarg);
+		break;
+	case OPT_MAX_FILES:
+		options.max_files = strtoull(optarg, NULL, 10);
+		if (optarg[strspn(optarg, "0123456789")] || !options.max_files ||
+		    options.max_files > MAX_FILES)
+			die("--max-files %s: give a number from 1 to %d", optarg, MAX_FILES);
 		break;
 	case OPT_HIST:
 		options.hist = true;
@@ -210,6 +265,16 @@ static void take_pair(const char *command, int count, char **paths)
 	options.inputs[options.nr_inputs++] = paths[1];
 }
 
+static void settle_save(void)
+{
+	if (options.save && options.nr_inputs)
+		die("-i reads a recording, so it does not go with --save");
+	if (!options.save && (options.ring_size || options.max_files))
+		die("--ring and --max-files need --save FILE");
+	options.ring_size = options.ring_size ?: DEFAULT_RING;
+	options.max_files = options.max_files ?: DEFAULT_FILES;
+}
+
 /* @argv starts with the command's name. */
 void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
 {
@@ -256,6 +321,7 @@ void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
 		options.command = argv + optind;
 	if (options.nr_inputs && (options.command || options.duration))
 		die("-i reads a recording, so it does not go with --duration or a command");
+	settle_save();
 }
 
 bool filter_subsystem(const struct subsystem *subsystem)

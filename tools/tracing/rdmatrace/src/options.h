@@ -14,6 +14,7 @@ enum {
 	TAKES_TIMELINE	= 1 << 3,	/* --conn, --sequence, --all, --data, --svg */
 	TAKES_INTERVALS	= 1 << 4,	/* --interval, --hist */
 	TAKES_PAIR	= 1 << 5,	/* two recordings, in place of -i and a live trace */
+	TAKES_SAVE	= 1 << 6,	/* --save, --ring, --max-files */
 };
 
 struct options {
@@ -31,6 +32,9 @@ struct options {
 	const char	*svg;
 	u64		interval;
 	bool		hist;
+	const char	*save;
+	u64		ring_size;
+	u64		max_files;
 
 	/* Filters.  Each may be repeated, and then any one of its values matches. */
 	struct address	*peers;
@@ -46,6 +50,7 @@ extern struct options options;
 
 void options_parse(int argc, char **argv, unsigned int takes, const char *usage);
 bool duration_parse(const char *text, u64 bare_unit, u64 *duration);
+bool size_parse(const char *text, u64 *size);
 bool filter_subsystem(const struct subsystem *subsystem);
 bool filter_peer(const char *peer);
 bool filter_device(const char *device);

@@ -68,6 +68,8 @@ static void print_json(const struct finding *finding, const char *summary)
 
 	json_put_number(object, "id", finding->id);
 	json_put_string(object, "host", finding->host->name);
+	if (finding->input)
+		json_put_string(object, "file", finding->input);
 	json_put_string(object, "subsystem", finding->subsystem->name);
 	json_put_string(object, "cause", finding->rule->cause);
 	json_put_string(object, "severity", finding_is_fault(finding) ? "fault" : "info");
@@ -90,6 +92,8 @@ static void print_json(const struct finding *finding, const char *summary)
 	}
 	if (finding->recovered)
 		json_put_seconds(object, "recovered", finding->recovered);
+	if (finding->saved)
+		json_put_string(object, "saved", finding->saved);
 	json_put_string(object, "summary", summary);
 	json_put_string(object, "advice", finding->advice);
 	add_evidence(evidence, finding);
@@ -126,7 +130,7 @@ static void print_text(const struct finding *finding, const char *summary)
 {
 	printf("%s %s: %s", finding_is_fault(finding) ? "FAULT" : "info", finding->rule->cause,
 	       finding->subsystem->title);
-	if (options.nr_inputs > 1)
+	if (finding->names_host)
 		printf(" on %s", finding->host->name);
 	if (!streq(finding->peer, "none"))
 		printf(", peer %s", finding->peer);
@@ -138,6 +142,8 @@ static void print_text(const struct finding *finding, const char *summary)
 	print_wrapped(summary);
 	if (finding->count) {
 		printf("  Next: %s\n", finding->advice);
+		if (finding->saved)
+			printf("  Saved: %s\n", finding->saved);
 		print_evidence(finding);
 		print_evidence(fallout_of(finding));
 	}

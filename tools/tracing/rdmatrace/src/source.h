@@ -15,7 +15,10 @@ struct analysis {
 	bool		data;		/* enable the data-path events */
 	bool		context;	/* and those that only a reader needs */
 	bool		lean;		/* or only the essential ones */
-	struct spool	*spool;		/* keep the raw trace here */
+	bool		patient;	/* wait for a module, if none is loaded */
+	struct spool	*spool;		/* keep the formats and the raw trace here */
+	/* Live only: or take the trace a record at a time, once the model has had it. */
+	void		(*keep)(const struct tep_record *record);
 	void		(*start)(struct host *host);
 	/* Live only, several times a second. */
 	void		(*progress)(struct host *host);

@@ -101,6 +101,19 @@ static void check_events(const struct instance *instance, struct host *host)
 		    unloaded->module, unloaded->module);
 }
 
+static bool is_any_loaded(void)
+{
+	bool loaded = false;
+
+	for (int i = 0; subsystems[i]; i++) {
+		char *path = format("/sys/module/%s", subsystems[i]->module);
+
+		loaded |= filter_subsystem(subsystems[i]) && !access(path, F_OK);
+		free(path);
+	}
+	return loaded;
+}
+
 static bool is_traced(const struct host *host, const struct subsystem *subsystem)
 {
 	return filter_subsystem(subsystem) && !host_missing_event(host, subsystem);
@@ -193,7 +206,10 @@ enum status analyse_live(const struct analysis *analysis)
 	load_modules();
 	instance_mark(instance, MARK_START, system.nodename);
 	instance_follow_modules(instance);
-	check_events(instance, host);
+	if (analysis->patient && !is_any_loaded())
+		note("no module to trace is loaded yet; waiting for one");
+	else
+		check_events(instance, host);
 	dump_state(instance, host);
 
 	if (options.command)

@@ -17,12 +17,23 @@
 #include "spool.h"
 #include "util.h"
 
+struct held_file {
+	struct held_file	*next;
+	char			*name;
+	size_t			size;
+	char			text[];
+};
+
 struct spool {
 	const char	*path;
 	char		*draft;		/* becomes @path when it is whole */
 	char		*dir;
 	int		nr_cpus;
 	bool		has_pages;
+	bool		survives;	/* a failed write, which sets @error */
+	int		error;
+	/* Without @dir.  Cleaners empty /var/tmp of files that lie there for days. */
+	struct held_file *held;
 };
 
 static struct spool the_spool;
@@ -30,6 +41,19 @@ static struct spool the_spool;
 static int remove_entry(const char *path, const struct stat *st, int kind, struct FTW *ftw)
 {
 	return remove(path);
+}
+
+static void remove_directory(const char *path)
+{
+	nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void check_trace_cmd(void)
+{
+	char *probe[] = { "trace-cmd", "--version", NULL };
+
+	if (process_run(probe) < 0)
+		die("recording needs trace-cmd, which is not on PATH");
 }
 
 /* Unless the directory holds the only copy of a trace. */
@@ -42,12 +66,11 @@ static void clean_up(void)
 	if (spool->has_pages)
 		note("what was recorded is kept in %s; see rdmatrace-record(1)", spool->dir);
 	else
-		nftw(spool->dir, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+		remove_directory(spool->dir);
 }
 
 struct spool *spool_open(const char *path)
 {
-	char *probe[] = { "trace-cmd", "--version", NULL };
 	struct spool *spool = &the_spool;
 	struct stat st;
 	char *draft;
@@ -58,8 +81,7 @@ struct spool *spool_open(const char *path)
 		    path);
 	if (!*path)
 		die("-o needs a file name");
-	if (process_run(probe) < 0)
-		die("recording needs trace-cmd, which is not on PATH");
+	check_trace_cmd();
 
 	spool->path = path;
 	spool->nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
@@ -84,18 +106,38 @@ static void append(struct spool *spool, const char *name, const void *data, size
 	char *path = format("%s/%s", spool->dir, name);
 	FILE *file = fopen(path, "ae");
 
-	if (!file || fwrite(data, 1, size, file) != size || fclose(file))
-		die("cannot write %s: %s", path, strerror(errno));
+	if (!file || fwrite(data, 1, size, file) != size)
+		spool->error = spool->error ?: errno;
+	if (file && fclose(file))
+		spool->error = spool->error ?: errno;
+	if (spool->error && !spool->survives)
+		die("cannot write %s: %s", path, strerror(spool->error));
 	free(path);
+}
+
+static void hold(struct spool *spool, const char *name, const char *text, size_t size)
+{
+	struct held_file *file = zalloc(sizeof(*file) + size);
+
+	file->name = format("%s", name);
+	file->size = size;
+	memcpy(file->text, text, size);
+	file->next = spool->held;
+	spool->held = file;
 }
 
 /* @name is relative to tracefs, which the directory stands in for. */
 void spool_add_file(struct spool *spool, const char *name, const char *text, size_t size)
 {
+	if (!spool->dir) {
+		hold(spool, name, text, size);
+		return;
+	}
 	for (const char *slash = name; (slash = strchr(slash + 1, '/'));) {
 		char *dir = format("%s/%.*s", spool->dir, (int)(slash - name), name);
 
-		mkdir(dir, 0700);
+		if (mkdir(dir, 0700) && errno != EEXIST)
+			spool->error = spool->error ?: errno;
 		free(dir);
 	}
 	append(spool, name, text, size);
@@ -121,7 +163,7 @@ static void add_context(struct spool *spool)
 	spool_add_file(spool, "trace_clock", "[mono]\n", strlen("[mono]\n"));
 }
 
-void spool_save(struct spool *spool)
+static bool restore(struct spool *spool)
 {
 	char *head = format("%s/head.dat", spool->dir);
 	char *make_head[] = {
@@ -130,6 +172,7 @@ void spool_save(struct spool *spool)
 	char *add_pages[] = { "trace-cmd", "restore", "-i", head, "-o", spool->draft };
 	size_t fixed = ARRAY_SIZE(add_pages);
 	char **argv = zalloc((fixed + spool->nr_cpus + 1) * sizeof(*argv));
+	bool done;
 
 	add_context(spool);
 	memcpy(argv, add_pages, sizeof(add_pages));
@@ -137,17 +180,106 @@ void spool_save(struct spool *spool)
 		spool_add_page(spool, cpu, "", 0);
 		argv[fixed + cpu] = format("%s/cpu%d", spool->dir, cpu);
 	}
-	if (process_run(make_head) || process_run(argv))
-		die("trace-cmd restore could not write %s; is the disk full?", spool->path);
-
-	/* Claim the name first: not every file system has links or RENAME_NOREPLACE. */
-	if (close(open(spool->path, O_WRONLY | O_CREAT | O_EXCL, 0600)) ||
-	    rename(spool->draft, spool->path))
-		die("cannot create %s", spool->path);
-	spool->has_pages = false;
+	done = !spool->error && !process_run(make_head) && !process_run(argv);
 
 	for (int cpu = 0; cpu < spool->nr_cpus; cpu++)
 		free(argv[fixed + cpu]);
 	free(argv);
 	free(head);
+	return done;
+}
+
+/* Claim the name first: not every file system has links or RENAME_NOREPLACE. */
+static int publish(const struct spool *spool)
+{
+	int error, fd = open(spool->path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+
+	if (fd < 0)
+		return errno;
+	close(fd);
+	if (!rename(spool->draft, spool->path))
+		return 0;
+	error = errno;
+	unlink(spool->path);
+	return error;
+}
+
+void spool_save(struct spool *spool)
+{
+	if (!restore(spool))
+		die("trace-cmd restore could not write %s; is the disk full?", spool->path);
+	if (publish(spool))
+		die("cannot create %s", spool->path);
+	spool->has_pages = false;
+}
+
+struct spool *spool_open_deferred(void)
+{
+	check_trace_cmd();
+	return &the_spool;
+}
+
+/* Beside @path, so that only one file system must have room.  NULL, with errno, if it fails. */
+static char *make_scratch(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+	int len = slash ? slash + 1 - path : 0;
+	/* To trace-cmd, a name that begins with a dash would be an option. */
+	char *dir = format("%s%.*s.rdmatrace.XXXXXX", *path == '/' ? "" : "./", len, path);
+
+	if (mkdtemp(dir))
+		return dir;
+	free(dir);
+	return NULL;
+}
+
+const char *spool_probe(const char *path)
+{
+	char *dir = make_scratch(path);
+
+	if (!dir)
+		return strerror(errno);
+	rmdir(dir);
+	free(dir);
+	return NULL;
+}
+
+/* A crash may follow the fault, so the file must be on the disk before it has its name. */
+static int seal(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CLOEXEC), error;
+
+	if (fd < 0)
+		return errno;
+	/* Some file systems have no modes, and the directory has kept it private so far. */
+	fchmod(fd, 0600);
+	error = fsync(fd) ? errno : 0;
+	close(fd);
+	return error;
+}
+
+const char *spool_write(const struct spool *deferred, const char *path,
+			void (*add_pages)(struct spool *spool))
+{
+	struct spool spool = {
+		.path = path, .nr_cpus = sysconf(_SC_NPROCESSORS_CONF), .survives = true,
+		.dir = make_scratch(path),
+	};
+	const char *error = NULL;
+
+	if (!spool.dir)
+		return strerror(errno);
+	spool.draft = format("%s/draft.dat", spool.dir);
+	for (const struct held_file *file = deferred->held; file; file = file->next)
+		spool_add_file(&spool, file->name, file->text, file->size);
+	add_pages(&spool);
+
+	if (restore(&spool))
+		spool.error = seal(spool.draft) ?: publish(&spool);
+	else
+		error = "trace-cmd restore failed; is the disk full?";
+	remove_directory(spool.dir);
+	free(spool.draft);
+	free(spool.dir);
+	return spool.error ? strerror(spool.error) : error;
 }

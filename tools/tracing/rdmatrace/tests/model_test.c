@@ -7,6 +7,7 @@
 #include "finding.h"
 #include "merge.h"
 #include "property.h"
+#include "recorder_test.h"
 
 #define REPLAYS		20
 /* Longer than any model's patience: the recordings themselves last seconds. */
@@ -166,5 +167,11 @@ const struct property model_properties[] = {
 	{ "findings stay sound when events are lost, repeated, late or cut", findings_stay_sound },
 	{ "an announced loss makes no fault of a healthy recording", loss_invents_no_fault },
 	{ "nor do repeated events", repeats_invent_no_fault },
+	{ "a saved history is the latest records, unchanged", history_keeps_the_latest_records },
+	{ "a wrapped ring names its host, and invents no fault", wrapping_invents_no_fault },
+	{ "a wrapped ring gives the same cause", wrapping_keeps_the_cause },
+	{ "a loop is saved ever more rarely", loops_are_saved_ever_more_rarely },
+	{ "saved files get fresh names", names_are_fresh },
+	{ "a storm leaves the model bounded, and its faults counted", storms_stay_bounded },
 	{}
 };

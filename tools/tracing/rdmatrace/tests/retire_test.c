@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Replay each recording over and over, each time as new connections and
+ * transports, and count what the model holds.
+ */
+#include <inttypes.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "property.h"
+#include "recorder_test.h"
+#include "retire.h"
+
+#define LAPS		30
+#define LIMIT		8
+
+struct census {
+	size_t	conns, causes, findings, outages;
+	u64	faults, incidents;
+};
+
+static struct census retired;
+
+static void tally(struct census *census, const struct finding *finding)
+{
+	census->faults += finding_is_fault(finding);
+	census->incidents += finding->count + finding->failed_reconnects;
+}
+
+static void last_word(struct finding *finding)
+{
+	tally(&retired, finding);
+}
+
+static void count_node(const void *node, VISIT visit, void *count)
+{
+	*(size_t *)count += visit == postorder || visit == leaf;
+}
+
+static struct census take_census(const struct host *host)
+{
+	struct census census = {};
+	const struct finding *finding;
+
+	twalk_r(host->conn_tree, count_node, &census.conns);
+	twalk_r(host->finding_tree, count_node, &census.findings);
+	twalk_r(host->outage_tree, count_node, &census.outages);
+	TAILQ_FOREACH(finding, &host->findings, link) {
+		census.causes += !finding->parent && !finding->nr_pending &&
+				 !(finding->fallout && finding->fallout->nr_pending);
+		if (!finding->parent)
+			tally(&census, finding);
+	}
+	return census;
+}
+
+static void renumber(struct event *event, const char *name, unsigned int lap)
+{
+	const struct tep_format_field *field = tep_find_field(event->type, name);
+	u64 number = event_number(event, name);
+
+	/* The recordings are little-endian. */
+	for (int i = 0; number && i < field->size; i++)
+		((char *)event->data)[field->offset + i] = (number + lap * 100000) >> 8 * i;
+}
+
+static void play_lap(struct host *host, const struct recording *recording, unsigned int lap)
+{
+	u64 delay = lap * 3600 * SEC;
+
+	for (size_t i = 0; i < recording->nr_records; i++) {
+		struct tep_record record = recording->records[i];
+		struct event event = {
+			tep_find_event_by_record(host->tep, &record), .size = record.size,
+			.data = memcpy(zalloc(record.size), record.data, record.size),
+		};
+
+		renumber(&event, "conn", lap);
+		renumber(&event, "xprt", lap);
+		record.data = event.data;
+		record.ts += delay;
+		host_record(host, &record, 0);
+		free(event.data);
+	}
+	host_tick(host, host->now, false);
+}
+
+void storms_stay_bounded(void)
+{
+	struct census unbounded = {}, bounded = {};
+
+	for (const struct recording *recording = recordings; recording->path; recording++) {
+		struct host *all = host_new("all", recording->tep);
+		struct host *few = host_new("few", recording->tep);
+		struct census a, b;
+
+		retired = (struct census) {};
+		for (unsigned int lap = 0; recording->nr_records < 500 && lap < LAPS; lap++) {
+			play_lap(all, recording, lap);
+			play_lap(few, recording, lap);
+			unbounded.conns += retire_conns(all, LIMIT);
+			retire_conns(few, LIMIT);
+			retire_findings(few, LIMIT, last_word);
+			b = take_census(few);
+			expect(b.conns <= LIMIT && b.causes <= LIMIT && b.findings <= 4 * LIMIT &&
+			       b.outages <= b.findings,
+			       "%s: %zu connections, %zu findings and %zu outages are held",
+			       recording->path, b.conns, b.findings, b.outages);
+		}
+		a = take_census(all);
+		b = take_census(few);
+		/* A finding that recurs after it was retired is counted again. */
+		expect(b.faults + retired.faults >= a.faults &&
+		       b.incidents + retired.incidents == a.incidents,
+		       "%s: %" PRIu64 " incidents are counted, of %" PRIu64, recording->path,
+		       b.incidents + retired.incidents, a.incidents);
+		unbounded.conns += a.conns;
+		unbounded.findings += a.findings;
+		unbounded.outages += a.outages;
+		bounded.conns += b.conns;
+		bounded.findings += b.findings;
+		bounded.outages += b.outages;
+		host_free(all);
+		host_free(few);
+	}
+	printf("# held: %zu of %zu connections, %zu of %zu findings, %zu of %zu outages\n",
+	       bounded.conns, unbounded.conns, bounded.findings, unbounded.findings,
+	       bounded.outages, unbounded.outages);
+	expect(bounded.conns < unbounded.conns && bounded.findings < unbounded.findings &&
+	       bounded.outages < unbounded.outages, "the storm was too weak to retire anything");
+}
