@@ -1,0 +1,196 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# rdmatrace explain --save, its unit, and the files of two hosts read together.
+# lab/run: --peer
+. "$(dirname "$0")/lib/harness.sh"
+. "$HERE/lib/fabric.sh"
+. "$HERE/lib/nfs.sh"
+
+UNIT=$HERE/../../../tracing/rdmatrace/rdmatrace.service
+
+prepare_case() {
+	mkdir "$TMP/$CASE_NAME"
+	cd "$TMP/$CASE_NAME" || exit
+}
+
+# exits STATUS COMMAND...: its output is $TMP/found, its errors $TMP/notes.
+exits() {
+	local status=0
+	"${@:2}" >$TMP/found 2>$TMP/notes || status=$?
+	[ $status = "$1" ] || fail "wanted status $1, and got $status from: ${*:2}"
+}
+
+printed() { says $TMP/found "$1" || fail "the output lacks: $1"; }
+noted() { POLL=0.1 wait_for 60 says $TMP/notes "$1"; }
+
+# holds FILE...: the directory has these and nothing else, not even a draft.
+holds() {
+	local got
+	got=$(shopt -s dotglob nullglob; echo *)
+	[ "$got" = "$*" ] || fail "wanted the files '$*', and got '$got'"
+}
+
+start() {
+	: >$TMP/notes
+	"$@" >$TMP/found 2>$TMP/notes &
+	WATCHER=$!
+	defer stop_job $WATCHER
+	noted tracing
+}
+
+stop() {
+	stop_watching
+	[ $STATUS = "$1" ] || fail "wanted status $1, and got $STATUS"
+}
+
+# bad_bind NUMBER: a quick fault, and for each number another.
+bad_bind() { ! rds_traffic sink "198.51.100.$1" 4000 2>/dev/null || fail "the bind succeeded"; }
+
+# chatter WORD: some 100 KiB of events that are no fault.
+chatter() {
+	local i
+	for ((i = 0; i < 200; i++)); do
+		printf '%s %-500d.' "$1" $i >"/sys/kernel/tracing/instances/rdmatrace-$WATCHER/trace_marker"
+	done
+}
+
+# As the unit has it: before any module is there, through an unload, and again.
+unit() {
+	local command
+	read -ra command < <(sed -n 's/^ExecStart=//p' "$UNIT")
+	mkdir "/var/lib/$(sed -n 's/^StateDirectory=//p' "$UNIT")"
+	cd /var/lib/rdmatrace || exit
+	mkdir -p /run/modprobe.d
+	echo 'install rpcrdma false' >/run/modprobe.d/absent.conf
+	defer rm -f /run/modprobe.d/absent.conf
+	start "${command[@]}"
+	noted 'waiting for one'
+	rm /run/modprobe.d/absent.conf
+
+	modprobe rds
+	wait_for 30 grep -qs 1 "/sys/kernel/tracing/instances/rdmatrace-$WATCHER/events/rds/rds_bind/enable"
+	bad_bind 1
+	found 'Saved: /var/lib/rdmatrace/fault.dat'
+	printed 'FAULT no-rdma-device'
+	cp fault.dat "$TMP/first.dat"
+	modprobe -r rds
+	noted 'was unloaded'
+	STATUS=0
+	wait $WATCHER || STATUS=$?
+	grep -qE "^SuccessExitStatus=.*\\b$STATUS\\b" "$UNIT"
+
+	modprobe rds
+	start "${command[@]}"
+	bad_bind 2
+	stop 1
+	printed 'Saved: /var/lib/rdmatrace/fault.1.dat'
+	holds fault.1.dat fault.dat
+	cmp fault.dat "$TMP/first.dat"
+}
+
+end_of_command() {
+	modprobe rds
+	exits 2 rdmatrace explain --save f.dat -- true
+	holds
+	exits 1 rdmatrace explain --json --save f.dat -- rds_traffic sink 198.51.100.1 4000
+	printed '"saved":"f.dat"'
+	holds f.dat
+	trace-cmd report -N f.dat >"$TMP/report"
+	says "$TMP/report" 'local=198.51.100.1:4000 transport=none error=-99'
+}
+
+# A full disk, a loop and the limit, none of which ends the watch.
+bounds() {
+	modprobe rds
+	mount -t tmpfs -o size=4m tmpfs "$PWD"
+	cd "$PWD" || exit
+	fallocate -l 4000K ballast
+	start rdmatrace explain --save f.dat --max-files 2
+	bad_bind 1
+	noted 'could not save the history of no-rdma-device in f.dat: No space left on device'
+	found 'FAULT no-rdma-device'
+	holds ballast
+	rm ballast
+
+	bad_bind 2
+	noted 'and 1 more fault in f.dat'
+	bad_bind 2
+	bad_bind 2
+	bad_bind 3
+	noted 'in f.1.dat'
+	bad_bind 4
+	stop 1
+	noted 'f.dat has 2 files, and --max-files is 2'
+	printed '4 faults in'
+	holds f.1.dat f.dat
+}
+
+# It takes long, so it runs beside the first cases.
+# shellcheck disable=SC2016
+prepare_peer() {
+	on_peer eval 'configure_link eth0 2; use_device rxe eth0; start_nfsd
+		: >$TMP/notes
+		rdmatrace explain --save $TMP/server.dat >$TMP/found 2>$TMP/notes &
+		wait_for 60 says $TMP/notes tracing'
+}
+
+# The client's ring wraps before the fault, and would again right after it.
+cluster() {
+	modprobe -a rpcrdma nfsv3 rdma_rxe
+	addresses 4
+	configure_link eth0 1
+	use_device rxe eth0
+	wait_for 120 test -e $TMP/peer-ready
+	# It stays: without its server, an unmount takes half a minute.
+	mount_command "$PEER" vers=3
+	"${MOUNT[@]}"
+	start rdmatrace explain --save client.dat --ring 64k
+	# Only the tool makes the kernel fire this.
+	mkdir "$TRACING"
+	echo 1 >"$TRACING/events/rpcrdma/xprtrdma_state/enable"
+	chatter before
+	wait_for 30 says "$TRACING/trace" xprtrdma_state:
+	echo 1 >"$TRACING/events/rpcrdma/xprtrdma_teardown/enable"
+	on_peer eval '! echo "rdma 20049" 2>/dev/null >/proc/fs/nfsd/portlist; stop_nfsd'
+	wait_for 30 says "$TRACING/trace" xprtrdma_teardown:
+	chatter after
+	noted 'in client.dat'
+	stop 1
+	printed 'FAULT peer-disconnected'
+	on_peer found "Saved: $TMP/server.dat"
+
+	cp client.dat "$OUT"
+	on_peer cp $TMP/server.dat "$OUT"
+	cd "$OUT" || exit
+	trace-cmd report -N client.dat >$TMP/report
+	[[ $(<$TMP/report) = cpus=*'start host=main'*'before 199 '*xprtrdma_state:*xprtrdma_teardown:* ]] ||
+		fail "the history is not whole"
+	! says $TMP/report 'before 0 ' || fail "the ring has not wrapped"
+
+	exits 1 rdmatrace explain --json -i client.dat -i server.dat
+	jq -es 'map(select(.severity == "fault") | [.host, .file, .cause]) ==
+		[["main", "client.dat", "peer-disconnected"], ["peer", "server.dat", "listen-failed"]]' $TMP/found
+	exits 1 rdmatrace explain -i client.dat -i server.dat
+	printed 'FAULT peer-disconnected: NFS/RDMA client on main,'
+	printed 'FAULT listen-failed: NFS/RDMA server on peer,'
+}
+
+CASES=(unit end_of_command bounds cluster)
+
+# Not run_cases: its readers would keep the modules loaded.
+if [ -n "$ONLY" ]; then
+	[[ " ${CASES[*]} " = *" $ONLY "* ]] || { echo "no case is called $ONLY; there are: ${CASES[*]}" >&2; exit 2; }
+	CASES=("$ONLY")
+fi
+[ -e /run/lab ] || skip_all "these take over the network and unload modules: use lab/run"
+{ prepare_peer && : >$TMP/peer-ready; } >&2 &
+
+printf 'KTAP version 1\n1..%d\n' ${#CASES[@]}
+for CASE_NAME in "${CASES[@]}"; do
+	: >$TMP/notes
+	: >$TMP/found
+	started=$SECONDS
+	(run_case) >$TMP/log 2>&1
+	result $? "$CASE_NAME # $((SECONDS - started)) s"
+done
+[ -z "${FAILED:-}" ]
