@@ -268,7 +268,8 @@ static void tick(struct conn *conn, bool final)
 		return;
 	if (conn->id & ID_CARRIER && waited && (conn->pending || waited > PORT_PATIENCE))
 		report_waiting(conn, NO_CARRIER, waited);
-	else if (conn_recall(conn, "role") && waited > HANDSHAKE_PATIENCE)
+	else if (conn_recall(conn, "role") && waited > HANDSHAKE_PATIENCE &&
+		 host_follows(conn->host, "ipoib", "ipoib_cm_event"))
 		report_waiting(conn, CONNECT_PENDING, waited);
 	else if (final && !conn->pending && conn_wanted(conn) && TAILQ_EMPTY(&conn->host->findings))
 		conn->host->nr_undecided++;

@@ -370,7 +370,7 @@ static void tick(struct conn *path, bool final)
 
 	if (state->doom && (final || elapsed(state->doomed_at, path->host->now) > VERDICT_DELAY))
 		judge(path);
-	waited = conn_silence(path);
+	waited = host_follows(path->host, "rds", "rds_state_change") ? conn_silence(path) : 0;
 
 	if (path->phase == PHASE_UP && waited > RESET_WINDOW &&
 	    (state->refusals || state->refusing)) {

@@ -15,7 +15,7 @@
 #include "history.h"
 #include "options.h"
 #include "recorder.h"
-#include "series.h"
+#include "numbering.h"
 #include "spool.h"
 
 /* For the teardown that follows a fault.  It is over before the finding is printed. */
@@ -33,7 +33,7 @@ static struct {
 	struct host	*host;
 	struct ring	ring;
 	struct spool	*spool;
-	struct series	series;
+	struct numbering	numbering;
 	u64		tried;		/* when a save last was */
 	bool		told_full;
 
@@ -90,7 +90,7 @@ static void tell_full(u64 nr_files)
 static char *write_file(const char *what)
 {
 	u64 nr_files;
-	char *path = series_peek(&recorder.series, &nr_files);
+	char *path = numbering_peek(&recorder.numbering, &nr_files);
 	const char *error = path ? NULL : strerror(errno);
 
 	if (nr_files >= options.max_files) {
@@ -106,7 +106,7 @@ static char *write_file(const char *what)
 		free(path);
 		return NULL;
 	}
-	series_advance(&recorder.series, path);
+	numbering_advance(&recorder.numbering, path);
 	note("saved the history of %s in %s (the last %s)", what, path,
 	     duration_text(elapsed(ring_oldest(&recorder.ring), recorder.host->now)).str);
 	return path;
@@ -219,7 +219,7 @@ void recorder_start(struct host *host)
 /* Find out now, not days later at the fault. */
 static void check_path(const char *path)
 {
-	char *directory = series_directory(&recorder.series), *next;
+	char *directory = numbering_directory(&recorder.numbering), *next;
 	const char *error, *base = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 	struct statfs fs;
 	struct stat st;
@@ -227,7 +227,7 @@ static void check_path(const char *path)
 
 	if (!*base || (!stat(path, &st) && !S_ISREG(st.st_mode)))
 		die("--save %s: that is not a regular file.  Name one, such as fault.dat.", path);
-	next = series_peek(&recorder.series, &nr_files);
+	next = numbering_peek(&recorder.numbering, &nr_files);
 	if (next && strlen(base) + NUMBER_ROOM > NAME_MAX)
 		error = strerror(ENAMETOOLONG);
 	else
@@ -247,7 +247,7 @@ static void check_path(const char *path)
 
 void recorder_open(struct analysis *analysis)
 {
-	recorder.series.path = options.save;
+	recorder.numbering.path = options.save;
 	check_path(options.save);
 	recorder.spool = spool_open_deferred();
 	ring_init(&recorder.ring, options.ring_size);

@@ -15,7 +15,7 @@
 #include "property.h"
 #include "recorder.h"
 #include "recorder_test.h"
-#include "series.h"
+#include "numbering.h"
 
 #define CPUS		4
 #define HOST_NAME	"node7"
@@ -260,16 +260,16 @@ void loops_are_saved_ever_more_rarely(void)
 	expect(day == 12, "of 12 faults that are hours apart, %u are saved", day);
 }
 
-static void expect_next(struct series *series, const char *want, u64 want_files)
+static void expect_next(struct numbering *numbering, const char *want, u64 want_files)
 {
 	u64 nr_files;
-	char *path = series_peek(series, &nr_files);
+	char *path = numbering_peek(numbering, &nr_files);
 
 	if (expect(path && streq(path, want) && nr_files == want_files,
 		   "wanted %s after %" PRIu64 " files, and got %s after %" PRIu64, want,
 		   want_files, path, nr_files)) {
 		close(creat(path, 0600));
-		series_advance(series, path);
+		numbering_advance(numbering, path);
 	}
 	free(path);
 }
@@ -278,7 +278,7 @@ void names_are_fresh(void)
 {
 	static const char * const strangers[] = { "a.x.dat", "a..dat", "ab.7.dat", "a.7.dat.gz" };
 	char dir[] = "names.XXXXXX";
-	struct series run = { "a.dat" }, rerun = run, plain = { "./a" };
+	struct numbering run = { "a.dat" }, rerun = run, plain = { "./a" };
 
 	if (!expect(mkdtemp(dir) && !chdir(dir), "cannot make a directory"))
 		return;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "series.h"
+#include "numbering.h"
 
 #define MAX_DIGITS	18
 
@@ -23,10 +23,10 @@ static const char *extension_of(const char *path)
 	return dot && dot != base && streq(dot, ".dat") ? dot : strchr(base, '\0');
 }
 
-/* The place of @name in the series, or -1. */
-static int64_t number_of(const struct series *series, const char *name)
+/* The place of @name in the numbering, or -1. */
+static int64_t number_of(const struct numbering *numbering, const char *name)
 {
-	const char *base = base_of(series->path), *extension = extension_of(base);
+	const char *base = base_of(numbering->path), *extension = extension_of(base);
 	size_t stem = extension - base, digits;
 
 	if (streq(name, base))
@@ -39,21 +39,21 @@ static int64_t number_of(const struct series *series, const char *name)
 }
 
 /* With its last slash; for free(). */
-char *series_directory(const struct series *series)
+char *numbering_directory(const struct numbering *numbering)
 {
-	int len = base_of(series->path) - series->path;
+	int len = base_of(numbering->path) - numbering->path;
 
-	return len ? format("%.*s", len, series->path) : format("./");
+	return len ? format("%.*s", len, numbering->path) : format("./");
 }
 
 /* The next name, for free(), and how many there are.  NULL, with errno, if that is unknown. */
-char *series_peek(const struct series *series, u64 *nr_files)
+char *numbering_peek(const struct numbering *numbering, u64 *nr_files)
 {
-	const char *extension = extension_of(series->path);
-	char *directory = series_directory(series);
+	const char *extension = extension_of(numbering->path);
+	char *directory = numbering_directory(numbering);
 	DIR *dir = opendir(directory);
-	bool first_is_free = !series->next;
-	u64 next = series->next;
+	bool first_is_free = !numbering->next;
+	u64 next = numbering->next;
 	struct dirent *entry;
 
 	free(directory);
@@ -61,7 +61,7 @@ char *series_peek(const struct series *series, u64 *nr_files)
 	if (!dir)
 		return NULL;
 	while ((entry = readdir(dir))) {
-		int64_t number = number_of(series, entry->d_name);
+		int64_t number = number_of(numbering, entry->d_name);
 
 		if (number < 0)
 			continue;
@@ -72,13 +72,13 @@ char *series_peek(const struct series *series, u64 *nr_files)
 	closedir(dir);
 
 	if (first_is_free)
-		return format("%s", series->path);
-	return format("%.*s.%" PRIu64 "%s", (int)(extension - series->path), series->path, next,
+		return format("%s", numbering->path);
+	return format("%.*s.%" PRIu64 "%s", (int)(extension - numbering->path), numbering->path, next,
 		      extension);
 }
 
-/* @path, from series_peek(), has been written. */
-void series_advance(struct series *series, const char *path)
+/* @path, from numbering_peek(), has been written. */
+void numbering_advance(struct numbering *numbering, const char *path)
 {
-	series->next = number_of(series, base_of(path)) + 1;
+	numbering->next = number_of(numbering, base_of(path)) + 1;
 }
