@@ -70,7 +70,7 @@ extracted() {
 	defer trace-cmd reset
 	! "${MOUNT[@]}" || fail "the mount succeeded"
 	rm -f $TMP/plain.dat
-	trace-cmd extract -q -B other -o $TMP/plain.dat
+	trace-cmd extract -B other -o $TMP/plain.dat
 	keep extracted
 	verdict 1 'FAULT no-listener' explain -i $TMP/plain.dat
 }

@@ -23,7 +23,7 @@ static const char *extension_of(const char *path)
 	return dot && dot != base && streq(dot, ".dat") ? dot : strchr(base, '\0');
 }
 
-/* The place of @name in the numbering, or -1. */
+/* The number that @name has, or -1. */
 static int64_t number_of(const struct numbering *numbering, const char *name)
 {
 	const char *base = base_of(numbering->path), *extension = extension_of(base);
