@@ -72,7 +72,8 @@ struct track {
 	DECLARE_LIST(struct value, values);
 	unsigned int		nr_attempts, nr_up;
 	bool			busy;		/* it did more than to be there */
-	bool			began, up, failed;
+	bool			named, began, up, failed;
+	bool			older;		/* a connection was up before the trace */
 	bool			unfinished;	/* an attempt was cut short */
 	struct pair		*pair;
 };
@@ -92,7 +93,7 @@ struct side {
 	const struct recording	*recording;
 	u64			end, nr_lost;
 	bool			indiscriminate;	/* it has the formats of events that were off */
-	void			*formats, *families, *fired;
+	void			*possible, *fired, *families;	/* of events */
 	void			*evidence;	/* the times of what findings cite */
 	void			*left_out;
 	DECLARE_LIST(const char, lacked);	/* events that only the other side could have */

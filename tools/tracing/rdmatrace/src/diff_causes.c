@@ -54,7 +54,8 @@ static const char *locate(const struct cause *cause, bool *wanted)
 		peer = (struct host_port) {};
 	place = place_of(cause->subsystem, peer.host, peer.port);
 	pair = map_find(&pairs, "%d %s", cause->side, place);
-	*wanted = (pair && pair->wanted) || (filter_peer(cause->peer) && filter_device(cause->device));
+	*wanted = (pair && pair->wanted) ||
+		  (filter_peer(cause->peer) && filter_device(cause->device));
 	return pair && pair->tracks[GOOD] ? place_of_track(pair->tracks[GOOD]) : place;
 }
 

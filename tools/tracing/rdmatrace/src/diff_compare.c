@@ -59,7 +59,7 @@ static const struct reading *missed(const struct track *track, const struct move
 		return NULL;
 	/* The twin came up before its trace began, or in the other role. */
 	if (is_progress(reading) && twin->up &&
-	    (!twin->began || twin->kind == TRACK_RDS || reading->flags & STEP_DUMP))
+	    (!twin->began || twin->older || twin->kind == TRACK_RDS || reading->flags & STEP_DUMP))
 		return NULL;
 	/* Only a track that has nothing else is known by its dump. */
 	return reading->flags & STEP_DUMP && track->began ? NULL : reading;
@@ -185,6 +185,12 @@ static void compare_counts(struct pair *pair)
 		       bad->unfinished ? DOUBT(BAD, "ends during a connect") : NULL);
 }
 
+static bool are_equal(const struct value *a, const struct value *b)
+{
+	return a->seen.count == b->seen.count &&
+	       !memcmp(a->seen.at, b->seen.at, a->seen.count * sizeof(a->seen.at[0]));
+}
+
 static void compare_values(struct pair *pair)
 {
 	const struct track *track = pair->tracks[GOOD];
@@ -195,11 +201,10 @@ static void compare_values(struct pair *pair)
 		struct difference *difference;
 		const char *doubt = NULL;
 
-		if (!bad || (good->seen.count == bad->seen.count &&
-			     !memcmp(good->seen.at, bad->seen.at, bad->seen.count * sizeof(char *))))
+		if (!bad || are_equal(good, bad))
 			continue;
-		for (int side = 0; side < NR_SIDES; side++)
-			if (track->kind == TRACK_INTERFACE && track_is_undecided(pair->tracks[side]))
+		for (int side = 0; track->kind == TRACK_INTERFACE && side < NR_SIDES; side++)
+			if (track_is_undecided(pair->tracks[side]))
 				doubt = DOUBT(side, "ends before the interface has settled");
 		difference = add_difference(pair, DIFF_VALUE, doubt);
 		difference->values[GOOD] = good;
@@ -303,5 +308,6 @@ void compare_pairs(void)
 			list_add(&diff.differing, pair);
 	}
 	if (diff.differing.count)
-		qsort(diff.differing.at, diff.differing.count, sizeof(struct pair *), by_importance);
+		qsort(diff.differing.at, diff.differing.count, sizeof(struct pair *),
+		      by_importance);
 }

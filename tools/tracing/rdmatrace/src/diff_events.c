@@ -114,8 +114,8 @@ static const struct sense {
 
 	{ "cm_event_handler", "event=ADDR_RESOLVED", STEP_OPENS, "event" },
 	{ "cm_event_handler", "event=CONNECT_REQUEST", STEP_OPENS | STEP_PASSIVE, "event" },
-	{ "cm_event_handler", "event=ROUTE_RESOLVED|CONNECT_RESPONSE", 0, "event" },
-	{ "cm_event_handler", "event=ESTABLISHED", STEP_UP_STOCK, "event" },
+	{ "cm_event_handler", "event=ROUTE_RESOLVED", 0, "event" },
+	{ "cm_event_handler", "event=ESTABLISHED|CONNECT_RESPONSE", STEP_UP_STOCK, "event" },
 	{ "cm_event_handler", "event=DISCONNECTED", STEP_HANGS_UP | STEP_CLOSES, "event" },
 	{ "cm_event_handler", "event=TIMEWAIT_EXIT", ENDS },
 	{ "cm_event_handler", "", STEP_FAILS, "event status" },

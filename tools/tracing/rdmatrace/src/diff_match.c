@@ -69,10 +69,11 @@ static bool is_wanted(const struct track *track)
 	char *peer;
 	bool wanted;
 
-	if (!track || !(track->subsystem ? filter_subsystem(track->subsystem) : !options.subsystems))
+	if (!track || (track->subsystem ? !filter_subsystem(track->subsystem) : options.subsystems))
 		return false;
 	peer = track_peer(track);
-	wanted = filter_peer(peer) && (filter_device(track->device) || filter_device(track->netdev));
+	wanted = filter_peer(peer) &&
+		 (filter_device(track->device) || filter_device(track->netdev));
 	free(peer);
 	return wanted;
 }

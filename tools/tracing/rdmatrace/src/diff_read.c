@@ -23,42 +23,57 @@ struct reading *reading_of(const struct step *step)
 	return readings.at[step->serial];
 }
 
+/* What the series adds to the IB CM.  One of them fires whenever that does anything. */
+static bool is_added_to_cm(const char *event)
+{
+	return streq(event, "icm_id_create") || streq(event, "icm_receive") ||
+	       streq(event, "icm_send_done") || streq(event, "icm_timewait_exit");
+}
+
 /* Events that are turned on together: a system's stock ones, or those of the series. */
 static const char *family_of(struct tep_event *type)
 {
-	char *text = format("%s %d", type->system, !!tep_find_field(type, "conn"));
+	char *text = format("%s %d", type->system,
+			    tep_find_field(type, "conn") || is_added_to_cm(type->name));
 	const char *family = diff_intern(text);
 
 	free(text);
 	return family;
 }
 
-/* The model keeps no formats for us, but knows which have fired. */
-static enum status survey(struct host *host)
+static void note_fired(struct host *host, const struct event *event)
 {
-	struct tep_event **types = must(tep_list_events(host->tep, TEP_EVENT_SORT_ID));
+	void **slot = map_slot(&side->fired, "%s", event->type->name);
 
-	/* "trace-cmd extract" saves every format, and "record" those that it enabled. */
+	if (!*slot)
+		*map_slot(&side->families, "%s", family_of(event->type)) = side;
+	*slot = side;
+}
+
+static void start_survey(struct host *host)
+{
+	host->on_event = note_fired;
+}
+
+static enum status finish_survey(struct host *host)
+{
+	struct tep_event **types = tep_list_events(host->tep, TEP_EVENT_SORT_ID);
+
+	/* "trace-cmd extract" saves every format, and "record" those that it was given. */
 	side->indiscriminate = !host->ours && tep_find_event_by_name(host->tep, NULL, "sched_switch");
-	for (; *types; types++) {
-		struct tep_event *type = *types;
-		const char *family = family_of(type);
+	for (; types && *types; types++) {
+		const char *name = (*types)->name;
+		bool unsure = side->indiscriminate || (!host->ours && is_added_to_cm(name));
 
-		*map_slot(&side->formats, "%s", type->name) = (void *)family;
-		if (!host_follows(host, type->system, type->name))
-			continue;
-		*map_slot(&side->fired, "%s", type->name) = side;
-		*map_slot(&side->families, "%s", family) = side;
+		if (!unsure || map_find(&side->families, "%s", family_of(*types)))
+			*map_slot(&side->possible, "%s", name) = side;
 	}
 	return STATUS_NO_FAULT;
 }
 
 static bool could_have(const struct side *recording, const char *event)
 {
-	const char *family = map_find(&recording->formats, "%s", event);
-
-	return family && (!recording->indiscriminate ||
-			  map_find(&recording->families, "%s", family));
+	return map_find(&recording->possible, "%s", event);
 }
 
 static void leave_out(const struct event *event)
@@ -150,7 +165,7 @@ static void read_both(const struct analysis *analysis)
 /* Filters wait until the pairs are known: one side may have another address. */
 void diff_read(void)
 {
-	const struct analysis first = { .finish = survey };
+	const struct analysis first = { .start = start_survey, .finish = finish_survey };
 	const struct analysis second = { .start = start, .finish = finish };
 	const struct options asked = options;
 

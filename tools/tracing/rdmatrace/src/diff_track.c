@@ -222,6 +222,8 @@ static void add_move(struct attempt *attempt, struct reading *reading, u64 time)
 	if (reading->flags & STEP_DUMP)
 		return;
 	track->busy |= move->counted || reading->flags & STEP_FAILS;
+	track->failed |= reading->flags & STEP_FAILS ||
+			 (reading->flags & STEP_JUDGED && move->counted);
 
 	if (attempt->last) {
 		reading->previous = attempt->last;
@@ -243,7 +245,11 @@ static void give_up(struct attempt *attempt, u64 time)
 		return;
 	attempt->opening = false;
 	if (elapsed(attempt->last->step->time, time) < PATIENCE) {
-		attempt->track->unfinished = true;
+		/* Stock events do not show iWARP's reject, only that the id went. */
+		if (attempt->closed && attempt->end->kind == END_NAMELESS)
+			attempt->track->failed = true;
+		else
+			attempt->track->unfinished = true;
 		return;
 	}
 	silence = zalloc(sizeof(*silence));
@@ -251,16 +257,17 @@ static void give_up(struct attempt *attempt, u64 time)
 	silence->label = no_outcome;
 	silence->flags = STEP_FAILS;
 	add_move(attempt, silence, time);
-	attempt->track->failed = true;
 }
 
 static bool is_up(const struct reading *reading)
 {
 	const struct end *end = reading->step->end;
 
-	return reading->flags & STEP_UP ||
-	       (reading->flags & STEP_UP_STOCK && end->kind == END_NAMELESS) ||
-	       (reading->flags & STEP_UP_BARE && end->kind == END_NAMELESS && !end->facts[FACT_PEER]);
+	if (reading->flags & STEP_UP)
+		return true;
+	return end->kind == END_NAMELESS &&
+	       (reading->flags & STEP_UP_STOCK ||
+		(reading->flags & STEP_UP_BARE && !end->facts[FACT_PEER]));
 }
 
 static void take(struct attempt *attempt, struct reading *reading)
@@ -283,6 +290,7 @@ static void take(struct attempt *attempt, struct reading *reading)
 	if (step->echo && step->end->kind == END_NAMED)
 		return;
 
+	attempt->closed |= flags & STEP_CLOSES;
 	if (flags & STEP_CLOSES && !(flags & STEP_FAILS))
 		give_up(attempt, step->time);
 	if (reading->label)
@@ -291,19 +299,19 @@ static void take(struct attempt *attempt, struct reading *reading)
 		attempt->opening = true;
 		track->began = true;
 	}
+	track->older |= flags & STEP_DUMP && !attempt->opening && !attempt->over;
 	if (is_up(reading) || flags & STEP_FAILS) {
 		attempt->opening = false;
 		attempt->over = true;
 		track->up |= is_up(reading);
-		track->failed |= flags & STEP_FAILS;
 	}
-	attempt->closed |= flags & STEP_CLOSES;
 }
 
 static void follow_end(struct side *side, const struct end *end)
 {
 	struct attempt attempt = { .side = side, .end = end };
-	bool own = end->kind == END_NAMED, connects = false;
+	unsigned int flags = 0;
+	bool connects = false;
 
 	for (const struct step *step = end->first; step; step = step->next) {
 		const struct reading *reading = reading_of(step);
@@ -313,11 +321,14 @@ static void follow_end(struct side *side, const struct end *end)
 		/* A transport's stock events only repeat those of its connections. */
 		if (reading->flags & STEP_BY_PEER)
 			continue;
-		own |= reading->flags & (STEP_OPENS | STEP_FAILS);
+		flags |= reading->flags;
 		connects |= is_up(reading) && !(reading->flags & STEP_DUMP);
 	}
 	attempt.track = track_of(side, end);
-	attempt.track->nr_attempts += own && flags_of(end) & (STEP_OPENS | STEP_FAILS);
+	attempt.track->named |= end->kind == END_NAMED;
+	/* A CM id that never got a device has no number to join it to its named end. */
+	attempt.track->nr_attempts += flags & STEP_OPENS ||
+				      (flags & STEP_FAILS && !attempt.track->named);
 	attempt.track->nr_up += connects;
 	for (const struct step *step = end->first; step; step = step->next)
 		take(&attempt, reading_of(step));
@@ -357,17 +368,20 @@ static void follow_loose(struct side *side, const struct end *end)
 
 void build_tracks(struct side *side)
 {
-	for (int loose = 0; loose < 2; loose++) {
-		for (size_t i = 0; i < timeline.ends.count; i++) {
-			const struct end *end = timeline.ends.at[i];
+	DECLARE_LIST(const struct end, loose) = {};
 
-			if (end->recording != side->recording || !end->first ||
-			    (end->kind == END_LOOSE) != loose)
-				continue;
-			if (loose)
-				follow_loose(side, end);
-			else
-				follow_end(side, end);
-		}
+	for (size_t i = 0; i < timeline.ends.count; i++) {
+		const struct end *end = timeline.ends.at[i];
+
+		if (end->recording != side->recording || !end->first)
+			continue;
+		if (end->kind == END_LOOSE)
+			list_add(&loose, end);
+		else
+			follow_end(side, end);
 	}
+	/* Last, since these may join the tracks of the others. */
+	for (size_t i = 0; i < loose.count; i++)
+		follow_loose(side, loose.at[i]);
+	free(loose.at);
 }

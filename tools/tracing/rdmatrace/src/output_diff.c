@@ -217,7 +217,8 @@ static void print_difference(const struct pair *pair, const struct difference *d
 static void print_others(const struct likeness *likeness)
 {
 	if (likeness->nr_others)
-		printf("  The same for %" PRIu64 " more; --json lists each.\n", likeness->nr_others);
+		printf("  The same for %" PRIu64 " more; --json lists each.\n",
+		       likeness->nr_others);
 	putchar('\n');
 }
 
@@ -331,7 +332,8 @@ static struct json_object *json_side(const struct track *track,
 	if (value) {
 		seen = must(json_object_new_array());
 		for (size_t i = 0; i < value->seen.count; i++)
-			json_object_array_add(seen, must(json_object_new_string(value->seen.at[i])));
+			json_object_array_add(seen,
+					      must(json_object_new_string(value->seen.at[i])));
 		json_object_object_add(object, "values", seen);
 	} else if (difference->kind != DIFF_COUNT) {
 		json_object_object_add(object, "step", reading ? json_step(reading) : NULL);
