@@ -225,13 +225,19 @@ static void on_datagram_error(struct host *host, const struct event *event)
 	conn_forget(scratch);
 }
 
+static bool shows_outcomes(const struct host *host)
+{
+	return host_follows(host, "ipoib", "ipoib_cm_established") &&
+	       host_follows(host, "ipoib", "ipoib_cm_teardown");
+}
+
 static void on_cm_teardown(struct host *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
 	if (conn->phase == PHASE_CONNECTING && event_is(event, "reason", "neighbour")) {
 		/* It was given up, and is no less unanswered for that. */
-		if (conn_silence(conn) > HANDSHAKE_PATIENCE)
+		if (conn_silence(conn) > HANDSHAKE_PATIENCE && shows_outcomes(host))
 			report_waiting(conn, CONNECT_PENDING, conn_silence(conn));
 	} else if (conn->phase == PHASE_CONNECTING) {
 		report(conn, CONNECT_FAILED, conn_silence(conn));
@@ -269,7 +275,7 @@ static void tick(struct conn *conn, bool final)
 	if (conn->id & ID_CARRIER && waited && (conn->pending || waited > PORT_PATIENCE))
 		report_waiting(conn, NO_CARRIER, waited);
 	else if (conn_recall(conn, "role") && waited > HANDSHAKE_PATIENCE &&
-		 host_follows(conn->host, "ipoib", "ipoib_cm_event"))
+		 shows_outcomes(conn->host))
 		report_waiting(conn, CONNECT_PENDING, waited);
 	else if (final && !conn->pending && conn_wanted(conn) && TAILQ_EMPTY(&conn->host->findings))
 		conn->host->nr_undecided++;

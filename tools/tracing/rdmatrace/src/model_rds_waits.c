@@ -223,6 +223,8 @@ void rds_on_cong_blocked(struct host *host, const struct event *event)
 	struct rds_state *state = rds_state(rds_first_path(path));
 	uint16_t port = event_number(event, "port");
 
+	if (!host_follows(host, "rds", "rds_cong_received"))
+		return;
 	/* The map may have come between the sender's look at it and this event. */
 	if (event_number(event, "error") && elapsed(state->map_time, event->time) < MAP_RACE &&
 	    !lists_port(state->map.str, port))
@@ -306,8 +308,11 @@ static u64 socket_id(const struct event *event)
 
 void rds_on_port_congested(struct host *host, const struct event *event)
 {
-	struct conn *port = rds_conn(host, socket_id(event));
+	struct conn *port;
 
+	if (!host_follows(host, "rds", "rds_port_uncongested"))
+		return;
+	port = rds_conn(host, socket_id(event));
 	conn_remember(port, event);
 	wait_for(port, WAIT_READER, event_number(event, "unread"), event);
 }

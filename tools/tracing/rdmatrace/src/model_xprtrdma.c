@@ -201,9 +201,14 @@ void rpcrdma_tick_teardown(struct conn *conn, bool final)
 /* A file may not say whether an event that never fired was on. */
 static bool would_show_outcome(const struct conn *conn)
 {
-	return host_follows(conn->host, "rpcrdma", "xprtrdma_connect_failed") ||
-	       (host_follows(conn->host, "rpcrdma", "xprtrdma_cm_event") &&
-		event_has(conn->memory[0], "stage"));
+	const struct event *stage = conn_recall(conn, "stage");
+
+	if (event_is(conn->memory[0], "stage", "handshake") &&
+	    host_follows(conn->host, "rpcrdma", "xprtrdma_cm_event"))
+		return true;
+	return host_follows(conn->host, "rpcrdma", "xprtrdma_connect_failed") &&
+	       ((stage && !event_is(stage, "stage", "setup")) ||
+		host_follows(conn->host, "rpcrdma", "xprtrdma_established"));
 }
 
 static void tick(struct conn *conn, bool final)

@@ -78,6 +78,9 @@ static void judge(struct conn *peer, bool reconnects)
 		host->stock->error_at = host->now;
 
 	conn_derive(peer, "reason", reasons[state->sign]);
+	/* Without it, an IB disconnect proves no more than an iWARP one. */
+	if (!host_follows(host, "rdma_cma", "cm_disconnect"))
+		conn_derive(peer, "fabric", "none");
 	if (state->sign == SIGN_DISCONNECTED && !state->confirmed) {
 		conn_derive(peer, "reason", "disconnected");
 		/* The client would have reacted, so the id was another program's. */

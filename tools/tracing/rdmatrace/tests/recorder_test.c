@@ -212,6 +212,9 @@ void wrapping_keeps_the_cause(void)
 		const struct finding *fault = find_fault(whole, NULL);
 		size_t first = 0;
 
+		/* A stock event proves little without those of the connect's start. */
+		if (fault && host_is_stock(whole, fault->subsystem))
+			fault = NULL;
 		while (fault && recording->records[first].ts + MSEC < fault->first)
 			first++;
 		if (first) {

@@ -61,8 +61,13 @@ static void expect_no_guess(const struct host *whole, const struct host *part)
 
 	TAILQ_FOREACH(finding, &part->findings, link) {
 		const char *cause = finding->rule->cause;
-		bool admits = streq(cause, "connect-error") || streq(cause, "dropped");
+		/* These claim no more than their one event says. */
+		bool admits = streq(cause, "connect-error") || streq(cause, "dropped") ||
+			      streq(cause, "completion-error");
 
+		/* A test program that connects to NFS's port passes for the client. */
+		if (!(whole->seen & subsystem_bit(finding->subsystem)) && finding->transport < -1)
+			continue;
 		expect(!finding_is_fault(finding) || has_cause(whole, cause) ||
 		       (admits && !TAILQ_EMPTY(&whole->findings)),
 		       "%s: %s: %s", whole->name, cause, finding->summary);
