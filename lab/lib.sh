@@ -112,8 +112,8 @@ header_events() {
 
 header_labels() { sed -nE 's/^\tEM\([^"]*"([^"]+)".*/\1/p' "$@" | sort -u; }
 
-# Every cause that a rule of the tool names.
+# tool_causes [SUFFIX]: every cause that the tool's rules_*SUFFIX name.
 tool_causes() {
-	cat "$TOP"/tools/tracing/rdmatrace/src/rules_* | tr -d '\\\n' |
+	cat "$TOP"/tools/tracing/rdmatrace/src/rules_*"${1:-}" | tr -d '\\\n' |
 		grep -oE '\{ ([A-Z_]+|kind), [^,]*,\s*"[a-z-]+",' | sed -E 's/.*"([a-z-]+)",$/\1/' | sort -u
 }

@@ -30,4 +30,10 @@ static inline bool event_is(const struct event *event, const char *name, const c
 	return streq(event_label(event, name), label);
 }
 
+/* TRACE_FLAG_HARDIRQ and TRACE_FLAG_SOFTIRQ, which no format file names. */
+static inline bool event_in_interrupt(const struct event *event)
+{
+	return event_number(event, "common_flags") & 0x18;
+}
+
 #endif

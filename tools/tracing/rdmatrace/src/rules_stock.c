@@ -80,6 +80,9 @@ const struct rule stock_client_rules[] = {
 	{ CONNECT_FAILED, "stage=connect", "connect-error",
 	  "The connect failed ({error}).  Several causes give that error, and the trace does not show the step."
 	  ADDS("the step, and the error before it was translated"), RECORD_MORE, .apart = "error" },
+	{ CONNECT_FAILED, "stage=accept", "connect-error",
+	  "This side turned {peer_host} away, and no connection has come about since."
+	  ADDS("why, such as a version that is not spoken here"), USE_SERIES, .apart = "stage" },
 	{ CONNECT_FAILED, "error=none", "connect-error",
 	  "The connect was given up in the {stage} stage, and no event in the trace says why."
 	  ADDS("the step that failed, and its error"), USE_SERIES, .apart = "stage" },
@@ -142,6 +145,9 @@ const struct rule stock_server_rules[] = {
 	{ CONNECT_FAILED, "reason=svcrdma_pd_err|svcrdma_qp_err", "out-of-resources",
 	  "The server turned a client away because it could not create a PD or a QP ({error}).",
 	  CHECK_MEMORY, .stage = "accept" },
+	{ CONNECT_FAILED, "error=none", "connect-error",
+	  "The server turned {peer_host} away, and no event says why."
+	  ADDS("the step that failed, and its error"), USE_SERIES, .stage = "accept" },
 	{ CONNECT_FAILED, "", "connect-error",
 	  "The server could not accept a client ({error}).  The client may have given up first.",
 	  LOOK_THERE, .stage = "accept" },

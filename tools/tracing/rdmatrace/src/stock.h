@@ -72,6 +72,8 @@ struct stock_task {
 struct stock {
 	struct stock_task	tasks[251];
 	struct event		*stray;		/* a completion error that no peer has claimed */
+	u64			foreign[61];	/* keys of recent ids of other programs */
+	u64			refused_at;	/* the server's latest accept error */
 	u64			error_at;	/* the latest one that was reported */
 	unsigned int		nr_servers;	/* peers of the NFS client */
 };
@@ -89,6 +91,7 @@ void stock_tick(struct host *host, bool final);
 void stock_free(struct host *host);
 
 /* stock_conn.c */
+struct stock *stock_of(struct host *host);
 bool event_address(const struct event *event, const char *name, struct address *address);
 u64 stock_key(const struct address *peer, unsigned int local_port);
 struct conn *stock_conn(struct host *host, const struct subsystem *subsystem, u64 key);
@@ -127,6 +130,7 @@ void stock_tick_stray(struct host *host, bool final);
 
 /* stock_svcrdma.c */
 void stock_on_accept_error(struct host *host, const struct event *event);
+void stock_server_refused(struct conn *id);
 void stock_on_listen_error(struct host *host, const struct event *event);
 void stock_on_server_error(struct host *host, const struct event *event);
 void stock_server_dropped(struct host *host, const struct event *event, const char *reason,

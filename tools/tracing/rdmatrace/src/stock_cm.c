@@ -19,10 +19,15 @@ static bool is_rds(unsigned int port)
 	return port == RDS_PORT || port == RDS_IPV6_PORT;
 }
 
-static bool is_ending(const struct event *event)
+/* An id that is seen to begin, and that the client did not ask for, is another program's. */
+static bool is_foreign(struct host *host, const struct event *event, u64 key)
 {
-	return event_is(event, "event", "DISCONNECTED") || event_is(event, "event", "ADDR_CHANGE") ||
-	       event_is(event, "event", "DEVICE_REMOVAL");
+	u64 *slot = &stock_of(host)->foreign[key % ARRAY_SIZE(host->stock->foreign)];
+
+	if ((event_has(event, "devname") || event_is(event, "event", "ADDR_RESOLVED")) &&
+	    host_follows(host, "rpcrdma", "xprtrdma_op_connect"))
+		*slot = key;
+	return *slot == key;
 }
 
 /* The CM does not say who owns an id.  Any user of RDMA may have one. */
@@ -33,9 +38,8 @@ static const struct subsystem *owner_of(struct host *host, const struct event *e
 
 	if (peer && peer->stock && stock_state(peer)->rdma)
 		return &xprtrdma_subsystem;
-	/* A connect that the client would have traced, and did not, is another program's. */
-	if (remote->port == NFS_RDMA_PORT &&
-	    (is_ending(event) || !host_follows(host, "rpcrdma", "xprtrdma_op_connect")))
+	if (remote->port == NFS_RDMA_PORT && host_is_stock(host, &xprtrdma_subsystem) &&
+	    !is_foreign(host, event, stock_key(remote, local->port)))
 		return &xprtrdma_subsystem;
 	if (is_rds(remote->port) || is_rds(local->port))
 		return &rds_subsystem;
@@ -82,7 +86,8 @@ static struct conn *find_id(struct host *host, const struct event *event)
 	    !event_address(event, "dstaddr", &remote) || !remote.port)
 		return NULL;
 	owner = owner_of(host, event, &local, &remote);
-	if (!owner && is_failure(event) && !host_follows(host, "rpcrdma", "xprtrdma_op_connect"))
+	if (!owner && is_failure(event) && host_is_stock(host, &xprtrdma_subsystem) &&
+	    !host_follows(host, "rpcrdma", "xprtrdma_op_connect"))
 		host->nr_ownerless++;
 	if (!owner || !host_is_stock(host, owner))
 		return NULL;
@@ -181,7 +186,7 @@ static void on_event(struct conn *id, const struct event *event)
 	} else if (event_is(event, "event", "ROUTE_RESOLVED")) {
 		enter_stage(id, "resources");
 	} else if (event_is(event, "event", "CONNECT_REQUEST")) {
-		/* Whatever becomes of it, the other end has the story. */
+		/* It is not a connect of ours, nor a connection yet. */
 		stock_state(peer_of(id))->request_at = event->time;
 		stock_state(id)->closed = true;
 	} else if (event_is(event, "event", "ESTABLISHED")) {
@@ -221,6 +226,15 @@ static void on_disconnect(struct conn *id, const struct event *event)
 	stock_state(id)->closed = id->phase != PHASE_CONNECTING;
 }
 
+/* A request came, and this side ends it with no word from the other. */
+static bool was_turned_away(const struct conn *id)
+{
+	const struct event *latest = conn_recall(id, "event");
+
+	return latest && event_is(latest, "event", "CONNECT_REQUEST") &&
+	       latest->time > id->host->blind_until;
+}
+
 static void on_destroy(struct conn *id, const struct event *event)
 {
 	struct conn *peer = peer_of(id);
@@ -230,6 +244,8 @@ static void on_destroy(struct conn *id, const struct event *event)
 	    is_rds(stock_state(id)->address.port) && !stock_state(peer)->sign &&
 	    host_follows(id->host, "rdma_cma", "cm_disconnect"))
 		enter_stage(id, "address");
+	if (id->subsystem == &rds_subsystem && was_turned_away(id))
+		enter_stage(id, "accept");
 
 	if (id->phase != PHASE_CONNECTING || conn_is_stale(id) ||
 	    !host_follows(id->host, "rdma_cma", "cm_event_handler")) {
@@ -247,10 +263,13 @@ static void on_destroy(struct conn *id, const struct event *event)
 
 static void on_server_event(struct conn *id, const struct event *event)
 {
-	if (streq(event->type->name, "cm_id_destroy"))
+	if (streq(event->type->name, "cm_id_destroy")) {
+		if (was_turned_away(id))
+			stock_server_refused(id);
 		free_id(id);
-	else if (event_is(event, "event", "DEVICE_REMOVAL"))
+	} else if (event_is(event, "event", "DEVICE_REMOVAL")) {
 		stock_server_dropped(id->host, event, "device-removal", &stock_state(id)->address);
+	}
 }
 
 void stock_on_cm(struct host *host, const struct event *event)

@@ -12,6 +12,12 @@
 /* Apart from the ids of the series' models. */
 #define ID_STOCK	(1ULL << 61)
 
+struct stock *stock_of(struct host *host)
+{
+	host->stock = host->stock ?: zalloc(sizeof(*host->stock));
+	return host->stock;
+}
+
 /* A field that holds a struct sockaddr.  False unless it is one of IP. */
 bool event_address(const struct event *event, const char *name, struct address *address)
 {
@@ -57,7 +63,7 @@ struct conn *stock_conn(struct host *host, const struct subsystem *subsystem, u6
 	if (!conn->nr_derived)
 		conn_derive(conn, "subsystem", subsystem->name);
 	conn->private = conn->private ?: zalloc(sizeof(struct stock_state));
-	host->stock = host->stock ?: zalloc(sizeof(*host->stock));
+	stock_of(host);
 	return conn;
 }
 
@@ -114,8 +120,7 @@ struct stock_task *stock_task(struct host *host, const struct event *event)
 	int64_t pid = event_number(event, "common_pid");
 	struct stock_task *task;
 
-	host->stock = host->stock ?: zalloc(sizeof(*host->stock));
-	task = &host->stock->tasks[(u64)pid % ARRAY_SIZE(host->stock->tasks)];
+	task = &stock_of(host)->tasks[(u64)pid % ARRAY_SIZE(host->stock->tasks)];
 	if (task->pid != pid) {
 		free(task->completion);
 		*task = (struct stock_task) { .pid = pid };

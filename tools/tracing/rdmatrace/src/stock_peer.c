@@ -14,8 +14,8 @@
 #define RECONNECT_WINDOW	(2 * SEC)
 /* One thread closes all RDS connections, so this side can be slow to follow the peer. */
 #define CLOSE_PATIENCE		(10 * SEC)
-/* How long its connect and ours can be in flight together. */
-#define RACE_WINDOW		(10 * SEC)
+/* Two that connect at once reject each other, and back off for a random time. */
+#define RACE_PATIENCE		(20 * SEC)
 
 static const char *const reasons[] = {
 	[SIGN_CLOSED]		= "closed",
@@ -159,10 +159,11 @@ void peer_connecting(struct conn *peer)
 static void review_refusals(struct conn *peer)
 {
 	struct stock_state *state = stock_state(peer);
+	bool race = state->request_at && state->request_at + RACE_PATIENCE > state->refused_since;
 
 	if (!state->refusals || conn_is_stale(peer) ||
-	    (!state->refusing &&
-	     elapsed(state->refused_since, peer->host->now) < REFUSAL_PATIENCE))
+	    (!state->refusing && elapsed(state->refused_since, peer->host->now) <
+				 (race ? RACE_PATIENCE : REFUSAL_PATIENCE)))
 		return;
 	for (u64 time = state->refused_since; state->refusals; state->refusals--) {
 		peer->explained = false;
@@ -178,8 +179,6 @@ void peer_refused(struct conn *peer, const struct conn *id)
 	struct stock_state *state = stock_state(peer);
 	const struct host *host = peer->host;
 
-	if (state->request_at && elapsed(state->request_at, host->now) < RACE_WINDOW)
-		return;
 	if (!state->refusals++) {
 		state->refused_since = host->now;
 		peer->since = host->now;

@@ -26,6 +26,18 @@ void stock_on_accept_error(struct host *host, const struct event *event)
 	conn_derive(conn, "reason", event->type->name);
 	stock_set_error(conn, event_number(event, "status"));
 	tell(conn, CONNECT_FAILED, event);
+	host->stock->refused_at = event->time;
+}
+
+/* Most of the accept's failures have no event of their own. */
+void stock_server_refused(struct conn *id)
+{
+	u64 told = id->host->stock->refused_at;
+
+	if (told && elapsed(told, id->host->now) < AFTERMATH_WINDOW)
+		return;
+	conn_derive(id, "error", "none");
+	report(id, CONNECT_FAILED, 0);
 }
 
 void stock_on_listen_error(struct host *host, const struct event *event)

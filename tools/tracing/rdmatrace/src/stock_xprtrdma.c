@@ -93,10 +93,23 @@ void stock_on_connect(struct host *host, const struct event *event)
 		id_failed(id, event, error);
 	} else if (id && follows_cm && !conn_is_stale(id)) {
 		id_failed(id, event, error);
-	} else if (!follows_cm || stock_state(peer)->outcome_at < peer->since) {
+	} else if (!follows_cm || !stock_state(peer)->outcome_at ||
+		   stock_state(peer)->outcome_at < peer->since) {
 		peer_failed(peer, event, error);
 	}
 	peer_closed(peer);
+}
+
+/*
+ * The RPC layer's own timeout leaves the connect running.  A network's error
+ * comes with an id, or else is that of a TCP mount whose task shares the worker.
+ */
+static bool needs_no_id(const struct host *host, int64_t error)
+{
+	if (error == -ECONNREFUSED || error == -ECONNRESET || error == -ENETUNREACH ||
+	    error == -EHOSTUNREACH)
+		return !host_follows(host, "rdma_cma", "cm_id_destroy");
+	return error != -ETIMEDOUT;
 }
 
 /* It names no peer, but a task that has asked for a connection waits for that one. */
@@ -113,8 +126,7 @@ void stock_on_connect_status(struct host *host, const struct event *event)
 	id = find(host, stock_state(peer)->orphan);
 	if (id && !id->explained && stock_state(id)->destroyed_at >= task->connect_at)
 		id_failed(id, event, error);
-	/* The RPC layer's own timeout leaves the connect running. */
-	else if (error != -ETIMEDOUT && stock_state(peer)->outcome_at < task->connect_at)
+	else if (needs_no_id(host, error) && stock_state(peer)->outcome_at < task->connect_at)
 		peer_failed(peer, event, error);
 }
 
@@ -173,7 +185,8 @@ static void on_force(struct conn *peer, const struct event *event)
 	/* A connect that fails flushes its Receives too. */
 	if (event_matches(event, "state", "CONNECTING"))
 		return;
-	if (completion && elapsed(completion->time, event->time) < CALL_WINDOW) {
+	if (completion && !event_in_interrupt(event) && elapsed(completion->time, event->time) <
+	    (stock_state(peer)->rdma ? CALL_WINDOW : CALL_WINDOW / 20)) {
 		peer_is_rdma(peer);
 		if (stock->stray && stock->stray->time == completion->time) {
 			free(stock->stray);

@@ -15,8 +15,6 @@
 #include "address.h"
 #include "timeline.h"
 
-/* TRACE_FLAG_HARDIRQ and TRACE_FLAG_SOFTIRQ, which no format file names. */
-#define IN_INTERRUPT	0x18
 /* IPoIB connects as soon as it has the path.  An older one was for datagrams. */
 #define PATH_FRESH	SEC
 
@@ -381,7 +379,7 @@ void join_step(struct step *step, const struct event *event, const struct subsys
 		step->end = join_named(step, event, subsystem);
 	else
 		step->end = join_unnamed(step, event, subsystem);
-	if (!(event_number(event, "common_flags") & IN_INTERRUPT))
+	if (!event_in_interrupt(event))
 		task_of(event)->steps[0] = step;
 }
 
