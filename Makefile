@@ -1,12 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
 
 export BASE KSRC TREE JOBS
+# The tool is built in a directory of its own.
+override DESTDIR := $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDIR)
 
 .PHONY: all programs demo test lint kunit kunit-py tool-test scenarios \
-	recordings compare bisect-demo tree refresh clean help
+	recordings compare bisect-demo interface install tree refresh clean help
 
 all: ## build the tool as build/rdmatrace
 	@$(MAKE) --no-print-directory -C tools/tracing/rdmatrace O=../../../build
+
+install: ## install the tool, its man pages, completion and unit; honours PREFIX and DESTDIR
+	@$(MAKE) --no-print-directory -C tools/tracing/rdmatrace O=../../../build DESTDIR="$(DESTDIR)" install
 
 demo: ## boot Debian's kernel with our modules, provoke faults and explain them
 	@lab/demo
@@ -37,6 +42,9 @@ compare: ## run the scenarios on unpatched kernels too, and rewrite the table of
 
 bisect-demo: ## plant a regression in a short kernel history, and find it with lab/bisect
 	@lab/bisect-demo
+
+interface: all ## after make kunit: add new events, fields, labels and flags to the stored list
+	@lab/interface --add build/test/kunit/formats
 
 tree: ## check out a kernel with one commit a patch as build/linux; KSRC=dir for your own base
 	@lab/tree

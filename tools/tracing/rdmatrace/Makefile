@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # make [O=DIR] [SANITIZE=1] [tests]
+# make [O=DIR] [PREFIX=/usr/local] [DESTDIR=DIR] install
 
 O	?= .
+PREFIX	?= /usr/local
+DOCS	:= ../../../Documentation/tools/rdmatrace
 PKGS	:= libtracecmd libtracefs libtraceevent json-c
 
 ifneq ($(MAKECMDGOALS),clean)
@@ -38,8 +41,26 @@ $(O)/objects/%.o: %.c Makefile
 
 tests: $(O)/rdmatrace $(O)/properties
 
-clean:
-	rm -rf $(O)/objects $(O)/rdmatrace $(O)/properties
+PAGES	:= $(patsubst $(DOCS)/%.rst,$(O)/man/%.1,$(wildcard $(DOCS)/rdmatrace*.rst))
+ROOT	= $(DESTDIR)$(PREFIX)
 
-.PHONY: tests clean
+$(O)/man/%.1: $(DOCS)/%.rst
+	@command -v rst2man >/dev/null || \
+		{ echo "The man pages need rst2man.  On Debian: apt-get install python3-docutils" >&2; exit 1; }
+	@mkdir -p $(@D)
+	@echo "  MAN     $(@F)"
+	@rst2man $< $@
+
+install: $(O)/rdmatrace $(PAGES)
+	install -D -t "$(ROOT)/bin" $(O)/rdmatrace
+	install -D -m 644 -t "$(ROOT)/share/man/man1" $(PAGES)
+	install -D -m 644 rdmatrace.bash "$(ROOT)/share/bash-completion/completions/rdmatrace"
+	install -D -m 644 -t "$(ROOT)/lib/systemd/system" rdmatrace.service
+	sed -i 's|^ExecStart=rdmatrace|ExecStart="$(PREFIX)/bin/rdmatrace"|' \
+		"$(ROOT)/lib/systemd/system/rdmatrace.service"
+
+clean:
+	rm -rf $(O)/objects $(O)/man $(O)/rdmatrace $(O)/properties
+
+.PHONY: tests install clean
 -include $(TOOL:.o=.d) $(TESTS:.o=.d)

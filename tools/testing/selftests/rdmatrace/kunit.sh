@@ -11,6 +11,9 @@ modprobe -a rpcrdma rds_rdma rds_tcp ib_ipoib
 start_readers
 modprobe -a rpcrdma_kunit rds_kunit ib_cm_kunit ib_ipoib_kunit
 cat /sys/kernel/debug/kunit/*/results >"$OUT/kunit.ktap"
+for event in $(our_events); do
+	printf 'system: %s\n%s\n' "${event%:*}" "$(<"/sys/kernel/tracing/events/${event/://}/format")"
+done >"$OUT/formats"
 
 printf 'KTAP version 1\n1..1\n'
 (check_same_text) >$TMP/log 2>&1
