@@ -7,9 +7,7 @@ shopt -s inherit_errexit
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/rdmatrace
-BASE=${BASE:-6.12}
 JOBS=${JOBS:-$(nproc)}
-DEBS=$CACHE/$BASE/debs
 PATH=$PATH:/usr/sbin:/sbin
 export CCACHE_DIR=$CACHE/ccache
 
@@ -17,18 +15,28 @@ say() { printf 'lab: %s\n' "$*" >&2; }
 die() { say "$@"; exit 125; }
 digest() { sha256sum | cut -c1-16; }
 
-[ "$BASE" = 6.12 ] || die "BASE=$BASE: the only base is 6.12; KSRC=dir takes a tree of your own"
+# Each base, and the suite with its linux-source package if Debian 12 has none.
+declare -A BASES=([6.12]='' [7.3]=trixie-backports)
+FIRST_BASE=6.12
 
 # WORK holds what derives from one base: its git tree, objects and kernels.
 if [ -n "${KSRC:-}" ]; then
 	[ -f "$KSRC/Kbuild" ] || die "KSRC=$KSRC is not a kernel source tree"
 	KSRC=$(realpath "$KSRC")
 	WORK=$CACHE/ksrc-$(digest <<<"$KSRC")
-else
-	WORK=$CACHE/$BASE
+	! grep -qsE '^VERSION = ([7-9]|[1-9][0-9])' "$KSRC/Makefile" || BASE=${BASE:-7.3}
 fi
+BASE=${BASE:-$FIRST_BASE}
+[[ -v BASES[$BASE] ]] ||
+	die "BASE=$BASE: the bases are $(printf '%s\n' "${!BASES[@]}" | sort -V | xargs); KSRC=dir takes a tree of your own"
+[ -n "${KSRC:-}" ] || WORK=$CACHE/$BASE
+DEBS=$CACHE/$BASE/debs
+# Where a patch that differs on this tree is kept.
+COPIES=patches/$BASE
+[ "$BASE" != $FIRST_BASE ] || COPIES=patches
+[ -z "${KSRC:-}" ] || COPIES=patches/local-${WORK##*-}
 LINUX=$WORK/linux
-TREE=${TREE:-$WORK/tree-$(digest <<<"$TOP")}
+TREE=$(realpath -ms -- "${TREE:-$WORK/tree-$(digest <<<"$TOP")}")
 
 # Stored patches have no author: whoever mails the series supplies one.
 as_nobody() {
@@ -68,6 +76,28 @@ step() {
 # Those of the series whose names match $LAB_PATCHES, by default all.
 series_patches() { grep '^[^#[:space:]]' "$TOP/patches/series" | grep -E -e "${LAB_PATCHES:-}" || true; }
 
+# patch_file PATCH: the copy for this tree, relative to the checkout.
+patch_file() {
+	local dir
+	for dir in "$COPIES" "patches/$BASE" patches; do
+		[ ! -e "$TOP/$dir/$1" ] || break
+	done
+	echo "$dir/$1"
+}
+
+# A patch is a message, a line of dashes, and hunks.
+patch_message() { sed -e '1s/^Subject: //' -e '/^---$/,$d' "$1"; }
+
+# as_patch COMMIT DIFF_TREE_ARGUMENT...
+as_patch() {
+	git log -1 --format='Subject: %B' "$1" | sed '/^Signed-off-by:/d' | git stripspace
+	echo ---
+	git diff-tree -p --no-renames "${@:2}" | sed '/^index /d'
+}
+
+# A commit's patch is named after its subject.
+patch_name() { echo "$(git log -1 --format=%f "$1" | tr '[:upper:]' '[:lower:]').patch"; }
+
 # series_files [PATCH]: the files and directories that it, or any patch, adds.
 series_files() {
 	awk -v want="${1:-}" '/^[^#\t]/ { patch = $0 }
@@ -80,7 +110,7 @@ series_key() {
 		cd "$TOP"
 		# shellcheck disable=SC2016
 		for patch in $(series_patches); do
-			echo "patches/$patch"
+			patch_file "$patch"
 			series_files "$patch" | grep -v -e ^tools/ -e ^Documentation/ || true
 		done | xargs -rI{} sh -c 'find "$0" -type f | LC_ALL=C sort' {} | xargs -r sha256sum
 	) | digest
