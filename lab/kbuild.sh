@@ -12,19 +12,24 @@ kmake() {
 
 configure() {
 	mkdir -p "$OBJ"
-	kmake tinyconfig &&
+	kmake "$@" tinyconfig &&
 		"$LINUX/scripts/kconfig/merge_config.sh" -m -O "$OBJ" "$OBJ/.config" \
 			"$TOP/lab/lab.config" &&
-		kmake olddefconfig
+		kmake "$@" olddefconfig
 }
 
-# prepare_build lab|unpatched: check out and configure.
-prepare_build() {
-	local commit stamp dropped
+check_out() {
+	local commit
 	commit=$("$TOP/lab/apply")
 	rm -f "$LINUX/.git/index.lock"	# left by Ctrl-C
 	git -C "$LINUX" checkout -qf --detach "$commit"
 	cd "$WORK" || exit
+}
+
+# prepare_build lab|unpatched: check out and configure.
+prepare_build() {
+	local stamp dropped
+	check_out
 	stamp=$({
 		git -C "$LINUX" ls-files -s '*Kconfig*'
 		cat "$TOP/lab/lab.config"
