@@ -1,17 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0
 
-export BASE KSRC TREE JOBS
+export BASE KSRC TREE JOBS SIGNOFF RELEASE HEADERS SOURCE SIGN_KEY SIGN_CERT
 # The tool is built in a directory of its own.
 override DESTDIR := $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDIR)
 
 .PHONY: all programs demo test lint kunit kunit-py tool-test scenarios \
-	recordings compare bisect-demo interface install tree refresh clean help
+	recordings compare bisect-demo interface install modules deb series configs \
+	tree refresh port clean help
 
 all: ## build the tool as build/rdmatrace
 	@$(MAKE) --no-print-directory -C tools/tracing/rdmatrace O=../../../build
 
 install: ## install the tool, its man pages, completion and unit; honours PREFIX and DESTDIR
 	@$(MAKE) --no-print-directory -C tools/tracing/rdmatrace O=../../../build DESTDIR="$(DESTDIR)" install
+
+modules: ## build the patched modules for the running kernel, or RELEASE=name
+	@lab/modules
+
+deb: ## package the tool and those modules, as build/*.deb
+	@lab/deb
 
 demo: ## boot Debian's kernel with our modules, provoke faults and explain them
 	@lab/demo
@@ -34,6 +41,9 @@ tool-test: ## the tool's tests, under ASan and UBSan
 scenarios: ## the fault scenarios; SCENARIO=nfs_connect runs one, CASE=no_route one of its cases
 	@CASE='$(CASE)' lab/test scenarios $(SCENARIO)
 
+configs: ## compile in the configurations that break such patches; CONFIG=name for one
+	@lab/test configs $(CONFIG)
+
 recordings: ## run the scenarios, or SCENARIO=name, and keep their traces for tool-test
 	@lab/recordings $(SCENARIO)
 
@@ -51,6 +61,12 @@ tree: ## check out a kernel with one commit a patch as build/linux; KSRC=dir for
 
 refresh: ## write that tree's commits back to patches/
 	@lab/refresh
+
+port: ## merge by hand the patches that do not apply to BASE or KSRC
+	@lab/port
+
+series: ## write the patches as mail in build/series; SIGNOFF=1 signs them off
+	@lab/series
 
 clean: ## remove build/; the cache in ~/.cache/rdmatrace stays
 	rm -rf build

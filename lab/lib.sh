@@ -38,6 +38,9 @@ COPIES=patches/$BASE
 LINUX=$WORK/linux
 TREE=$(realpath -ms -- "${TREE:-$WORK/tree-$(digest <<<"$TOP")}")
 
+# What the shipped modules are built from, and checked against the headers by.
+MODULE_SOURCE=(Makefile net/sunrpc/xprtrdma net/rds drivers/infiniband/{ulp/ipoib,core} include/{linux/sunrpc,rdma})
+
 # Stored patches have no author: whoever mails the series supplies one.
 as_nobody() {
 	GIT_AUTHOR_NAME=rdmatrace GIT_AUTHOR_EMAIL=rdmatrace@invalid \
@@ -95,6 +98,9 @@ as_patch() {
 	git diff-tree -p --no-renames "${@:2}" | sed '/^index /d'
 }
 
+# cover_field SERIES FIELD: from the head of its file in patches/covers.
+cover_field() { sed -n "/^\$/q; s/^$2: *//p" "$TOP/patches/covers/$1"; }
+
 # A commit's patch is named after its subject.
 patch_name() { echo "$(git log -1 --format=%f "$1" | tr '[:upper:]' '[:lower:]').patch"; }
 
@@ -131,6 +137,15 @@ expect_nothing() {
 	else
 		printf '# %s\nnot ok %s\n' "${found//$'\n'/$'\n'# }" "$1"
 	fi
+}
+
+# cached KEY COMMAND...: its output, which only depends on KEY and the script.
+cached() {
+	local file
+	file=$WORK/lint-results/$({ echo "$1"; cat "$TOP"/lab/{"${0##*/}",lab.config}; } | digest)
+	mkdir -p "${file%/*}"
+	[ -e "$file" ] || { "${@:2}" >"$file.part" && mv "$file.part" "$file"; } || echo "$2 did not run"
+	cat "$file"
 }
 
 # header_events HEADER...: the events that they define, as system:name.
