@@ -72,8 +72,8 @@ static void explain_blindness(const struct host *host)
 		     host->name, host->needs_series ?
 		     ", on a kernel or modules that carry the rdmatrace series" : "");
 	else if (!patched && !options.nr_peers && !options.nr_devices)
-		note("%s: cannot tell: the stock events show no connect or teardown of NFS/RDMA, or of RDS over RDMA.  Repeat what fails while the trace runs.  Older connections, RDS over TCP and IPoIB take the rdmatrace series.",
-		     host->name);
+		note("%s: cannot tell: the trace lacks the events of the rdmatrace series%s, and the stock events show no connect or teardown.  Repeat what fails while the trace runs.  Older connections, RDS over TCP and IPoIB take the series.",
+		     host->name, options.subsystems ? " for that subsystem" : "");
 	else if (options.nr_peers || options.nr_devices || options.subsystems)
 		note("%s: cannot tell: no connection in the trace matches the filters.",
 		     host->name);

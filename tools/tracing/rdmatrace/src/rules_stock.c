@@ -72,7 +72,7 @@ const struct rule stock_client_rules[] = {
 	  "Nothing listens for RDMA on port {peer_port} at {peer_host}: the TCP connection under iWARP was refused.",
 	  START_NFSD },
 	{ CONNECT_FAILED, "stage=handshake error=-110|-113", "connect-unanswered",
-	  "{peer_host} never answered the connect request; the device gave up after {age}.",
+	  "{peer_host} never answered the connect request; the device gave up.",
 	  CHECK_PATH },
 	{ CONNECT_FAILED, "stage=connect error=-111", "connect-error",
 	  "{peer_host} refused the connection.  The trace lacks the rdma_cma events that tell no listener from a listener's reject.",
