@@ -19,6 +19,12 @@
 	{ kind, "reason=tcp-closed status=-103", "socket-killed", \
 	  "The TCP socket was destroyed on this host, as by 'ss -K'.", \
 	  "Find who did that; RDS reconnects by itself.", .info = true }, \
+	/* The first message can overtake the RTU. */ \
+	{ kind, "reason=short-header|bad-checksum|fragment-mismatch|short-fragment|recv-opcode", \
+	  "bad-message", \
+	  "The peer sent something that is not valid RDS ({reason}).", \
+	  "Check which program is at the other end (rdma resource show cm_id).  If it is RDS, suspect the memory or the adapter of either host.", \
+	  .apart = "reason" }, \
 	{ kind, "reason=post-send|post-recv|post-ack", "post-failed", \
 	  "A work request could not be handed to {device} ({reason}: {status}).", \
 	  "Look in dmesg for the driver's account of it." }
@@ -128,11 +134,6 @@ const struct rule rds_rules[] = {
 	{ DROPPED, "reason=recv-completion|send-completion|frmr-completion", "qp-error",
 	  "{device} flushed the QP, and no completion or event said why.  A fault of the device fits that, and so does a request of the peer's that it refused.",
 	  CHECK_LOG },
-	{ DROPPED, "reason=short-header|bad-checksum|fragment-mismatch|short-fragment|recv-opcode",
-	  "bad-message",
-	  "The peer sent something that is not valid RDS ({reason}).",
-	  "Check which program is at the other end (rdma resource show cm_id).  If it is RDS, suspect the memory or the adapter of either host.",
-	  .apart = "reason" },
 	{ DROPPED, "", "dropped",
 	  "The connection was dropped ({reason}: {status}).", CHECK_LOG, .apart = "reason" },
 
