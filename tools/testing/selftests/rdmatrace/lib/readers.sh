@@ -52,6 +52,7 @@ names() { cut -d: -f1 "$1" | grep -v '_state$' | sort -u; }
 # tracefs starts first and stops last, so it has every line that the others may
 # print.  They can drop a record in a storm, but not every record of an event.
 check_same_text() {
+	echo mark-stop >"$TRACING"/trace_marker
 	wait_for 60 perf_has_seen mark-end
 	kill -TERM "$PERF" "$RECORD"
 	wait "$RECORD" 2>/dev/null
@@ -64,11 +65,12 @@ check_same_text() {
 	texts 's/^[^]]*\] +[^ ]+ +[0-9.]+: //p' "$TMP"/tracefs.txt >"$TMP"/tracefs
 	texts 's/^[^]]*\] +[0-9.]+: +([a-z_0-9]+): +/\1: /p' "$TMP"/report.txt >"$TMP"/trace-cmd
 	texts 's/^[^(]* [a-z_]+:([a-z_0-9]+)\((.*)\)$/\1: \2/p' "$TMP"/perf.txt >"$TMP"/perf
-	[ -s "$TMP"/tracefs ] || fail "no event of ours fired"
+	texts '/write: mark-stop/Q; s/^[^]]*\] +[^ ]+ +[0-9.]+: //p' "$TMP"/tracefs.txt >"$TMP"/due
+	[ -s "$TMP"/due ] || fail "no event of ours fired"
 	cp "$TMP"/tracefs "$OUT/fired"
 	for reader in trace-cmd perf; do
 		comm -13 "$TMP"/tracefs "$TMP"/$reader >"$TMP"/unmatched
-		comm -23 <(names "$TMP"/tracefs) <(names "$TMP"/$reader) >>"$TMP"/unmatched
+		comm -23 <(names "$TMP"/due) <(names "$TMP"/$reader) >>"$TMP"/unmatched
 		[ ! -s "$TMP"/unmatched ] || {
 			head -n 10 "$TMP"/unmatched
 			fail "$reader does not print what tracefs does"
