@@ -31,11 +31,13 @@ BASE=${BASE:-$FIRST_BASE}
 	die "BASE=$BASE: the bases are $(printf '%s\n' "${!BASES[@]}" | sort -V | xargs); KSRC=dir takes a tree of your own"
 [ -n "${KSRC:-}" ] || WORK=$CACHE/$BASE
 DEBS=$CACHE/$BASE/debs
+BASE_ARGUMENTS="BASE=$BASE${KSRC:+ KSRC=${KSRC@Q}}"
 # Where a patch that differs on this tree is kept.
 COPIES=patches/$BASE
 [ "$BASE" != $FIRST_BASE ] || COPIES=patches
 [ -z "${KSRC:-}" ] || COPIES=patches/local-${WORK##*-}
 LINUX=$WORK/linux
+TREE_GIVEN=${TREE:-}
 TREE=$(realpath -ms -- "${TREE:-$WORK/tree-$(digest <<<"$TOP")}")
 
 # What the shipped modules are built from, and checked against the headers by.
@@ -142,10 +144,14 @@ expect_nothing() {
 # cached KEY COMMAND...: its output, which only depends on KEY and the script.
 cached() {
 	local file
-	file=$WORK/lint-results/$({ echo "$1"; cat "$TOP"/lab/{"${0##*/}",lab.config}; } | digest)
+	file=$WORK/lint-results/$({ echo "$1"; cat "$TOP"/lab/{"${0##*/}",lib.sh,lab.config}; } | digest)
 	mkdir -p "${file%/*}"
-	[ -e "$file" ] || { "${@:2}" >"$file.part" && mv "$file.part" "$file"; } || echo "$2 did not run"
-	cat "$file"
+	if [ -e "$file" ] || { "${@:2}" >"$file.part" && mv "$file.part" "$file"; }; then
+		cat "$file"
+	else
+		cat "$file.part"
+		echo "$2 did not run"
+	fi
 }
 
 # header_events HEADER...: the events that they define, as system:name.

@@ -41,26 +41,25 @@ $(O)/objects/%.o: %.c Makefile
 
 tests: $(O)/rdmatrace $(O)/properties
 
-PAGES	:= $(patsubst $(DOCS)/%.rst,$(O)/man/%.1,$(wildcard $(DOCS)/rdmatrace*.rst))
+PAGES	:= $(basename $(notdir $(wildcard $(DOCS)/rdmatrace*.rst)))
 ROOT	= $(DESTDIR)$(PREFIX)
 
-$(O)/man/%.1: $(DOCS)/%.rst
+# This writes nothing under $(O), which after sudo its owner could not remove.
+install: $(O)/rdmatrace
 	@command -v rst2man >/dev/null || \
 		{ echo "The man pages need rst2man.  On Debian: apt-get install python3-docutils" >&2; exit 1; }
-	@mkdir -p $(@D)
-	@echo "  MAN     $(@F)"
-	@rst2man $< $@
-
-install: $(O)/rdmatrace $(PAGES)
 	install -D -t "$(ROOT)/bin" $(O)/rdmatrace
-	install -D -m 644 -t "$(ROOT)/share/man/man1" $(PAGES)
+	install -d "$(ROOT)/share/man/man1"
+	umask 022; for page in $(PAGES); do \
+		rst2man $(DOCS)/$$page.rst "$(ROOT)/share/man/man1/$$page.1" || exit; \
+	done
 	install -D -m 644 rdmatrace.bash "$(ROOT)/share/bash-completion/completions/rdmatrace"
 	install -D -m 644 -t "$(ROOT)/lib/systemd/system" rdmatrace.service
 	sed -i 's|^ExecStart=rdmatrace|ExecStart="$(PREFIX)/bin/rdmatrace"|' \
 		"$(ROOT)/lib/systemd/system/rdmatrace.service"
 
 clean:
-	rm -rf $(O)/objects $(O)/man $(O)/rdmatrace $(O)/properties
+	rm -rf $(O)/objects $(O)/rdmatrace $(O)/properties
 
 .PHONY: tests install clean
 -include $(TOOL:.o=.d) $(TESTS:.o=.d)
