@@ -9,6 +9,8 @@
 
 #define CHECK_PATH \
 	"Check that the peer is up (ping {peer_host}), then the links, the MTU and any firewall between the two.  RoCE uses UDP port 4791."
+#define CHECK_GIDS \
+	"On InfiniBand check the subnet manager and the P_Key; on RoCE, that both ends have a GID of the same type."
 #define CHECK_MEMORY \
 	"Look for memory pressure in dmesg, and compare 'rdma resource' with the limits in 'ibv_devinfo -v'."
 #define ASK_PEER \

@@ -32,7 +32,7 @@ const struct rule xprtrdma_rules[] = {
 	  "Creating '{reason}' on {device} failed ({error}).", CHECK_MEMORY, .apart = "reason" },
 	{ CONNECT_FAILED, "stage=route", "path-not-found",
 	  "The address resolved, but {device} found no path to it ({reason}: {error}).",
-	  "On InfiniBand check the subnet manager and the P_Key; on RoCE, that both ends have a GID of the same type." },
+	  CHECK_GIDS },
 	{ CONNECT_FAILED, "reason=rejected reject=invalid-service-id", "no-listener",
 	  "Nothing listens for RDMA on port {peer_port} at {peer_host}.", START_NFSD },
 	{ CONNECT_FAILED, "reason=connect error=-111", "no-listener",
@@ -54,6 +54,9 @@ const struct rule xprtrdma_rules[] = {
 
 	{ CONNECT_PENDING, "stage=address", "address-unresolved",
 	  "{peer_host} has not answered ARP or neighbour discovery for {age}.", CHECK_NEIGHBOUR },
+	{ CONNECT_PENDING, "stage=route", "path-not-found",
+	  "The address resolved, but the query for a path to it has had no answer for {age}.",
+	  CHECK_GIDS },
 	{ CONNECT_PENDING, "stage=handshake", "connect-unanswered",
 	  "The connect request to {peer_host} has had no answer for {age}, and is still pending on {device}.",
 	  CHECK_PATH },

@@ -159,12 +159,12 @@ static void on_established(struct conn *id)
 			conn_derive(peer_of(id), shared[i], conn_derived(id, shared[i]));
 }
 
-static void on_sign(struct conn *id, enum sign sign, const struct event *event)
+static void on_sign(struct conn *id, enum sign kind, const struct event *event)
 {
 	struct conn *peer = peer_of(id);
 	const struct stock_state *state = stock_state(peer);
 
-	if (id->phase == PHASE_CONNECTING && sign != SIGN_DISCONNECTED) {
+	if (id->phase == PHASE_CONNECTING && kind != SIGN_DISCONNECTED) {
 		stock_id_failed(id);
 		return;
 	}
@@ -174,8 +174,8 @@ static void on_sign(struct conn *id, enum sign sign, const struct event *event)
 	     elapsed(state->closed_at, event->time) < AFTERMATH_WINDOW))
 		return;
 	conn_derive(peer, "local", conn_string(id, "local"));
-	peer_sign(peer, sign, event);
-	id->explained = sign != SIGN_DISCONNECTED;
+	peer_sign(peer, kind, event);
+	id->explained = kind != SIGN_DISCONNECTED;
 }
 
 static void on_event(struct conn *id, const struct event *event)
@@ -306,8 +306,14 @@ void stock_on_cm(struct host *host, const struct event *event)
 /* Whether the trace would show the end of the stage that @id is in. */
 static bool would_show_outcome(const struct conn *id)
 {
+	if (streq(conn_string(id, "stage"), "resources") &&
+	    !host_follows(id->host, "rdma_cma", "cm_qp_create") &&
+	    !host_follows(id->host, "rdma_cma", "cm_send_req"))
+		return false;
+	/* Unlike NFS, RDS can give a request up. */
 	return host_follows(id->host, "rdma_cma", "cm_event_handler") &&
-	       (streq(id->memory[0]->type->name, "cm_send_req") ||
+	       ((streq(id->memory[0]->type->name, "cm_send_req") &&
+		 id->subsystem != &rds_subsystem) ||
 		host_follows(id->host, "rdma_cma", "cm_id_destroy"));
 }
 

@@ -87,5 +87,6 @@ void stock_on_server_error(struct host *host, const struct event *event)
 		 !event_is(event, "event", "SQ_DRAINED") &&
 		 !event_is(event, "event", "QP_LAST_WQE_REACHED"))
 		stock_server_dropped(host, event, "qp-error",
-				     address_parse(event_string(event, "addr"), &peer) ? &peer : NULL);
+				     address_parse(event_string(event, "addr"), &peer) ?
+				     &peer : NULL);
 }

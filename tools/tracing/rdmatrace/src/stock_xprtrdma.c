@@ -208,7 +208,8 @@ static void on_autoclose(struct conn *peer, const struct event *event)
 {
 	if (!event_matches(event, "state", "CONNECTED") && !stock_state(peer)->sign)
 		return;
-	peer_sign(peer, event_matches(event, "state", "CLOSE_WAIT") ? SIGN_FORCED : SIGN_IDLE, event);
+	peer_sign(peer, event_matches(event, "state", "CLOSE_WAIT") ? SIGN_FORCED : SIGN_IDLE,
+		  event);
 	peer_confirm(peer, event);
 }
 

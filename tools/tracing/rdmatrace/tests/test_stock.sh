@@ -17,9 +17,9 @@ replay() {
 	[[ $findings = *fault* ]] || return 0
 	run timeline "${command[@]:1}" -i "$1.dat"
 	expect_status 1
-	for cause in $(grep -oE 'fault [a-z]+ [a-z-]+' <<<"$findings" | cut -d' ' -f3); do
+	while read -r _ _ cause; do
 		expect_out "^ FAULT $cause"
-	done
+	done < <(grep -oE 'fault [a-z]+ [a-z-]+' <<<"$findings")
 }
 
 for file in recordings/{unpatched,debian-6.1}/*.expected; do
@@ -33,7 +33,8 @@ plain() {
 	[[ $OUT$ERR = *"$3"* ]] || fail "wanted: $3"
 }
 
-check "trace-cmd record, version 6" plain version-6 1 'FAULT no-listener'
+# libtracecmd leaks the name of the clock that such a file has.
+ASAN_OPTIONS+=:detect_leaks=0 check "trace-cmd record, version 6" plain version-6 1 'FAULT no-listener'
 check "trace-cmd record, in an instance" plain instance 1 'FAULT no-listener'
 check "trace-cmd extract, with two events on" plain extracted 1 'FAULT no-listener'
 check "without rdma_cma the cause is left open" plain only-rpcrdma 1 'tell no listener from'
