@@ -9,10 +9,37 @@
 
 #include "event.h"
 
+/* The library searches a list for each name, and each event asks for several. */
+static struct lookup {
+	const struct tep_event	*type;
+	struct tep_format_field	*field;
+	unsigned int		generation;
+	char			name[28];
+} lookups[1 << 10];
+
+static unsigned int generation;
+
+/* New formats may be at the addresses of old ones. */
+void event_forget_formats(void)
+{
+	generation++;
+}
+
+static struct tep_format_field *look_up(struct tep_event *type, const char *name)
+{
+	struct lookup *known = &lookups[hash_pointers(type, name) % ARRAY_SIZE(lookups)];
+
+	if (known->type != type || known->generation != generation || !streq(known->name, name)) {
+		known->field = tep_find_field(type, name) ?: tep_find_common_field(type, name);
+		known->generation = generation;
+		known->type = memccpy(known->name, name, '\0', sizeof(known->name)) ? type : NULL;
+	}
+	return known->field;
+}
+
 static struct tep_format_field *find_field(const struct event *event, const char *name)
 {
-	struct tep_format_field *field = tep_find_field(event->type, name) ?:
-					 tep_find_common_field(event->type, name);
+	struct tep_format_field *field = look_up(event->type, name);
 
 	if (!field || field->offset < 0 || field->size < 0 ||
 	    (size_t)field->offset + field->size > event->size)

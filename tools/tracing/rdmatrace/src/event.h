@@ -15,6 +15,7 @@ struct event {
 	size_t			size;
 };
 
+void event_forget_formats(void);
 bool event_has(const struct event *event, const char *name);
 int64_t event_number(const struct event *event, const char *name);
 const char *event_string(const struct event *event, const char *name);

@@ -25,6 +25,15 @@ struct route {
 	int			buffer;
 };
 
+/* What a name was found to be, when there were @nr_formats. */
+struct query {
+	const char		*system, *name;
+	int			nr_formats;
+	const struct tep_event	*type;
+};
+
+#define NR_QUERIES	128
+
 unsigned int subsystem_bit(const struct subsystem *subsystem)
 {
 	int i = 0;
@@ -41,6 +50,8 @@ struct host *host_new(const char *name, struct tep_handle *tep)
 
 	host->name = printable(name, strlen(name));
 	host->tep = tep;
+	host->queries = zalloc(NR_QUERIES * sizeof(*host->queries));
+	event_forget_formats();
 	host->serial = ++serial;
 	host->patience = STALL_PATIENCE;
 	host->on_stall = stall_to_finding;
@@ -60,6 +71,7 @@ void host_free(struct host *host)
 	stock_free(host);
 	free(host->fired);
 	free(host->routes);
+	free(host->queries);
 	free(host->name);
 	free(host);
 }
@@ -220,13 +232,19 @@ void host_tick(struct host *host, u64 now, bool final)
 /*
  * Whether silence of this event means that it did not happen.  A file that has
  * every format does not say which were on, so there one must have fired.
+ * @system and @name must be constants.
  */
 bool host_follows(const struct host *host, const char *system, const char *name)
 {
-	const struct tep_event *type = tep_find_event_by_name(host->tep, system, name);
+	struct query *query = &host->queries[hash_pointers(system, name) % NR_QUERIES];
+	int nr_formats = tep_get_events_count(host->tep);
 
-	return type && (host->ours || host->selective ||
-			(host->fired && host->fired[(uint16_t)type->id]));
+	if (query->name != name || query->system != system || query->nr_formats != nr_formats)
+		*query = (struct query) {
+			system, name, nr_formats, tep_find_event_by_name(host->tep, system, name)
+		};
+	return query->type && (host->ours || host->selective ||
+			       (host->fired && host->fired[(uint16_t)query->type->id]));
 }
 
 void host_hide(struct host *host, const char *netdev)

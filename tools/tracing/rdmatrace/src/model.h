@@ -140,6 +140,7 @@ struct host {
 
 	struct route		*routes;	/* by event id */
 	size_t			nr_routes;
+	struct query		*queries;
 	unsigned char		*fired;		/* by event id: anywhere in the file */
 	unsigned int		stock_bits;	/* the subsystems that lack the series, */
 	int			stock_epoch;	/* when there were this many formats */

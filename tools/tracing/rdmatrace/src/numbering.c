@@ -73,8 +73,8 @@ char *numbering_peek(const struct numbering *numbering, u64 *nr_files)
 
 	if (first_is_free)
 		return format("%s", numbering->path);
-	return format("%.*s.%" PRIu64 "%s", (int)(extension - numbering->path), numbering->path, next,
-		      extension);
+	return format("%.*s.%" PRIu64 "%s", (int)(extension - numbering->path), numbering->path,
+		      next, extension);
 }
 
 /* @path, from numbering_peek(), has been written. */

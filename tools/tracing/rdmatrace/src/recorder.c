@@ -209,11 +209,20 @@ void recorder_close(void)
 {
 	review(true);
 	ring_free(&recorder.ring);
+	recorder.host = NULL;
+}
+
+/* A fault that could not be printed must not be lost too. */
+static void save_if_output_failed(void)
+{
+	if (recorder.host && ferror(stdout))
+		review(true);
 }
 
 void recorder_start(struct host *host)
 {
 	recorder.host = host;
+	atexit(save_if_output_failed);
 }
 
 /* Find out now, not days later at the fault. */

@@ -5,9 +5,12 @@
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <trace-cmd.h>
 #include <unistd.h>
@@ -16,6 +19,7 @@
 #include "source.h"
 
 #define MAX_CPUS	8192	/* the kernel's greatest NR_CPUS */
+#define MAX_HEADERS	(512 << 20)	/* bytes of heap; real ones take under a tenth */
 
 struct file_stream {
 	struct stream		stream;
@@ -46,6 +50,23 @@ static void catch_crashes(void (*handler)(int))
 	signal(SIGBUS, handler);
 	signal(SIGFPE, handler);
 	signal(SIGABRT, handler);
+}
+
+/* The library makes a parser for each CPU that a file claims, though it be billions. */
+static void limit_heap(bool on)
+{
+#ifndef __SANITIZE_ADDRESS__	/* whose shadow memory is over any limit */
+	struct mallinfo2 heap = mallinfo2();
+	static struct rlimit usual;
+	struct rlimit limit;
+
+	if (on)
+		getrlimit(RLIMIT_DATA, &usual);
+	limit = usual;
+	if (on)
+		limit.rlim_cur = MIN(usual.rlim_cur, heap.arena + heap.hblkhd + MAX_HEADERS);
+	setrlimit(RLIMIT_DATA, &limit);
+#endif
 }
 
 /* The library's only word for every wrong file is NULL. */
@@ -177,6 +198,7 @@ static void read_buffers(struct host *host, struct tracecmd_input *top)
 			streams[count] = &files[count].stream;
 		}
 	}
+	limit_heap(false);
 	preview(host, files, count);
 	merge_streams(host, streams, count, UINT64_MAX);
 
@@ -199,6 +221,7 @@ enum status analyse_file(const struct analysis *analysis, const char *path)
 	check_length(path);
 	catch_crashes(on_crash);
 	tracecmd_set_loglevel(TEP_LOG_NONE);
+	limit_heap(true);
 	input = tracecmd_open(path, TRACECMD_FL_LOAD_NO_PLUGINS);
 	if (!input)
 		die_damaged();
@@ -206,11 +229,11 @@ enum status analyse_file(const struct analysis *analysis, const char *path)
 	host = analysis_host(analysis, path, tracecmd_get_tep(input));
 	read_buffers(host, input);
 	host_tick(host, host->now, true);
-	catch_crashes(SIG_DFL);
 	status = analysis->finish(host);
 
 	host_free(host);
 	tracecmd_close(input);
+	catch_crashes(SIG_DFL);
 	free(damaged);
 	return status;
 }

@@ -47,6 +47,11 @@ static inline bool streq(const char *a, const char *b)
 	return !strcmp(a, b);
 }
 
+static inline unsigned int hash_pointers(const void *a, const void *b)
+{
+	return ((uintptr_t)a * 31 + (uintptr_t)b) * 0x9e3779b97f4a7c15ULL >> 40;
+}
+
 /* Clocks can step back, and a damaged recording can say anything. */
 static inline u64 elapsed(u64 from, u64 to)
 {

@@ -93,6 +93,24 @@ static bool has_fault(const struct host *host)
 	return false;
 }
 
+static unsigned int expect_sound(const struct recording *recording, struct mishaps mishaps)
+{
+	struct host *host = play(recording, mishaps);
+	unsigned int nr_findings = 0;
+	const struct finding *f;
+
+	/* A count that went below zero would be huge. */
+	TAILQ_FOREACH(f, &host->findings, link) {
+		nr_findings++;
+		expect(f->nr_evidence && *f->summary && f->first <= f->last &&
+		       f->nr_pending <= f->count && f->count <= UINT32_MAX &&
+		       f->failed_reconnects <= UINT32_MAX,
+		       "%s: %s is unsound", recording->path, f->rule->cause);
+	}
+	host_free(host);
+	return nr_findings;
+}
+
 static void findings_stay_sound(void)
 {
 	unsigned int nr_findings = 0;
@@ -104,18 +122,36 @@ static void findings_stay_sound(void)
 				.cut = one_in(2) ? 5 : 0, .pause = one_in(2) ? 10 : 0,
 				.announce = one_in(2),
 			};
-			struct host *host = play(recording, mishaps);
-			const struct finding *f;
 
-			/* A count that went below zero would be huge. */
-			TAILQ_FOREACH(f, &host->findings, link) {
-				nr_findings++;
-				expect(f->nr_evidence && *f->summary && f->first <= f->last &&
-				       f->nr_pending <= f->count && f->count <= UINT32_MAX &&
-				       f->failed_reconnects <= UINT32_MAX,
-				       "%s: %s is unsound", recording->path, f->rule->cause);
-			}
-			host_free(host);
+			nr_findings += expect_sound(recording, mishaps);
+		}
+	}
+	expect(nr_findings, "nothing was found");
+}
+
+/* A name with its first letter in the other case is not found.  Twice restores it. */
+static void rename_fields(struct tep_handle *tep, unsigned int seed, unsigned int odds)
+{
+	for (int i = 0; i < tep_get_events_count(tep); i++) {
+		struct tep_format_field *field = tep_get_event(tep, i)->format.fields;
+
+		for (; field; field = field->next)
+			if (!(rand_r(&seed) % odds))
+				field->name[0] ^= 'a' ^ 'A';
+	}
+}
+
+static void missing_fields_do_no_harm(void)
+{
+	unsigned int nr_findings = 0;
+
+	for (const struct recording *recording = recordings; recording->path; recording++) {
+		for (int round = 0; round < REPLAYS / 2; round++) {
+			unsigned int seed = random_below(UINT32_MAX), odds = 2 + random_below(20);
+
+			rename_fields(recording->tep, seed, odds);
+			nr_findings += expect_sound(recording, (struct mishaps) {});
+			rename_fields(recording->tep, seed, odds);
 		}
 	}
 	expect(nr_findings, "nothing was found");
@@ -165,6 +201,7 @@ static void repeats_invent_no_fault(void)
 
 const struct property model_properties[] = {
 	{ "findings stay sound when events are lost, repeated, late or cut", findings_stay_sound },
+	{ "and when events lack some of their fields", missing_fields_do_no_harm },
 	{ "an announced loss makes no fault of a healthy recording", loss_invents_no_fault },
 	{ "nor do repeated events", repeats_invent_no_fault },
 	{ "a saved history is the latest records, unchanged", history_keeps_the_latest_records },

@@ -7,14 +7,21 @@
 
 #include "property.h"
 
+/* Beyond this, a recording is of a retry loop that only repeats itself. */
+#define MAX_RECORDS	1500
+
 struct recording *recordings;
 
 static int keep(struct tracecmd_input *input, struct tep_record *record, int cpu, void *data)
 {
 	struct recording *recording = data;
 
-	recording->records = must(reallocarray(recording->records, recording->nr_records + 1,
-					       sizeof(*record)));
+	if (recording->nr_records == MAX_RECORDS)
+		return 0;
+	if (!(recording->nr_records & (recording->nr_records + 1)))
+		recording->records = must(reallocarray(recording->records,
+						       2 * recording->nr_records + 1,
+						       sizeof(*record)));
 	/* Of the exact size, so that ASan sees a read beyond the record. */
 	recording->records[recording->nr_records++] = (struct tep_record) {
 		.ts = record->ts,

@@ -33,7 +33,8 @@ static struct host *play(const struct recording *recording, const bool *off)
 /* Events go off one by one, or a system at a time. */
 static void draw(const struct recording *recording, bool *off)
 {
-	const char *system = (const char *[]) { "rpcrdma", "sunrpc", "rdma_cma", "" }[random_below(4)];
+	static const char *const systems[] = { "rpcrdma", "sunrpc", "rdma_cma", "" };
+	const char *system = systems[random_below(ARRAY_SIZE(systems))];
 	unsigned int odds = 2 + random_below(10);
 
 	for (int i = 0; i < tep_get_events_count(recording->tep); i++) {

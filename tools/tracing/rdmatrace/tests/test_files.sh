@@ -94,3 +94,27 @@ check "truncated, as recorded" truncated "$FAULTY"
 check "truncated, in version 6" truncated_6
 check "truncated, in compressed version 7" truncated "$HEALTHY"
 check "truncated between any two sections" between_sections
+
+# overwrite FILE OFFSET BYTE
+overwrite() { printf %b "\\x$(printf %x "$3")" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
+
+# A file has no checksum, so damage may go unseen; it must never crash or hang the
+# tool.  A sanitizer's report on the library stands for the library's crash.
+scribbled() {
+	local size round n commands=(explain stalls timeline top irqs) refused=0
+	export ASAN_OPTIONS=$ASAN_OPTIONS:abort_on_error=1:detect_leaks=0:hard_rss_limit_mb=512
+	RANDOM=${SEED:-1} size=$(stat -c %s "$1")
+	for round in {1..25}; do
+		cp "$1" "$TMP/scribbled"
+		for ((n = 0; n < round; n += 5)); do
+			overwrite "$TMP/scribbled" $(((RANDOM << 15 | RANDOM) % size)) $((RANDOM % 256))
+		done
+		run "${commands[round % 5]}" -i "$TMP/scribbled"
+		[[ $STATUS -le 2 && ! $ERR =~ runtime\ error|SUMMARY.*\ src/ ]] || fail "round $round: status $STATUS"
+		[ "$STATUS" != 2 ] || expect_err "rdmatrace: "
+		[[ $ERR != *damaged* ]] || refused=1
+	done
+	[ $refused = 1 ] || fail "none was refused as damaged"
+}
+check "random damage" scribbled "$FAULTY"
+check "random damage, compressed" scribbled "$HEALTHY"

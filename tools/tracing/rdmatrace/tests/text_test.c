@@ -55,6 +55,7 @@ static char *fill(const char *template, char name[NAME_SIZE], bool for_shell)
 		die("the format does not parse");
 	text = template_fill(template, &incident, &proof, for_shell);
 	tep_free(tep);
+	event_forget_formats();
 	return text;
 }
 

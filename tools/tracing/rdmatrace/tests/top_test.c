@@ -152,6 +152,7 @@ static void bench_close(struct bench *bench)
 {
 	meters_free(&bench->top);
 	tep_free(bench->host.tep);
+	event_forget_formats();
 }
 
 /* Returns its time. */
