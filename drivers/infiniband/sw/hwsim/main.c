@@ -89,7 +89,8 @@ static int __init hwsim_init(void)
 	}
 
 	/* Storage transports wait for QP events while they reconnect. */
-	hwsim_wq = alloc_ordered_workqueue("ib_hwsim", WQ_MEM_RECLAIM);
+	/* Or a consumer can see the flushes, and destroy its QP, before the event. */
+	hwsim_wq = alloc_ordered_workqueue("ib_hwsim", WQ_MEM_RECLAIM | WQ_HIGHPRI);
 	if (!hwsim_wq)
 		return -ENOMEM;
 

@@ -37,9 +37,13 @@ send_stalled() {
 	expect_findings 'fault ipoib send-stalled' -- ".[0] | .pending and .peer == \"$PEER_GID\""
 }
 
-# The ring fills, the queue stops, and both recover.
+# The ring fills, the queue stops, and both recover.  A held ARP packet would be a
+# second stall.
 held_and_released() {
 	working_pair
+	ip neighbour replace "$PEER" lladdr "$(<$FAR_NET/ib1/address)" dev ib0
+	ip -netns far neighbour replace "$HOST" lladdr "$(<$NEAR_NET/ib0/address)" dev ib1
+	echo 1 >/proc/sys/net/ipv6/conf/ib0/disable_ipv6
 	watch stalls --threshold 1s
 	knob hwsim1/hold_towards Y
 	background busybox ping -q -i 0.001 -c 140 "$PEER"

@@ -91,7 +91,7 @@ stalled_call() {
 	expect_findings 'fault xprtrdma call-stalled' -- \
 		".[0] | .waiting_for == \"reply\" and .outstanding == 1 and .at_least == (\"${1:-}\" != \"\")"
 }
-is_waiting() { sleep 1; case_events | tail -n 1 | grep -q xprtrdma_call_sent; }
+is_waiting() { sleep 1; case_events | grep xprtrdma_call_ | tail -n 1 | grep -q xprtrdma_call_sent; }
 stalled_before_the_trace() { stalled_call before; }
 
 # Moving a transport to an address, even its own, makes the RPC layer close it.

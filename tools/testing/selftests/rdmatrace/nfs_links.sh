@@ -6,7 +6,13 @@
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
 
-prepare_case() { paired_server "$@"; }
+no_transport() { ! compgen -G '/sys/kernel/sunrpc/xprt-switches/*/xprt-*-rdma'; }
+
+# The last case's transport stays for as long as its reconnect is under way.
+prepare_case() {
+	wait_for 60 no_transport
+	paired_server "$@"
+}
 
 peer_unreachable() {
 	watch explain

@@ -96,11 +96,12 @@ unknown_version() {
 	expect_findings 'fault rds version-mismatch' -- '.[0].summary | contains("5.0")'
 }
 
-# bad_message REASON HEX: from a client that connects as RDS would.
+# bad_message REASON HEX: from a client that connects as RDS would, and
+# lets its RTU arrive first.
 bad_message() {
 	also_true no-listener	# for the reconnects
 	watch explain --peer "$PEER"
-	far timeout 20 rdma_peer -p "$(offer 4 1)" -s "$2" -l "$3" connect "$HOST" "$RDS_PORT"
+	far timeout 20 rdma_peer -p "$(offer 4 1)" -w 1 -s "$2" -l "$3" connect "$HOST" "$RDS_PORT"
 	expect_rds rds_drop "reason=$1 .*first=1"
 	silence_retries
 	expect_findings 'fault rds bad-message' -- ".[0].summary | contains(\"$1\")"

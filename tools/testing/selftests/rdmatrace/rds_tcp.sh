@@ -126,7 +126,9 @@ peer_unreachable() {
 	expect_findings 'fault rds peer-unreachable' -- '.[0].pending'
 }
 
+# The first connect can take a second, and would be a stall too.
 unacknowledged() {
+	traffic ping
 	watch stalls --peer "$PEER" --threshold 1s
 	lose_packets
 	found '"state":"ongoing"'

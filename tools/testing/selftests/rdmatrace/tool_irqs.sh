@@ -171,7 +171,7 @@ by_msi() {
 # replay NAME: stop recording.  The tool's own tests use the two files that this leaves.
 replay() {
 	stop
-	echo "$(</proc/interrupts)" >"$OUT/$1.interrupts"
+	sed 's/ *$//' /proc/interrupts >"$OUT/$1.interrupts"
 	rdmatrace irqs --json -i "$OUT/$1.dat" >$TMP/found 2>$TMP/notes
 }
 
@@ -222,24 +222,4 @@ software() {
 			all(.[] | cqs; .irq == null) and (map(.subsystem) | unique) == ["rds", "svcrdma", "xprtrdma"]'
 }
 
-CASES=(quiet busy only_what_it_needs affinity by_msi recorded lost_events software)
-
-# Not run_cases: its readers are slow to start, and other scenarios show them these events.
-if [ -n "$ONLY" ]; then
-	[[ " ${CASES[*]} " = *" $ONLY "* ]] || { echo "no case is called $ONLY; there are: ${CASES[*]}" >&2; exit 2; }
-	CASES=("$ONLY")
-fi
-[ -e /run/lab ] || skip_all "these take over the network and move interrupts: use lab/run"
-mkdir -p /run/modprobe.d
-echo "$MODULE_OPTIONS" >/run/modprobe.d/selftest.conf
-modprobe -a "${MODULES[@]}" || skip_all "cannot load ${MODULES[*]}"
-
-printf 'KTAP version 1\n1..%d\n' ${#CASES[@]}
-for CASE_NAME in "${CASES[@]}"; do
-	: >$TMP/notes
-	: >$TMP/found
-	started=$SECONDS
-	(run_case) >$TMP/log 2>&1
-	result $? "$CASE_NAME # $((SECONDS - started)) s"
-done
-[ -z "${FAILED:-}" ]
+run_cases_without_readers quiet busy only_what_it_needs affinity by_msi recorded lost_events software

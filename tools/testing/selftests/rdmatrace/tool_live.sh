@@ -5,25 +5,19 @@
 . "$(dirname "$0")/lib/harness.sh"
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
+. "$HERE/lib/tool.sh"
 
-TOP_BUFFER=/sys/kernel/tracing
+MODULES=(rdma_rxe nfsv4)
 
 # There is no server, so $MOUNT always fails with no-listener.
 prepare_case() {
+	addresses 4
+	lone_link
+	use_device rxe veth0
 	mount_command "$HOST"
 	mkdir "$TMP/$CASE_NAME"
 	cd "$TMP/$CASE_NAME" || exit
 }
-
-# exits STATUS COMMAND...: its output is $TMP/found, its errors $TMP/notes.
-exits() {
-	local status=0
-	"${@:2}" >$TMP/found 2>$TMP/notes || status=$?
-	[ $status = "$1" ] || fail "wanted status $1, and got $status from: ${*:2}"
-}
-
-printed() { says $TMP/found "$1" || fail "the output lacks: $1"; }
-noted() { says $TMP/notes "$1" || fail "standard error lacks: $1"; }
 
 # cannot_tell MESSAGE COMMAND...: status 2 with that, and no verdict.
 cannot_tell() {
@@ -31,8 +25,6 @@ cannot_tell() {
 	noted "$1"
 	[ ! -s $TMP/found ] || fail "it printed a verdict"
 }
-
-no_instance() { ! compgen -G "$TOP_BUFFER/instances/rdmatrace-*" || fail "an instance is left"; }
 
 # Leaves its pid in $WATCHER, and its instance in $INSTANCE.
 start_explain() {
@@ -224,27 +216,6 @@ sunrpc_formats() {
 		formats || fail "user space cannot resolve these"
 }
 
-CASES=(module_not_loadable module_not_loaded not_root tracefs_{not_mounted,absent,read_only}
-	nothing_recorded command_{cannot_run,output,outlives} sigint sigterm sigkill top_buffer_untouched
-	record_{never_overwrites,agrees} trace_cmd_agrees perf_data_refused sunrpc_{run_states,formats})
-
-# Not run_cases: its readers would keep rpcrdma loaded, and an instance of the tool open.
-if [ -n "$ONLY" ]; then
-	[[ " ${CASES[*]} " = *" $ONLY "* ]] || { echo "no case is called $ONLY; there are: ${CASES[*]}" >&2; exit 2; }
-	CASES=("$ONLY")
-fi
-[ -e /run/lab ] || skip_all "these unload modules and clear the trace buffer: use lab/run"
-modprobe -a rdma_rxe nfsv4 || skip_all "cannot load rdma_rxe and nfsv4"
-addresses 4
-lone_link
-use_device rxe veth0
-
-printf 'KTAP version 1\n1..%d\n' ${#CASES[@]}
-for CASE_NAME in "${CASES[@]}"; do
-	: >$TMP/notes
-	: >$TMP/found
-	started=$SECONDS
-	(run_case) >$TMP/log 2>&1
-	result $? "$CASE_NAME # $((SECONDS - started)) s"
-done
-[ -z "${FAILED:-}" ]
+run_cases_without_readers module_not_loadable module_not_loaded not_root tracefs_{not_mounted,absent,read_only} \
+	nothing_recorded command_{cannot_run,output,outlives} sigint sigterm sigkill top_buffer_untouched \
+	record_{never_overwrites,agrees} trace_cmd_agrees perf_data_refused sunrpc_{run_states,formats}

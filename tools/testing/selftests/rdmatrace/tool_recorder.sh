@@ -5,7 +5,9 @@
 . "$(dirname "$0")/lib/harness.sh"
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
+. "$HERE/lib/tool.sh"
 
+MODULES=()
 UNIT=$HERE/../../../tracing/rdmatrace/rdmatrace.service
 
 prepare_case() {
@@ -13,34 +15,11 @@ prepare_case() {
 	cd "$TMP/$CASE_NAME" || exit
 }
 
-# exits STATUS COMMAND...: its output is $TMP/found, its errors $TMP/notes.
-exits() {
-	local status=0
-	"${@:2}" >$TMP/found 2>$TMP/notes || status=$?
-	[ $status = "$1" ] || fail "wanted status $1, and got $status from: ${*:2}"
-}
-
-printed() { says $TMP/found "$1" || fail "the output lacks: $1"; }
-noted() { POLL=0.1 wait_for 60 says $TMP/notes "$1"; }
-
 # holds FILE...: the directory has these and nothing else, not even a draft.
 holds() {
 	local got
 	got=$(shopt -s dotglob nullglob; echo *)
 	[ "$got" = "$*" ] || fail "wanted the files '$*', and got '$got'"
-}
-
-start() {
-	: >$TMP/notes
-	"$@" >$TMP/found 2>$TMP/notes &
-	WATCHER=$!
-	defer stop_job $WATCHER
-	noted tracing
-}
-
-stop() {
-	stop_watching
-	[ $STATUS = "$1" ] || fail "wanted status $1, and got $STATUS"
 }
 
 # bad_bind NUMBER: a quick fault, and for each number another.
@@ -175,22 +154,5 @@ cluster() {
 	printed 'FAULT listen-failed: NFS/RDMA server on peer,'
 }
 
-CASES=(unit end_of_command bounds cluster)
-
-# Not run_cases: its readers would keep the modules loaded.
-if [ -n "$ONLY" ]; then
-	[[ " ${CASES[*]} " = *" $ONLY "* ]] || { echo "no case is called $ONLY; there are: ${CASES[*]}" >&2; exit 2; }
-	CASES=("$ONLY")
-fi
-[ -e /run/lab ] || skip_all "these take over the network and unload modules: use lab/run"
-{ prepare_peer && : >$TMP/peer-ready; } >&2 &
-
-printf 'KTAP version 1\n1..%d\n' ${#CASES[@]}
-for CASE_NAME in "${CASES[@]}"; do
-	: >$TMP/notes
-	: >$TMP/found
-	started=$SECONDS
-	(run_case) >$TMP/log 2>&1
-	result $? "$CASE_NAME # $((SECONDS - started)) s"
-done
-[ -z "${FAILED:-}" ]
+[ ! -e /run/lab ] || { prepare_peer && : >$TMP/peer-ready; } >&2 &
+run_cases_without_readers unit end_of_command bounds cluster

@@ -212,24 +212,4 @@ lost_events() {
 		'any(.type == "interval" and .events_lost)'
 }
 
-CASES=(counts reconnects datagrams terminal_and_pipe lost_events)
-
-# Not run_cases: its readers are slow to start, and other scenarios show them these events.
-if [ -n "$ONLY" ]; then
-	[[ " ${CASES[*]} " = *" $ONLY "* ]] || { echo "no case is called $ONLY; there are: ${CASES[*]}" >&2; exit 2; }
-	CASES=("$ONLY")
-fi
-[ -e /run/lab ] || skip_all "these take over the network and break RDMA links: use lab/run"
-mkdir -p /run/modprobe.d
-echo "$MODULE_OPTIONS" >/run/modprobe.d/selftest.conf
-modprobe -a "${MODULES[@]}" || skip_all "cannot load ${MODULES[*]}"
-
-printf 'KTAP version 1\n1..%d\n' ${#CASES[@]}
-for CASE_NAME in "${CASES[@]}"; do
-	: >$TMP/notes
-	: >$TMP/found
-	started=$SECONDS
-	(run_case) >$TMP/log 2>&1
-	result $? "$CASE_NAME # $((SECONDS - started)) s"
-done
-[ -z "${FAILED:-}" ]
+run_cases_without_readers counts reconnects datagrams terminal_and_pipe lost_events

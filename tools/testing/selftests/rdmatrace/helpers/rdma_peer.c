@@ -20,7 +20,7 @@ static const char usage[] =
 	"usage: rdma_peer [OPTION...] listen|connect ADDRESS PORT\n"
 	"  -r      reject each request\n"
 	"  -p HEX  private data for the request, the reject or the accept\n"
-	"  -w SEC  wait this long before answering a request\n"
+	"  -w SEC  wait this long before answering a request, or as a client before sending\n"
 	"  -d      be deaf: post no Receive\n"
 	"  -z      allow no RDMA Read\n"
 	"  -s HEX  send this message: a listener as its first reply, a client at once\n"
@@ -125,6 +125,7 @@ static void serve(struct rdma_event_channel *channel, bool listening)
 			if (rdma_connect(id, &param))
 				err(1, "rdma_connect");
 		} else if (type == RDMA_CM_EVENT_ESTABLISHED) {
+			sleep(listening ? 0 : wait_seconds);
 			if (message_len && (!listening || rdma_get_recv_comp(id, &wc) > 0))
 				send_message(id);
 		} else if (!listening) {

@@ -30,6 +30,9 @@ static const char usage[] =
 	"  -n COUNT  pings, messages or operations (default 1)\n"
 	"  -s BYTES  the size of each (default 1024)\n"
 	"  -i MSEC   the pause after each\n"
+	"  -b        back to back: do not even yield the CPU after each\n"
+	"  -a COUNT  take turns among this many IPv4 addresses, from PEER_ADDRESS up,\n"
+	"            and do not wait for them to have it all\n"
 	"  -r BYTES  the receive buffer\n"
 	"  -N        never block in a send, but try again\n"
 	"  -z        send without a copy (tcp only)\n"
@@ -42,9 +45,9 @@ struct endpoint {
 
 static unsigned char buffer[MAX_SIZE] __attribute__((aligned(4096)));
 static struct endpoint local, peer;
-static unsigned int count = 1, size = 1024, pause_ms;
+static unsigned int count = 1, size = 1024, pause_ms, nr_peers = 1;
 static int fd, send_flags;
-static bool bad_key;
+static bool bad_key, back_to_back;
 
 static struct endpoint resolve(const char *host, const char *port)
 {
@@ -114,9 +117,12 @@ static void ping_once(void)
 
 static void stream_once(void)
 {
+	struct endpoint to = peer;
+	struct in_addr *address = &((struct sockaddr_in *)&to.addr)->sin_addr;
 	uint32_t cookie = 1;
 
-	transmit(&peer, size, send_flags & MSG_ZEROCOPY ? RDS_CMSG_ZCOPY_COOKIE : 0,
+	address->s_addr = htonl(ntohl(address->s_addr) + count % nr_peers);
+	transmit(&to, size, send_flags & MSG_ZEROCOPY ? RDS_CMSG_ZCOPY_COOKIE : 0,
 		 &cookie, sizeof(cookie));
 }
 
@@ -243,6 +249,8 @@ static void apply(int option)
 		size = atoi(optarg);
 	else if (option == 'i')
 		pause_ms = atoi(optarg);
+	else if (option == 'a')
+		nr_peers = atoi(optarg) ?: 1;
 	else if (option == 'r')
 		set_option(SOL_SOCKET, SO_RCVBUF, atoi(optarg));
 	else if (option == 'z')
@@ -251,6 +259,7 @@ static void apply(int option)
 		errx(2, "%s", usage);
 	send_flags |= (option == 'N' ? MSG_DONTWAIT : 0) | (option == 'z' ? MSG_ZEROCOPY : 0);
 	bad_key |= option == 'k';
+	back_to_back |= option == 'b';
 }
 
 int main(int argc, char **argv)
@@ -261,7 +270,7 @@ int main(int argc, char **argv)
 	fd = socket(AF_RDS, SOCK_SEQPACKET, 0);
 	if (fd < 0)
 		err(1, "no RDS socket; is rds loaded?");
-	while ((option = getopt(argc, argv, "T:t:n:s:i:r:Nzk")) != -1)
+	while ((option = getopt(argc, argv, "T:t:n:s:i:a:r:bNzk")) != -1)
 		apply(option);
 	argv += optind;
 	while (mode->name && *argv && strcmp(mode->name, *argv))
@@ -282,10 +291,11 @@ int main(int argc, char **argv)
 	peer = resolve(argv[3], argv[4]);
 	for (; count; count--) {
 		mode->once();
-		usleep(pause_ms * 1000);
+		if (!back_to_back)
+			usleep(pause_ms * 1000);
 	}
 	/* Closing cancels what is not acknowledged; a ping travels behind it all. */
-	if (mode->once == stream_once)
+	if (mode->once == stream_once && nr_peers == 1)
 		ping_once();
 	return 0;
 }

@@ -10,6 +10,9 @@ TRACING=/sys/kernel/tracing/instances/selftest
 TMP=/run/selftest
 mkdir -p $TMP
 export LC_ALL=C
+# Only the debug kernel has kmemleak.
+SLOWNESS=1
+[ ! -e /sys/kernel/debug/kmemleak ] || SLOWNESS=4
 
 # Without KVM, starting a program takes a tenth of a second: poll without one.
 mkfifo $TMP/never
@@ -22,7 +25,7 @@ fail() { echo "FAILED: $*"; exit 1; }
 
 # wait_for SECONDS COMMAND...
 wait_for() {
-	local deadline=$((SECONDS + $1))
+	local deadline=$((SECONDS + $1 * SLOWNESS))
 	shift
 	until "$@"; do
 		((SECONDS < deadline)) || fail "timed out waiting for: $*"
@@ -152,37 +155,59 @@ result() {
 	fi
 }
 
-# run_cases CASE...: those that the script's argument, if any, begins.
-# An argument of !PATTERN leaves out those that match instead.
-run_cases() {
-	local cases=() name
+# choose_cases CASE...: set CASES to those that the script's argument, if any,
+# begins.  An argument of !PATTERN leaves out those that match instead.
+choose_cases() {
+	local name
+	CASES=()
 	for name; do
 		if [[ $ONLY = !* ]]; then
-			[[ $name =~ ${ONLY#!} ]] || cases+=("$name")
+			[[ $name =~ ${ONLY#!} ]] || CASES+=("$name")
 		else
-			[[ $name: != "${ONLY:-$name}":* ]] || cases+=("$name")
+			[[ $name: != "${ONLY:-$name}":* ]] || CASES+=("$name")
 		fi
 	done
-	[ ${#cases[@]} -gt 0 ] || { echo "no case is called $ONLY; there are: $*" >&2; exit 2; }
+	[ ${#CASES[@]} -gt 0 ] || { echo "no case is called $ONLY; there are: $*" >&2; exit 2; }
+}
+
+prepare_guest() {
 	[ -e /run/lab ] || skip_all "these take over the network and break RDMA links: use lab/run"
 	mkdir -p /run/modprobe.d
 	echo "${MODULE_OPTIONS:-}" >/run/modprobe.d/selftest.conf
-	modprobe -a "${MODULES[@]}" || skip_all "cannot load ${MODULES[*]}"
+	[ -z "${MODULES[*]}" ] || modprobe -a "${MODULES[@]}" || skip_all "cannot load ${MODULES[*]}"
+}
 
-	if [ -n "$(our_events)" ]; then
-		printf 'KTAP version 1\n1..%d\n' $((${#cases[@]} + 1))
-		start_readers
-	else
-		printf 'KTAP version 1\n1..%d\n' ${#cases[@]}
-		. "$HERE/lib/stock.sh"
-	fi
-	for CASE_NAME in "${cases[@]}"; do
+run_chosen() {
+	local started
+	for CASE_NAME in "${CASES[@]}"; do
 		: >$TMP/notes
 		: >$TMP/found
-		name=$SECONDS
+		started=$SECONDS
 		(run_case) >$TMP/log 2>&1
-		result $? "$CASE_NAME # $((SECONDS - name)) s"
+		result $? "$CASE_NAME # $((SECONDS - started)) s"
 	done
+}
+
+# The readers are slow to start, and keep the modules loaded and an instance open.
+run_cases_without_readers() {
+	choose_cases "$@"
+	prepare_guest
+	printf 'KTAP version 1\n1..%d\n' ${#CASES[@]}
+	run_chosen
+	[ -z "${FAILED:-}" ]
+}
+
+run_cases() {
+	choose_cases "$@"
+	prepare_guest
+	if [ -n "$(our_events)" ]; then
+		printf 'KTAP version 1\n1..%d\n' $((${#CASES[@]} + 1))
+		start_readers
+	else
+		printf 'KTAP version 1\n1..%d\n' ${#CASES[@]}
+		. "$HERE/lib/stock.sh"
+	fi
+	run_chosen
 	if [ -z "${STOCK:-}" ]; then
 		(check_readers) >$TMP/log 2>&1
 		result $? "every reader prints the same, and each teardown has one reason"

@@ -53,7 +53,14 @@ unmount() { ! grep -q " $MNT " /proc/mounts || umount -if $MNT || umount -il $MN
 nfs_mount() {
 	mount_command "$@"
 	defer unmount
+	if [[ ${DRIVER:-} != siw || ${SERVER:-} != "$PEER" ]]; then
+		"${MOUNT[@]}"
+		return
+	fi
+	# As use_device does for a guest that is its own server.
+	tc qdisc add dev eth0 root netem delay 40ms
 	"${MOUNT[@]}"
+	mend_link
 }
 
 failing_mount() { ! nfs_mount "$@" || fail "the mount succeeded"; }

@@ -54,6 +54,8 @@ names() { cut -d: -f1 "$1" | grep -v '_state$' | sort -u; }
 check_same_text() {
 	echo mark-stop >"$TRACING"/trace_marker
 	wait_for 60 perf_has_seen mark-end
+	# perf goes on for a while after it is told to stop.
+	head -n "$(wc -l <"$TMP"/perf.txt)" "$TMP"/perf.txt >"$TMP"/perf-seen.txt
 	kill -TERM "$PERF" "$RECORD"
 	wait "$RECORD" 2>/dev/null
 	wait_for 60 test -e "$TMP"/all.dat
@@ -64,8 +66,9 @@ check_same_text() {
 
 	texts 's/^[^]]*\] +[^ ]+ +[0-9.]+: //p' "$TMP"/tracefs.txt >"$TMP"/tracefs
 	texts 's/^[^]]*\] +[0-9.]+: +([a-z_0-9]+): +/\1: /p' "$TMP"/report.txt >"$TMP"/trace-cmd
-	texts 's/^[^(]* [a-z_]+:([a-z_0-9]+)\((.*)\)$/\1: \2/p' "$TMP"/perf.txt >"$TMP"/perf
-	texts '/write: mark-stop/Q; s/^[^]]*\] +[^ ]+ +[0-9.]+: //p' "$TMP"/tracefs.txt >"$TMP"/due
+	texts 's/^[^(]* [a-z_]+:([a-z_0-9]+)\((.*)\)$/\1: \2/p' "$TMP"/perf-seen.txt >"$TMP"/perf
+	# perf leaves out what fires while it runs itself, even in an interrupt.
+	texts '/write: mark-stop/Q; /^ *perf-/d; s/^[^]]*\] +[^ ]+ +[0-9.]+: //p' "$TMP"/tracefs.txt >"$TMP"/due
 	[ -s "$TMP"/due ] || fail "no event of ours fired"
 	cp "$TMP"/tracefs "$OUT/fired"
 	for reader in trace-cmd perf; do
