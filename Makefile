@@ -4,8 +4,8 @@ export BASE KSRC TREE JOBS SIGNOFF RELEASE HEADERS SOURCE SIGN_KEY SIGN_CERT
 # The tool is built in a directory of its own.
 override DESTDIR := $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDIR)
 
-.PHONY: all programs demo test lint kunit kunit-py tool-test scenarios \
-	recordings compare bisect-demo interface install modules deb series configs \
+.PHONY: all programs demo test test-debug lint kunit kunit-py tool-test scenarios \
+	recordings bench compare bisect-demo interface install modules deb series configs \
 	tree refresh port clean help
 
 all: ## build the tool as build/rdmatrace
@@ -25,6 +25,9 @@ demo: ## boot Debian's kernel with our modules, provoke faults and explain them
 
 test: ## everything that CI runs: lint, kunit, tool-test and scenarios
 	@lab/test
+
+test-debug: ## KUnit, the scenarios and abuse under KASAN, lockdep and kmemleak; takes hours without KVM
+	@KERNEL=$(or $(KERNEL),debug) lab/test debug
 
 lint: ## the series applies; checkpatch, sparse, W=1 and shellcheck find nothing new
 	@lab/test lint
@@ -46,6 +49,9 @@ configs: ## compile in the configurations that break such patches; CONFIG=name f
 
 recordings: ## run the scenarios, or SCENARIO=name, and keep their traces for tool-test
 	@lab/recordings $(SCENARIO)
+
+bench: ## measure what tracing and the tool cost; PART=kernel or PART=tool for one
+	@lab/bench $(PART)
 
 compare: ## run the scenarios on unpatched kernels too, and rewrite the table of what is named
 	@lab/compare

@@ -3,6 +3,7 @@
 # Drive kbuild in the cached tree.  The caller holds the build lock.
 
 OBJ=$WORK/obj
+CONFIGS=("$TOP/lab/lab.config")
 
 # With relative paths, ccache shares objects among the trees of all bases.
 kmake() {
@@ -14,7 +15,7 @@ configure() {
 	mkdir -p "$OBJ"
 	kmake "$@" tinyconfig &&
 		"$LINUX/scripts/kconfig/merge_config.sh" -m -O "$OBJ" "$OBJ/.config" \
-			"$TOP/lab/lab.config" &&
+			"${CONFIGS[@]}" &&
 		kmake "$@" olddefconfig
 }
 
@@ -26,19 +27,19 @@ check_out() {
 	cd "$WORK" || exit
 }
 
-# prepare_build lab|unpatched: check out and configure.
+# prepare_build NAME: check out and configure.
 prepare_build() {
 	local stamp dropped
 	check_out
 	stamp=$({
 		git -C "$LINUX" ls-files -s '*Kconfig*'
-		cat "$TOP/lab/lab.config"
+		cat "${CONFIGS[@]}"
 	} | digest)
 	[ ! -e "$OBJ/configured-$stamp" ] || return 0
 
 	rm -f "$OBJ"/configured-*
 	step "configuring the $1 kernel" configure
-	dropped=$(grep ^CONFIG_ "$TOP/lab/lab.config" | grep -vxFf "$OBJ/.config" || true)
+	dropped=$(grep -h ^CONFIG_ "${CONFIGS[@]}" | grep -vxFf "$OBJ/.config" || true)
 	[ -n "${LAB_PATCHES:-}" ] || [ -z "$dropped" ] || say "options that did not take: ${dropped//$'\n'/ }"
 	touch "$OBJ/configured-$stamp"
 }
