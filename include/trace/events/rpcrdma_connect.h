@@ -198,8 +198,8 @@ TRACE_EVENT(xprtrdma_connect_failed,
 );
 
 /*
- * The handler ignores these two, which can arrive after the endpoint has been
- * freed and before its CM id is.  The rdma_cma events show them.
+ * The handler ignores these three, which can arrive after the endpoint has
+ * been freed and before its CM id is.  The rdma_cma events show them.
  */
 TRACE_EVENT_CONDITION(xprtrdma_cm_event,
 	TP_PROTO(const struct rpcrdma_ident *ident, const struct rdma_cm_event *event),
@@ -207,6 +207,7 @@ TRACE_EVENT_CONDITION(xprtrdma_cm_event,
 	TP_ARGS(ident, event),
 
 	TP_CONDITION(event->event != RDMA_CM_EVENT_TIMEWAIT_EXIT &&
+		     event->event != RDMA_CM_EVENT_CONNECT_RESPONSE &&
 		     event->event != RDMA_CM_EVENT_DEVICE_REMOVAL),
 
 	TP_STRUCT__entry(

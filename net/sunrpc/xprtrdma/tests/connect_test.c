@@ -221,6 +221,9 @@ static void late_cm_events_leave_the_endpoint_alone(struct kunit *test)
 
 	KUNIT_EXPECT_NULL(test, kunit_trace_event_text(test, rpcrdma, xprtrdma_cm_event,
 						       NULL, &event));
+	event.event = RDMA_CM_EVENT_CONNECT_RESPONSE;
+	KUNIT_EXPECT_NULL(test, kunit_trace_event_text(test, rpcrdma, xprtrdma_cm_event,
+						       NULL, &event));
 	event.event = RDMA_CM_EVENT_DEVICE_REMOVAL;
 	KUNIT_EXPECT_NULL(test, kunit_trace_event_text(test, rpcrdma, xprtrdma_cm_event,
 						       NULL, &event));
