@@ -11,8 +11,8 @@ TMP=/run/selftest
 mkdir -p $TMP
 export LC_ALL=C
 # Only the debug kernel has kmemleak.
-SLOWNESS=1
-[ ! -e /sys/kernel/debug/kmemleak ] || SLOWNESS=4
+SLOWNESS=1 PAUSE=0.3
+[ ! -e /sys/kernel/debug/kmemleak ] || SLOWNESS=4 PAUSE=1
 
 # Without KVM, starting a program takes a tenth of a second: poll without one.
 mkfifo $TMP/never
@@ -29,7 +29,7 @@ wait_for() {
 	shift
 	until "$@"; do
 		((SECONDS < deadline)) || fail "timed out waiting for: $*"
-		sleep "${POLL:-0.3}"
+		sleep "${POLL:-$PAUSE}"
 	done
 }
 
@@ -198,19 +198,23 @@ run_cases_without_readers() {
 }
 
 run_cases() {
+	local start=start_readers check=check_readers
+	local title="every reader prints the same, and each teardown has one reason"
+	# Under the sanitizers, three readers would leave the cases no CPU.
+	[ "$SLOWNESS" = 1 ] || start=start_tracefs_reader check=check_reasons title=${title#*, and }
 	choose_cases "$@"
 	prepare_guest
 	if [ -n "$(our_events)" ]; then
 		printf 'KTAP version 1\n1..%d\n' $((${#CASES[@]} + 1))
-		start_readers
+		$start
 	else
 		printf 'KTAP version 1\n1..%d\n' ${#CASES[@]}
 		. "$HERE/lib/stock.sh"
 	fi
 	run_chosen
 	if [ -z "${STOCK:-}" ]; then
-		(check_readers) >$TMP/log 2>&1
-		result $? "every reader prints the same, and each teardown has one reason"
+		($check) >$TMP/log 2>&1
+		result $? "$title"
 	fi
 	[ -z "${FAILED:-}" ]
 }

@@ -18,16 +18,18 @@ perf_has_seen() {
 	grep -qs "newcomm=$1" "$TMP"/perf.txt
 }
 
+start_tracefs_reader() {
+	mkdir "$TRACING"
+	echo 8192 >"$TRACING"/buffer_size_kb
+	printf '%s\n' "$(our_events)" "${STOCK_EVENTS[@]}" >"$TRACING"/set_event
+	tee -a "$TMP"/case.txt <"$TRACING"/trace_pipe >"$TMP"/tracefs.txt &
+}
+
 start_readers() {
 	local events
 	events=$(our_events)
-	mkdir "$TRACING"
-	echo 8192 >"$TRACING"/buffer_size_kb
+	start_tracefs_reader
 	: >"$TMP"/record.log
-
-	printf '%s\n' "$events" "${STOCK_EVENTS[@]}" >"$TRACING"/set_event
-	tee -a "$TMP"/case.txt <"$TRACING"/trace_pipe >"$TMP"/tracefs.txt &
-
 	rdmatrace record --data -o "$TMP"/all.dat 2>"$TMP"/record.log &
 	RECORD=$!
 	perf trace -a --no-syscalls --libtraceevent_print -m 1024 \
@@ -103,4 +105,5 @@ check_rds_reasons() {
 		END { exit bad }'
 }
 
-check_readers() { check_same_text && check_one_reason && check_rds_reasons; }
+check_reasons() { check_one_reason && check_rds_reasons; }
+check_readers() { check_same_text && check_reasons; }
