@@ -84,6 +84,7 @@ check_same_text() {
 }
 
 check_one_reason() {
+	sed -nE 's/^.* ((xprt|svc)rdma_[a-z_]+: )/\1/p' "$TMP"/tracefs.txt |
 	awk '$1 ~ /^(xprt|svc)rdma_teardown:/ { reasons[$2]++ }
 	     $1 ~ /^xprtrdma_(connect_failed|established):/ && outcomes[$2]++ { print "two outcomes:", $0; bad = 1 }
 	     $1 ~ /^(xprt|svc)rdma_drain:/ && / step=(release|queues) / { drained[$2] }
@@ -91,7 +92,7 @@ check_one_reason() {
 		for (conn in drained) if (!(conn in reasons)) { print "no reason for", conn; bad = 1 }
 		for (conn in reasons) if (reasons[conn] > 1) { print "two reasons for", conn; bad = 1 }
 		exit bad
-	     }' "$TMP"/tracefs
+	     }'
 }
 
 # Between one connect of a path and the next: one first drop, before any teardown.
