@@ -198,6 +198,9 @@ lost_events() {
 	local reader instances=/sys/kernel/tracing/instances
 	record lost --subsystem rds
 	start --json --subsystem rds
+	# The addresses are in the state dump, which must not be lost too.
+	over_ib ping
+	POLL=0.1 wait_for 20 says $TMP/found "$HOST"
 	for reader in $WATCHER ${RECORDER:-}; do
 		echo 4 >"$instances/rdmatrace-$reader/buffer_size_kb"
 		kill -STOP "$reader"
