@@ -62,11 +62,15 @@ completion_error() {
 }
 
 qp_error() {
+	local fired=true
 	watch explain --peer "$PEER"
 	knob fail_qp "$QP"
-	expect_rds rds_ib_qp_event 'event=QP_FATAL'
+	expect_rds rds_drop 'first=1'
 	traffic ping
-	expect_findings 'fault rds qp-error' -- '.[0].summary | contains("QP_FATAL")'
+	expect_rds rds_state_change 'to=up'
+	# The flushes come first, and RDS may destroy the QP before its event is delivered.
+	has_events 'rds_ib_qp_event: .*event=QP_FATAL' || fired=false
+	expect_findings 'fault rds qp-error' -- ".[0].summary | contains(\"QP_FATAL\") == $fired"
 }
 
 # RDS registers memory without the right to atomic operations, so each one fails.
