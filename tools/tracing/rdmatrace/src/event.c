@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 
 #include "event.h"
 
@@ -209,22 +210,44 @@ static bool is_whole(const struct event *event)
 	return true;
 }
 
+/* The library prints a struct sockaddr only if its family is in our byte order. */
+static void localise_family(struct event *event, const char *name)
+{
+	size_t len;
+	void *sockaddr = (void *)event_bytes(event, name, &len);
+	sa_family_t family;
+
+	if (len < sizeof(family))
+		return;
+	family = tep_read_number(event->type->tep, sockaddr, sizeof(family));
+	/* Some events have a string by the same name. */
+	if (family == AF_INET || family == AF_INET6)
+		memcpy(sockaddr, &family, sizeof(family));
+}
+
 /* What trace-cmd report prints after the event's name. */
 char *event_text(const struct event *event)
 {
-	struct tep_record record = { .ts = event->time, .data = event->data, .size = event->size };
+	struct tep_record record = { .ts = event->time, .size = event->size };
 	struct trace_seq seq;
+	struct event *copy;
 	char *text;
 
 	if (!is_whole(event))
 		return format("(damaged record)");
 
+	copy = event_copy(event);
+	localise_family(copy, "addr");
+	localise_family(copy, "srcaddr");
+	localise_family(copy, "dstaddr");
+	record.data = copy->data;
 	trace_seq_init(&seq);
 	tep_print_event(event->type->tep, &seq, &record, "%s", TEP_PRINT_INFO);
 	while (seq.len && seq.buffer[seq.len - 1] == '\n')
 		seq.len--;
 	text = printable(seq.buffer, seq.len);
 	trace_seq_destroy(&seq);
+	free(copy);
 	return text;
 }
 
