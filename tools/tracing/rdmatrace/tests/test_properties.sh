@@ -3,4 +3,5 @@
 # The tests in C; see main.c.
 . ./lib.sh
 
-timeout -s KILL 300 ./properties recordings/{,unpatched/,debian-6.1/}*.dat
+# Only for a hang: a kernel build may have most of the CPU meanwhile.
+timeout -s KILL 1500 ./properties recordings/{,unpatched/,debian-6.1/}*.dat
