@@ -136,6 +136,7 @@ run_case() {
 	trap 'echo "FAILED: $BASH_COMMAND" >&2' ERR
 	set -eE
 	prepare_case "${variant[@]:1}"
+	[ "$SLOWNESS" = 1 ] || [ -e "$TRACING" ] || enable_unread
 	"${variant[0]}"
 }
 

@@ -25,6 +25,12 @@ start_tracefs_reader() {
 	tee -a "$TMP"/case.txt <"$TRACING"/trace_pipe >"$TMP"/tracefs.txt &
 }
 
+# The sanitizers should see every call site, also in a scenario that has no reader.
+enable_unread() {
+	mkdir -p "$TRACING-unread"
+	our_events >>"$TRACING-unread"/set_event
+}
+
 start_readers() {
 	local events
 	events=$(our_events)
