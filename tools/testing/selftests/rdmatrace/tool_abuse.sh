@@ -41,6 +41,8 @@ overflow() {
 	write_file &
 	sleep 1
 	kill -STOP "$WATCHER"
+	# The page that the reader holds is never overwritten, so fill it first.
+	for _ in {1..5}; do printf '%-900s.' filler >"$instance/trace_marker"; done
 	pkill -CONT rpc.mountd
 	wait $!
 	dd if=$MNT/file of=/dev/null bs=128 iflag=direct status=none

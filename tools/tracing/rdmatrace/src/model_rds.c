@@ -125,6 +125,8 @@ static void judge(struct conn *path)
 	shared = rds_state(rds_first_path(path));
 	if (drop)
 		conn_remember(path, drop);
+	state->unresolved = recalls(path, "reason", "tcp-closed") &&
+			    recalls(path, "status", "-113");
 
 	if (may_be_busy_peer(path)) {
 		hold_refusal(path);
@@ -363,6 +365,14 @@ static void on_refused(struct host *host, const struct event *event)
 	}
 }
 
+static u64 connect_patience(const struct conn *path, bool final)
+{
+	/* TCP has no address stage, and each retry spends 3 s on a silent neighbour. */
+	if (rds_state(path)->unresolved)
+		return RESOLVE_PATIENCE;
+	return !final && recalls(path, "stage", "address") ? RESOLVE_PATIENCE : HANDSHAKE_PATIENCE;
+}
+
 static void tick(struct conn *path, bool final)
 {
 	struct rds_state *state = rds_state(path);
@@ -378,9 +388,7 @@ static void tick(struct conn *path, bool final)
 		report_recovery(path);
 	} else if (path->phase == PHASE_CLOSING && waited > DRAIN_PATIENCE) {
 		report_waiting(path, TEARDOWN_STUCK, waited);
-	} else if (path->phase == PHASE_CONNECTING &&
-		   waited > (final || !recalls(path, "stage", "address") ? HANDSHAKE_PATIENCE :
-									   RESOLVE_PATIENCE)) {
+	} else if (path->phase == PHASE_CONNECTING && waited > connect_patience(path, final)) {
 		report_waiting(path, CONNECT_PENDING, waited);
 	} else if (final && path->phase != PHASE_UP && conn_wanted(path)) {
 		if (state->refusals >= REFUSAL_COUNT && may_be_busy_peer(path))
