@@ -26,7 +26,7 @@ demo: ## boot Debian's kernel with our modules, provoke faults and explain them
 test: ## everything that CI runs: lint, kunit, tool-test and scenarios
 	@lab/test
 
-test-debug: ## KUnit, the scenarios and abuse under KASAN, lockdep and kmemleak; takes hours without KVM
+test-debug: ## KUnit, the scenarios and abuse under KASAN, lockdep and kmemleak; over an hour without KVM
 	@KERNEL=$(or $(KERNEL),debug) lab/test debug
 
 lint: ## the series applies; checkpatch, sparse, W=1 and shellcheck find nothing new
