@@ -20,6 +20,8 @@ prepare_case() {
 	[ ! -e $FAR_NET ] || return 0
 	echo 32 >/proc/sys/net/rds/ib/max_recv_wr
 	echo 32 >/proc/sys/net/rds/ib/max_send_wr
+	# IPoIB would close an idle connection between a slow run and its check.
+	echo 3600 >/proc/sys/net/ipv4/neigh/default/gc_interval
 	for interface in /proc/sys/net/ipv4/conf/ib{0,2}; do
 		echo 1 >"$interface/accept_local"
 		echo 1 >"$interface/arp_ignore"
