@@ -35,7 +35,9 @@ prepare_case() {
 }
 
 healthy() {
-	serve sink
+	# Room for all that is sent: on a slow guest, a full port is a real fault.
+	sysctl -q net.core.rmem_max=4000000
+	serve sink -r 4000000
 	watch explain
 	traffic stream -n 20 -s 100000
 	traffic stream -z
