@@ -226,7 +226,7 @@ peer_unreachable() {
 outage() {
 	load_peer
 	traffic ping
-	watch stalls --peer "$PEER" --threshold 1s
+	watch stalls --peer "$PEER" --threshold "${SLOWNESS}s"
 	lose_packets
 	found '"state":"ongoing"'
 	expect_rds rds_state_change 'to=down' 1 60
