@@ -196,9 +196,11 @@ connect_race() {
 	far eval "ping -qc1 -I $PEER $HOST; tc qdisc add dev eth0 root netem delay 3s
 		rds_traffic -T ib ping $PEER 0 $HOST 0 >/dev/null 2>&1 &"
 	hanging_traffic ping
-	expect_rds rds_accept_refused 'refusal=race'
-	far tc qdisc change dev eth0 root netem delay 0
 	defer far mend_link
+	expect_rds rds_connect_stage 'stage=handshake'
+	# What is queued stays late.  A connection that came up under the delay would drop.
+	far tc qdisc change dev eth0 root netem delay 0
+	expect_rds rds_accept_refused 'refusal=race'
 	expect_rds rds_state_change 'to=up' 1 60
 	expect_findings 'info rds connect-race'
 }
