@@ -61,6 +61,8 @@ void rds_waits_connected(struct conn *path, const struct event *event)
 	if (!event_is(event, "transport", "ib") ||
 	    !host_follows(path->host, "rds_rdma", "rds_ib_send_done"))
 		wait_end(path);
+	else
+		wait_reconnected(path);
 }
 
 static u64 starved_backlog(const struct conn *path)

@@ -21,7 +21,9 @@ void xprtrdma_transport_changed(struct host *host, const struct event *event, bo
 {
 	struct conn *transport = transport_of(host, event);
 
-	if (!up && transport->wait.kind)
+	if (up)
+		wait_reconnected(transport);
+	else if (transport->wait.kind)
 		wait_for(transport, WAIT_RECONNECT, transport->wait.outstanding, event);
 	conn_remember(transport, event);
 }

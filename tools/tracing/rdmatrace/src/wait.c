@@ -97,11 +97,22 @@ void wait_sample(struct conn *conn, enum wait_kind kind, u64 outstanding,
 	struct wait *wait = &conn->wait;
 	bool known = is_waiting(conn);
 
+	/* Every new connection is busy for a moment.  The next dump tells if it stays so. */
+	if (outstanding && wait->reconnected &&
+	    elapsed(wait->reconnected, dump->time) < SAMPLE_INTERVAL)
+		return;
 	wait_for(conn, kind, outstanding, dump);
 	if (!outstanding)
 		return;
 	wait->older |= !known;
 	wait->sampled = followed ? 0 : dump->time;
+}
+
+/* It is not progress, so the wait goes on. */
+void wait_reconnected(struct conn *conn)
+{
+	if (conn->wait.kind == WAIT_RECONNECT)
+		conn->wait.reconnected = conn->host->now;
 }
 
 /* A counter that moves is progress. */

@@ -34,6 +34,7 @@ struct wait {
 	u64		grace;		/* a wait this long is normal, whatever the patience */
 	bool		older;		/* than the trace: it has lasted at least this long */
 	u64		sampled;	/* if only dumps tell of it: the latest */
+	u64		reconnected;	/* the latest, during this wait */
 	u64		counter;	/* of progress, where the kernel keeps one */
 	struct event	*evidence;	/* the latest word of it */
 
@@ -48,6 +49,7 @@ void wait_for(struct conn *conn, enum wait_kind kind, u64 outstanding, const str
 void wait_sample(struct conn *conn, enum wait_kind kind, u64 outstanding,
 		 const struct event *dump, bool followed);
 void wait_count(struct conn *conn, u64 counter);
+void wait_reconnected(struct conn *conn);
 void wait_end(struct conn *conn);
 void wait_review(struct conn *conn);
 void wait_tick(struct conn *conn);

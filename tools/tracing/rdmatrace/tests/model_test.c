@@ -72,15 +72,20 @@ static struct tep_record *next_record(struct stream *stream)
 	return record;
 }
 
-static struct host *play(const struct recording *recording, struct mishaps mishaps)
+static struct host *play_on(struct host *host, const struct recording *recording,
+			    struct mishaps mishaps)
 {
-	struct host *host = host_new(recording->path, recording->tep);
 	struct replay replay = { { next_record }, host, recording, mishaps };
 	struct stream *stream = &replay.stream;
 
 	merge_streams(host, &stream, 1, UINT64_MAX);
 	host_tick(host, host->now + LONG_SILENCE, true);
 	return host;
+}
+
+static struct host *play(const struct recording *recording, struct mishaps mishaps)
+{
+	return play_on(host_new(recording->path, recording->tep), recording, mishaps);
 }
 
 static bool has_fault(const struct host *host)
@@ -199,11 +204,69 @@ static void repeats_invent_no_fault(void)
 	health_survives(false);
 }
 
+static unsigned int nr_outages;
+
+static void count_outage(struct conn *conn, u64 duration, enum stall_state state)
+{
+	nr_outages += state == STALL_ENDED && conn->wait.kind == WAIT_RECONNECT;
+}
+
+static unsigned int outages_in(const struct recording *recording)
+{
+	struct host *host = host_new(recording->path, recording->tep);
+
+	host->on_stall = count_outage;
+	host->patience = SEC;
+	nr_outages = 0;
+	host_free(play_on(host, recording, (struct mishaps) {}));
+	return nr_outages;
+}
+
+/* 0 in an event of another name. */
+static u64 field_of(const struct recording *recording, struct tep_record *record,
+		    const char *name, const char *field)
+{
+	struct tep_event *event = tep_find_event_by_record(recording->tep, record);
+	unsigned long long value = 0;
+
+	if (streq(event->name, name))
+		tep_get_field_val(NULL, event, field, record, &value, 0);
+	return value;
+}
+
+/* A new connection sends its congestion map first: put the dump of a full ring there. */
+static void a_dump_renames_no_outage(void)
+{
+	unsigned int nr_tried = 0;
+
+	for (const struct recording *recording = recordings; recording->path; recording++) {
+		unsigned int outages = outages_in(recording);
+		struct tep_record *dump = NULL;
+
+		for (size_t i = 0; outages && i < recording->nr_records; i++) {
+			struct tep_record *record = &recording->records[i], original = *record;
+
+			if (field_of(recording, record, "rds_ib_state", "signaled"))
+				dump = record;
+			if (!dump || field_of(recording, dump, "rds_ib_state", "conn") !=
+				     field_of(recording, record, "rds_cong_sent", "conn"))
+				continue;
+			*record = *dump;
+			record->ts = original.ts;
+			expect(outages_in(recording) == outages, "%s", recording->path);
+			*record = original;
+			nr_tried++;
+		}
+	}
+	expect(nr_tried, "no recording has such an outage");
+}
+
 const struct property model_properties[] = {
 	{ "findings stay sound when events are lost, repeated, late or cut", findings_stay_sound },
 	{ "and when events lack some of their fields", missing_fields_do_no_harm },
 	{ "an announced loss makes no fault of a healthy recording", loss_invents_no_fault },
 	{ "nor do repeated events", repeats_invent_no_fault },
+	{ "a dump just after a reconnect does not rename the stall", a_dump_renames_no_outage },
 	{ "a saved history is the latest records, unchanged", history_keeps_the_latest_records },
 	{ "a wrapped ring names its host, and invents no fault", wrapping_invents_no_fault },
 	{ "a wrapped ring gives the same cause", wrapping_keeps_the_cause },
