@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 
-export BASE KSRC TREE JOBS SIGNOFF RELEASE HEADERS SOURCE SIGN_KEY SIGN_CERT
+export BASE KSRC TREE JOBS SIGNOFF TRAILERS MAINTAINER RELEASE HEADERS SOURCE SIGN_KEY SIGN_CERT
 # The tool is built in a directory of its own.
 override DESTDIR := $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDIR)
 
 .PHONY: all programs demo test test-debug lint kunit kunit-py tool-test scenarios \
-	recordings bench compare bisect-demo interface install modules deb series configs \
+	reproduce recordings bench compare bisect-demo interface install modules deb series configs \
 	tree refresh port clean help
 
 all: ## build the tool as build/rdmatrace
@@ -47,6 +47,9 @@ scenarios: ## the fault scenarios; SCENARIO=nfs_connect runs one, CASE=no_route 
 configs: ## compile in the configurations that break such patches; CONFIG=name for one
 	@lab/test configs $(CONFIG)
 
+reproduce: ## show that the unpatched kernel has each fault that the series fixes; CASE=name for one
+	@lab/test reproduce $(CASE)
+
 recordings: ## run the scenarios, or SCENARIO=name, and keep their traces for tool-test
 	@lab/recordings $(SCENARIO)
 
@@ -71,7 +74,7 @@ refresh: ## write that tree's commits back to patches/
 port: ## merge by hand the patches that do not apply to BASE or KSRC
 	@lab/port
 
-series: ## write the patches as mail in build/series; SIGNOFF=1 signs them off
+series: ## write the patches for 7.3 as mail in build/series; takes SIGNOFF=1, TRAILERS and MAINTAINER=1
 	@lab/series
 
 clean: ## remove build/; the cache in ~/.cache/rdmatrace stays

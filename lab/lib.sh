@@ -42,7 +42,7 @@ TREE_GIVEN=${TREE:-}
 TREE=$(realpath -ms -- "${TREE:-$WORK/tree-$(digest <<<"$TOP")}")
 
 # What the shipped modules are built from, and checked against the headers by.
-MODULE_SOURCE=(Makefile net/sunrpc/xprtrdma net/rds drivers/infiniband/{ulp/ipoib,core} include/{linux/sunrpc,rdma})
+MODULE_SOURCE=(Makefile net/sunrpc/xprtrdma net/rds drivers/infiniband/{ulp/ipoib,core} include/{linux/sunrpc,rdma,trace/misc})
 
 # Stored patches have no author: whoever mails the series supplies one.
 as_nobody() {
@@ -113,14 +113,16 @@ series_files() {
 		/^\t/ && (want == "" || want == patch) { print $1 }' "$TOP/patches/series"
 }
 
-# A digest of everything in the series that can reach a kernel binary.
+# series_key [all]: a digest of what in the series can reach a kernel binary, or of all of it.
 series_key() {
+	local other='^(tools|Documentation)/'
+	[ $# = 0 ] || other='^$'
 	(
 		cd "$TOP"
 		# shellcheck disable=SC2016
 		for patch in $(series_patches); do
 			patch_file "$patch"
-			series_files "$patch" | grep -v -e ^tools/ -e ^Documentation/ || true
+			series_files "$patch" | grep -vE "$other" || true
 		done | xargs -rI{} sh -c 'find "$0" -type f | LC_ALL=C sort' {} | xargs -r sha256sum
 	) | digest
 }

@@ -46,6 +46,16 @@ static inline struct ib_cq *kunit_rdma_cq(struct kunit *test, u32 number, u32 ve
 	return cq;
 }
 
+/* Namespace 77.  It borrows the interfaces of the initial one, for look-ups by index. */
+static inline struct net *kunit_rdma_net(struct kunit *test)
+{
+	struct net *net = kunit_rdma_zalloc(test, sizeof(*net));
+
+	net->ns.inum = 77;
+	net->dev_index_head = init_net.dev_index_head;
+	return net;
+}
+
 /* CM id 5, on port 1 of the RoCE device rxe0, routed by the loopback interface. */
 static inline struct rdma_cm_id *kunit_rdma_cm_id(struct kunit *test)
 {
@@ -62,7 +72,7 @@ static inline struct rdma_cm_id *kunit_rdma_cm_id(struct kunit *test)
 	id->device->port_data[1].immutable.core_cap_flags = RDMA_CORE_PORT_IBA_ROCE_UDP_ENCAP;
 	strscpy(id->device->name, "rxe0");
 	id->port_num = 1;
-	id->route.addr.dev_addr.net = &init_net;
+	id->route.addr.dev_addr.net = kunit_rdma_net(test);
 	id->route.addr.dev_addr.bound_dev_if = LOOPBACK_IFINDEX;
 	kunit_rdma_addr(test, &id->route.addr.src_addr, "192.0.2.1", "40000");
 	kunit_rdma_addr(test, &id->route.addr.dst_addr, "192.0.2.2", "20049");

@@ -5,10 +5,25 @@
 #include "rds_single_path.h"
 #include "ib.h"
 
-#include <trace/events/rds_connect.h>
+#include <trace/events/rds_attempt.h>
 
 #define CREATE_TRACE_POINTS
 #include <trace/events/rds_ib_connect.h>
+
+noinline unsigned int rds_ib_trace_device_room(const struct rdma_cm_id *id)
+{
+	return strlen(rdma_trace_device(id)) + 1;
+}
+
+noinline void rds_ib_trace_conn(struct rds_ib_record *record, const struct rds_ib_connection *ic,
+				const struct rdma_cm_id *id)
+{
+	rds_trace_path(&record->path, ic->conn->c_path);
+	snprintf((char *)record + (record->device & 0xffff), record->device >> 16, "%s",
+		 rdma_trace_device(id));
+	record->qpn = ic->i_qpn;
+	record->cm_id = rdma_trace_cm_id(id);
+}
 
 /**
  * rds_ib_trace_request - Trace the version that a connect request offers
@@ -63,7 +78,8 @@ void rds_ib_trace_refusal(const struct rdma_cm_id *id, const struct rds_connecti
 
 	local = rds_ib_mapped(&id->route.addr.src_addr);
 	peer = rds_ib_mapped(&id->route.addr.dst_addr);
-	trace_rds_accept_refused(&rds_ib_transport, conn, &local, &peer, refusal, error);
+	trace_rds_accept_refused(&rds_ib_transport, &init_net, conn, &local, &peer,
+				 refusal, error);
 }
 
 /* Sends go on meanwhile: an entry that changes under us only gives a younger age. */

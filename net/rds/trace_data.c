@@ -9,3 +9,4 @@
 
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_recv_dropped);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_recv_fragment);
+EXPORT_TRACEPOINT_SYMBOL_GPL(rds_step_failed);

@@ -11,21 +11,21 @@
 #include <linux/tracepoint.h>
 #include <rdma/ibta_vol1_c12.h>
 #include <trace/misc/rdma.h>
-#include <trace/misc/rdma_conn.h>
+#include <trace/misc/rdma_reject.h>
 
 /* The attribute ids of the messages. */
 #define ICM_MESSAGES(EM) \
-	EM(0x10,	"REQ") \
-	EM(0x11,	"MRA") \
-	EM(0x12,	"REJ") \
-	EM(0x13,	"REP") \
-	EM(0x14,	"RTU") \
-	EM(0x15,	"DREQ") \
-	EM(0x16,	"DREP") \
-	EM(0x17,	"SIDR_REQ") \
-	EM(0x18,	"SIDR_REP") \
-	EM(0x19,	"LAP") \
-	EM(0x1a,	"APR")
+	EM(0x10, CM_REQ_ATTR_ID,		"REQ") \
+	EM(0x11, CM_MRA_ATTR_ID,		"MRA") \
+	EM(0x12, CM_REJ_ATTR_ID,		"REJ") \
+	EM(0x13, CM_REP_ATTR_ID,		"REP") \
+	EM(0x14, CM_RTU_ATTR_ID,		"RTU") \
+	EM(0x15, CM_DREQ_ATTR_ID,		"DREQ") \
+	EM(0x16, CM_DREP_ATTR_ID,		"DREP") \
+	EM(0x17, CM_SIDR_REQ_ATTR_ID,		"SIDR_REQ") \
+	EM(0x18, CM_SIDR_REP_ATTR_ID,		"SIDR_REP") \
+	EM(0x19, CM_LAP_ATTR_ID,		"LAP") \
+	EM(0x1a, CM_APR_ATTR_ID,		"APR")
 
 #ifndef _TRACE_IB_CM_MESSAGES_ONCE
 #define _TRACE_IB_CM_MESSAGES_ONCE
@@ -69,7 +69,7 @@ static inline u32 icm_trace_reject(const struct ib_mad_hdr *mad)
 
 #endif /* _TRACE_IB_CM_MESSAGES_ONCE */
 
-RDMA_TRACE_EXPORT(RDMA_TRACE_REJECTS)
+RDMA_TRACE_EXPORT_REJECTS
 
 TRACE_EVENT(icm_id_create,
 	TP_PROTO(const struct ib_cm_id *id),

@@ -15,38 +15,40 @@
 
 #define IPOIB_DROPS(EM) \
 	/* Sends: IPoIB does not carry that EtherType */ \
-	EM(IPOIB_DROP_PROTOCOL,			"protocol") \
+	EM(1, IPOIB_DROP_PROTOCOL,	"protocol") \
 	/* The broadcast group has not been joined, or a send-only join failed */ \
-	EM(IPOIB_DROP_NOT_JOINED,		"not-joined") \
-	EM(IPOIB_DROP_JOIN_FAILED,		"join-failed") \
+	EM(2, IPOIB_DROP_NOT_JOINED,	"not-joined") \
+	EM(3, IPOIB_DROP_JOIN_FAILED,	"join-failed") \
 	/* Too many packets wait for a join, a path or a connection */ \
-	EM(IPOIB_DROP_QUEUE_FULL,		"queue-full") \
+	EM(4, IPOIB_DROP_QUEUE_FULL,	"queue-full") \
 	/* No path could be asked for, or no connection begun */ \
-	EM(IPOIB_DROP_NO_PATH,			"no-path") \
+	EM(5, IPOIB_DROP_NO_PATH,	"no-path") \
 	/* What the packet was waiting for was freed */ \
-	EM(IPOIB_DROP_FLUSHED,			"flushed") \
-	EM(IPOIB_DROP_TOO_LONG,			"too-long") \
-	EM(IPOIB_DROP_BAD_OFFLOAD,		"bad-offload") \
-	EM(IPOIB_DROP_LINEARIZE,		"linearize") \
-	EM(IPOIB_DROP_DMA_MAP,			"dma-map") \
-	EM(IPOIB_DROP_NO_MEMORY,		"no-memory") \
+	EM(6, IPOIB_DROP_FLUSHED,	"flushed") \
+	EM(7, IPOIB_DROP_TOO_LONG,	"too-long") \
+	EM(8, IPOIB_DROP_BAD_OFFLOAD,	"bad-offload") \
+	EM(9, IPOIB_DROP_LINEARIZE,	"linearize") \
+	EM(10, IPOIB_DROP_DMA_MAP,	"dma-map") \
+	EM(11, IPOIB_DROP_NO_MEMORY,	"no-memory") \
 	/* Receives */ \
-	EM(IPOIB_DROP_NO_BUFFER,		"no-buffer") \
-	EM(IPOIB_DROP_RECV_ERROR,		"recv-error")
+	EM(12, IPOIB_DROP_NO_BUFFER,	"no-buffer") \
+	EM(13, IPOIB_DROP_RECV_ERROR,	"recv-error")
 
 #define IPOIB_OPCODES(EM) \
-	EM(IB_WR_SEND,				"send") \
-	EM(IB_WR_LSO,				"lso")
+	EM(2, IB_WR_SEND,	"send") \
+	EM(10, IB_WR_LSO,	"lso")
 
 #ifndef _TRACE_IPOIB_DATA_ONCE
 #define _TRACE_IPOIB_DATA_ONCE
 
 RDMA_TRACE_ENUM(ipoib_drop, IPOIB_DROPS);
 
+void ipoib_trace_drop(const struct ipoib_dev_priv *priv, const struct sk_buff *skb,
+		      enum ipoib_drop reason);
+
 #endif /* _TRACE_IPOIB_DATA_ONCE */
 
-RDMA_TRACE_EXPORT(IPOIB_DROPS)
-RDMA_TRACE_EXPORT(IPOIB_OPCODES)
+RDMA_TRACE_CHECK(IPOIB_OPCODES)
 TRACE_DEFINE_ENUM(IB_SEND_SIGNALED);
 TRACE_DEFINE_ENUM(IB_SEND_IP_CSUM);
 TRACE_DEFINE_ENUM(IB_WC_GRH);

@@ -13,56 +13,45 @@
 #include <trace/misc/rdma.h>
 
 #define IPOIB_LINK_CHANGES(EM) \
-	EM(IPOIB_LINK_CREATED,			"created") \
+	EM(1, IPOIB_LINK_CREATED,	"created") \
 	/* The administrator set it up; a child does not work while its parent is down */ \
-	EM(IPOIB_LINK_OPENED,			"opened") \
-	EM(IPOIB_LINK_PARENT_DOWN,		"parent-down") \
+	EM(2, IPOIB_LINK_OPENED,	"opened") \
+	EM(3, IPOIB_LINK_PARENT_DOWN,	"parent-down") \
 	/* It has its P_Key, and begins to join groups */ \
-	EM(IPOIB_LINK_STARTED,			"started") \
-	EM(IPOIB_LINK_CARRIER_ON,		"carrier-on") \
+	EM(4, IPOIB_LINK_STARTED,	"started") \
+	EM(5, IPOIB_LINK_CARRIER_ON,	"carrier-on") \
 	/* Closed or flushed: the carrier, the groups and the paths go */ \
-	EM(IPOIB_LINK_STOPPED,			"stopped") \
-	EM(IPOIB_LINK_CLOSED,			"closed") \
-	EM(IPOIB_LINK_DESTROYED,		"destroyed")
+	EM(6, IPOIB_LINK_STOPPED,	"stopped") \
+	EM(7, IPOIB_LINK_CLOSED,	"closed") \
+	EM(8, IPOIB_LINK_DESTROYED,	"destroyed")
 
 /* What keeps an interface that is up from getting its carrier. */
 #define IPOIB_LINK_BLOCKS(EM) \
-	EM(IPOIB_BLOCK_PKEY,			"pkey") \
-	EM(IPOIB_BLOCK_PORT,			"port") \
+	EM(1, IPOIB_BLOCK_PKEY,		"pkey") \
+	EM(2, IPOIB_BLOCK_PORT,		"port") \
 	/* The port lacks the GID that the interface was given */ \
-	EM(IPOIB_BLOCK_ADDRESS,			"address") \
+	EM(3, IPOIB_BLOCK_ADDRESS,	"address") \
 	/* The QP could not be started, or its Receives posted */ \
-	EM(IPOIB_BLOCK_OPEN,			"open")
-
-#define IPOIB_PORT_STATES(EM) \
-	EM(IB_PORT_DOWN,			"down") \
-	EM(IB_PORT_INIT,			"init") \
-	EM(IB_PORT_ARMED,			"armed") \
-	EM(IB_PORT_ACTIVE,			"active") \
-	EM(IB_PORT_ACTIVE_DEFER,		"active-defer")
+	EM(4, IPOIB_BLOCK_OPEN,		"open")
 
 #define IPOIB_FLUSH_LEVELS(EM) \
-	EM(IPOIB_FLUSH_LIGHT,			"light") \
-	EM(IPOIB_FLUSH_NORMAL,			"normal") \
-	EM(IPOIB_FLUSH_HEAVY,			"heavy")
+	EM(0, IPOIB_FLUSH_LIGHT,	"light") \
+	EM(1, IPOIB_FLUSH_NORMAL,	"normal") \
+	EM(2, IPOIB_FLUSH_HEAVY,	"heavy")
 
 #define IPOIB_FLUSH_OUTCOMES(EM) \
-	EM(IPOIB_FLUSH_BEGUN,			"begun") \
+	EM(1, IPOIB_FLUSH_BEGUN,	"begun") \
 	/* Skipped, for this reason */ \
-	EM(IPOIB_FLUSH_NOT_OPEN,		"not-open") \
-	EM(IPOIB_FLUSH_NOT_UP,			"not-up") \
-	EM(IPOIB_FLUSH_SAME_PKEY,		"same-pkey")
-
-#define IPOIB_MODES(EM) \
-	EM(IPOIB_TRACE_DATAGRAM,		"datagram") \
-	EM(IPOIB_TRACE_CONNECTED,		"connected")
+	EM(2, IPOIB_FLUSH_NOT_OPEN,	"not-open") \
+	EM(3, IPOIB_FLUSH_NOT_UP,	"not-up") \
+	EM(4, IPOIB_FLUSH_SAME_PKEY,	"same-pkey")
 
 /* The limit that the MTU of the interface has met. */
 #define IPOIB_MTU_LIMITS(EM) \
-	EM(IPOIB_MTU_ADMIN,			"admin") \
-	EM(IPOIB_MTU_GROUP,			"group") \
-	EM(IPOIB_MTU_PORT,			"port") \
-	EM(IPOIB_MTU_RECEIVE_BUFFER,		"receive-buffer")
+	EM(1, IPOIB_MTU_ADMIN,			"admin") \
+	EM(2, IPOIB_MTU_GROUP,			"group") \
+	EM(3, IPOIB_MTU_PORT,			"port") \
+	EM(4, IPOIB_MTU_RECEIVE_BUFFER,		"receive-buffer")
 
 #ifndef _TRACE_IPOIB_LINK_ONCE
 #define _TRACE_IPOIB_LINK_ONCE
@@ -70,23 +59,15 @@
 RDMA_TRACE_ENUM(ipoib_link_change, IPOIB_LINK_CHANGES);
 RDMA_TRACE_ENUM(ipoib_link_block, IPOIB_LINK_BLOCKS);
 RDMA_TRACE_ENUM(ipoib_flush_outcome, IPOIB_FLUSH_OUTCOMES);
-RDMA_TRACE_ENUM(ipoib_trace_mode, IPOIB_MODES);
 RDMA_TRACE_ENUM(ipoib_mtu_limit, IPOIB_MTU_LIMITS);
 
-u64 ipoib_new_conn_id(void);
+void ipoib_trace_blocked(const struct ipoib_dev_priv *priv, enum ipoib_link_block block,
+			 int error);
+void ipoib_trace_port_event(const struct ipoib_dev_priv *priv, const struct ib_event *event);
+void ipoib_trace_too_long(struct ipoib_dev_priv *priv, u32 len, u32 dqpn);
+void ipoib_trace_wc_error(struct ipoib_dev_priv *priv, enum ipoib_trace_queue queue,
+			  const struct ib_wc *wc);
 void ipoib_qp_event_handler(struct ib_event *event, void *context);
-
-static inline unsigned int ipoib_trace_port_state(const struct ipoib_dev_priv *priv)
-{
-	enum ib_port_state state;
-
-	return ib_get_cached_port_state(priv->ca, priv->port, &state) ? 0 : state;
-}
-
-static inline unsigned int ipoib_trace_mode(const struct ipoib_dev_priv *priv)
-{
-	return ipoib_cm_admin_enabled(priv->dev) ? IPOIB_TRACE_CONNECTED : IPOIB_TRACE_DATAGRAM;
-}
 
 static inline unsigned int ipoib_trace_mtu_limit(const struct ipoib_dev_priv *priv)
 {
@@ -102,14 +83,7 @@ static inline unsigned int ipoib_trace_mtu_limit(const struct ipoib_dev_priv *pr
 
 #endif /* _TRACE_IPOIB_LINK_ONCE */
 
-RDMA_TRACE_EXPORT(IPOIB_LINK_CHANGES)
-RDMA_TRACE_EXPORT(IPOIB_LINK_BLOCKS)
-RDMA_TRACE_EXPORT(IPOIB_PORT_STATES)
-RDMA_TRACE_EXPORT(IPOIB_FLUSH_LEVELS)
-RDMA_TRACE_EXPORT(IPOIB_FLUSH_OUTCOMES)
-RDMA_TRACE_EXPORT(IPOIB_MODES)
-RDMA_TRACE_EXPORT(IPOIB_MTU_LIMITS)
-RDMA_TRACE_EXPORT(IPOIB_TRACE_QUEUES)
+RDMA_TRACE_CHECK(IPOIB_FLUSH_LEVELS)
 
 /* If it is offloaded, the adapter's driver has the datagram QP and its CQs. */
 TRACE_EVENT(ipoib_link_change,
@@ -136,13 +110,16 @@ TRACE_EVENT(ipoib_link_change,
 		__entry->parent, __entry->offloaded)
 );
 
+/* @error is that of ib_query_port(), if the port could not be queried. */
 TRACE_EVENT(ipoib_link_blocked,
-	TP_PROTO(const struct ipoib_dev_priv *priv, enum ipoib_link_block block),
+	TP_PROTO(const struct ipoib_dev_priv *priv, enum ipoib_link_block block, int error,
+		 enum ib_port_state port_state, bool has_pkey),
 
-	TP_ARGS(priv, block),
+	TP_ARGS(priv, block, error, port_state, has_pkey),
 
 	TP_STRUCT__entry(
 		IPOIB_PORT_FIELDS(priv)
+		__field(int, error)
 		__field(u8, block)
 		__field(u8, port_state)
 		__field(u8, has_pkey)
@@ -150,20 +127,23 @@ TRACE_EVENT(ipoib_link_blocked,
 
 	TP_fast_assign(
 		IPOIB_PORT_ASSIGN(priv);
+		__entry->error = error;
 		__entry->block = block;
-		__entry->port_state = ipoib_trace_port_state(priv);
-		__entry->has_pkey = ipoib_trace_has_pkey(priv);
+		__entry->port_state = port_state;
+		__entry->has_pkey = has_pkey;
 	),
 
-	IPOIB_PRINTK("block=%s port_state=%s has_pkey=%u",
+	IPOIB_PRINTK("block=%s port_state=%s has_pkey=%u error=%d",
 		rdma_show_label(__entry->block, IPOIB_LINK_BLOCKS),
-		rdma_show_label(__entry->port_state, IPOIB_PORT_STATES), __entry->has_pkey)
+		rdma_show_label(__entry->port_state, IPOIB_PORT_STATES), __entry->has_pkey,
+		__entry->error)
 );
 
 DECLARE_EVENT_CLASS(ipoib_async_class,
-	TP_PROTO(const struct ipoib_dev_priv *priv, const struct ib_event *event),
+	TP_PROTO(const struct ipoib_dev_priv *priv, const struct ib_event *event,
+		 enum ib_port_state port_state, bool has_pkey),
 
-	TP_ARGS(priv, event),
+	TP_ARGS(priv, event, port_state, has_pkey),
 
 	TP_STRUCT__entry(
 		IPOIB_PORT_FIELDS(priv)
@@ -175,8 +155,8 @@ DECLARE_EVENT_CLASS(ipoib_async_class,
 	TP_fast_assign(
 		IPOIB_PORT_ASSIGN(priv);
 		__entry->event = event->event;
-		__entry->port_state = ipoib_trace_port_state(priv);
-		__entry->has_pkey = ipoib_trace_has_pkey(priv);
+		__entry->port_state = port_state;
+		__entry->has_pkey = has_pkey;
 	),
 
 	IPOIB_PRINTK("event=%s port_state=%s has_pkey=%u", rdma_show_ib_event(__entry->event),
@@ -184,13 +164,15 @@ DECLARE_EVENT_CLASS(ipoib_async_class,
 );
 
 DEFINE_EVENT(ipoib_async_class, ipoib_port_event,
-	TP_PROTO(const struct ipoib_dev_priv *priv, const struct ib_event *event),
-	TP_ARGS(priv, event)
+	TP_PROTO(const struct ipoib_dev_priv *priv, const struct ib_event *event,
+		 enum ib_port_state port_state, bool has_pkey),
+	TP_ARGS(priv, event, port_state, has_pkey)
 );
 
 DEFINE_EVENT(ipoib_async_class, ipoib_qp_event,
-	TP_PROTO(const struct ipoib_dev_priv *priv, const struct ib_event *event),
-	TP_ARGS(priv, event)
+	TP_PROTO(const struct ipoib_dev_priv *priv, const struct ib_event *event,
+		 enum ib_port_state port_state, bool has_pkey),
+	TP_ARGS(priv, event, port_state, has_pkey)
 );
 
 TRACE_EVENT(ipoib_flush,
@@ -270,15 +252,16 @@ TRACE_EVENT(ipoib_mtu,
 
 /* Every datagram is held to the broadcast group's MTU.  @len is the IP packet's. */
 TRACE_EVENT(ipoib_too_long,
-	TP_PROTO(const struct ipoib_dev_priv *priv, u32 len, u32 dqpn),
+	TP_PROTO(const struct ipoib_dev_priv *priv, u32 len, bool multicast, u32 count),
 
-	TP_ARGS(priv, len, dqpn),
+	TP_ARGS(priv, len, multicast, count),
 
 	TP_STRUCT__entry(
 		IPOIB_PORT_FIELDS(priv)
 		__field(u32, len)
 		__field(u32, group_mtu)
 		__field(u32, mtu)
+		__field(u32, count)
 		__field(u8, multicast)
 		__field(u8, mode)
 	),
@@ -288,28 +271,28 @@ TRACE_EVENT(ipoib_too_long,
 		__entry->len = len;
 		__entry->group_mtu = priv->mcast_mtu;
 		__entry->mtu = READ_ONCE(priv->dev->mtu);
-		__entry->multicast = dqpn == IB_MULTICAST_QPN;
+		__entry->multicast = multicast;
+		__entry->count = count;
 		__entry->mode = ipoib_trace_mode(priv);
 	),
 
-	IPOIB_PRINTK("len=%u group_mtu=%u multicast=%u mode=%s mtu=%u",
+	IPOIB_PRINTK("len=%u group_mtu=%u multicast=%u mode=%s mtu=%u count=%u",
 		__entry->len, __entry->group_mtu, __entry->multicast,
-		rdma_show_label(__entry->mode, IPOIB_MODES), __entry->mtu)
+		rdma_show_label(__entry->mode, IPOIB_MODES), __entry->mtu, __entry->count)
 );
 
-TRACE_EVENT_CONDITION(ipoib_wc_error,
+TRACE_EVENT(ipoib_wc_error,
 	TP_PROTO(const struct ipoib_dev_priv *priv, enum ipoib_trace_queue queue,
-		 const struct ib_wc *wc),
+		 const struct ib_wc *wc, u32 count),
 
-	TP_ARGS(priv, queue, wc),
-
-	TP_CONDITION(wc->status != IB_WC_SUCCESS && wc->status != IB_WC_WR_FLUSH_ERR),
+	TP_ARGS(priv, queue, wc, count),
 
 	TP_STRUCT__entry(
 		IPOIB_PORT_FIELDS(priv)
 		__field(unsigned int, queue)
 		__field(unsigned int, wc_status)
 		__field(u32, vendor_err)
+		__field(u32, count)
 	),
 
 	TP_fast_assign(
@@ -317,11 +300,12 @@ TRACE_EVENT_CONDITION(ipoib_wc_error,
 		__entry->queue = queue;
 		__entry->wc_status = wc->status;
 		__entry->vendor_err = wc->vendor_err;
+		__entry->count = count;
 	),
 
-	IPOIB_PRINTK("queue=%s wc_status=%s vendor_err=0x%x",
+	IPOIB_PRINTK("queue=%s wc_status=%s vendor_err=0x%x count=%u",
 		rdma_show_label(__entry->queue, IPOIB_TRACE_QUEUES),
-		rdma_show_wc_status(__entry->wc_status), __entry->vendor_err)
+		rdma_show_wc_status(__entry->wc_status), __entry->vendor_err, __entry->count)
 );
 
 /* The watchdog fired.  The datagram QP and all connections share one ring. */
@@ -342,53 +326,6 @@ TRACE_EVENT(ipoib_tx_timeout,
 	),
 
 	IPOIB_PRINTK("in_ring=%u", __entry->in_ring)
-);
-
-/* Fires when the interface has been created, and when its statistics are read. */
-TRACE_EVENT(ipoib_state,
-	TP_PROTO(const struct ipoib_dev_priv *priv),
-
-	TP_ARGS(priv),
-
-	TP_STRUCT__entry(
-		IPOIB_PORT_FIELDS(priv)
-		__field(u8, port_state)
-		__field(u8, has_pkey)
-		__field(u8, mode)
-		__field(u8, up)
-		__field(u8, carrier)
-		__field(u8, offloaded)
-		__field(u32, outstanding)
-		__field(u32, completed)
-		__field(u32, send_cq)
-		__field(u32, send_vector)
-		__field(u32, recv_cq)
-		__field(u32, recv_vector)
-	),
-
-	TP_fast_assign(
-		IPOIB_PORT_ASSIGN(priv);
-		__entry->port_state = ipoib_trace_port_state(priv);
-		__entry->has_pkey = ipoib_trace_has_pkey(priv);
-		__entry->mode = ipoib_trace_mode(priv);
-		__entry->up = test_bit(IPOIB_FLAG_ADMIN_UP, &priv->flags);
-		__entry->carrier = netif_carrier_ok(priv->dev);
-		__entry->offloaded = priv->offloaded;
-		__entry->outstanding = ipoib_trace_outstanding(priv->tx_head, priv->tx_tail);
-		__entry->completed = priv->tx_tail;
-		__entry->send_cq = priv->send_cq ? priv->send_cq->res.id : 0;
-		__entry->send_vector = priv->send_vector;
-		__entry->recv_cq = priv->recv_cq ? priv->recv_cq->res.id : 0;
-		__entry->recv_vector = priv->recv_vector;
-	),
-
-	IPOIB_PRINTK("mode=%s up=%u carrier=%u port_state=%s has_pkey=%u offloaded=%u "
-		"outstanding=%u completed=%u "
-		"send_cq=%u send_vector=%u recv_cq=%u recv_vector=%u",
-		rdma_show_label(__entry->mode, IPOIB_MODES), __entry->up, __entry->carrier,
-		rdma_show_label(__entry->port_state, IPOIB_PORT_STATES), __entry->has_pkey,
-		__entry->offloaded, __entry->outstanding, __entry->completed,
-		__entry->send_cq, __entry->send_vector, __entry->recv_cq, __entry->recv_vector)
 );
 
 #endif /* _TRACE_IPOIB_LINK_H */

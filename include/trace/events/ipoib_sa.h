@@ -12,23 +12,23 @@
 #include <trace/misc/ipoib.h>
 
 #define IPOIB_JOIN_KINDS(EM) \
-	EM(IPOIB_JOIN_BROADCAST,		"broadcast") \
-	EM(IPOIB_JOIN_MEMBER,			"member") \
-	EM(IPOIB_JOIN_SEND_ONLY,		"send-only")
+	EM(1, IPOIB_JOIN_BROADCAST,	"broadcast") \
+	EM(2, IPOIB_JOIN_MEMBER,	"member") \
+	EM(3, IPOIB_JOIN_SEND_ONLY,	"send-only")
 
 /* What the errno of an SA query means. */
 #define IPOIB_SA_ANSWERS(EM) \
-	EM(IPOIB_SA_GRANTED,			"granted") \
+	EM(1, IPOIB_SA_GRANTED,		"granted") \
 	/* Any error status in the answer; the SA layer does not pass on which */ \
-	EM(IPOIB_SA_REFUSED,			"refused") \
-	EM(IPOIB_SA_UNANSWERED,			"unanswered") \
+	EM(2, IPOIB_SA_REFUSED,		"refused") \
+	EM(3, IPOIB_SA_UNANSWERED,	"unanswered") \
 	/* The port knows of no administrator */ \
-	EM(IPOIB_SA_NO_SA,			"no-sa") \
+	EM(4, IPOIB_SA_NO_SA,		"no-sa") \
 	/* The SA layer lost the membership, and IPoIB joins again */ \
-	EM(IPOIB_SA_RESET,			"reset") \
-	EM(IPOIB_SA_CANCELLED,			"cancelled") \
+	EM(5, IPOIB_SA_RESET,		"reset") \
+	EM(6, IPOIB_SA_CANCELLED,	"cancelled") \
 	/* It failed on this host */ \
-	EM(IPOIB_SA_LOCAL_ERROR,		"local-error")
+	EM(7, IPOIB_SA_LOCAL_ERROR,	"local-error")
 
 #ifndef _TRACE_IPOIB_SA_ONCE
 #define _TRACE_IPOIB_SA_ONCE
@@ -65,10 +65,18 @@ static inline unsigned int ipoib_trace_answer(int error)
 	}
 }
 
-#endif /* _TRACE_IPOIB_SA_ONCE */
+/* The GID in the answer, which need not be the one that was asked for. */
+static inline int ipoib_trace_dgid(char *buf, size_t size, const struct sa_path_rec *rec,
+				   int error)
+{
+	return error ? snprintf(buf, size, "none") : snprintf(buf, size, "%pI6c", rec->dgid.raw);
+}
 
-RDMA_TRACE_EXPORT(IPOIB_JOIN_KINDS)
-RDMA_TRACE_EXPORT(IPOIB_SA_ANSWERS)
+void ipoib_trace_mcast_result(const struct ipoib_mcast *mcast,
+			      const struct ib_sa_mcmember_rec *rec, int error);
+void ipoib_trace_path_result(const struct ipoib_path *path, struct sa_path_rec *rec, int error);
+
+#endif /* _TRACE_IPOIB_SA_ONCE */
 
 DECLARE_EVENT_CLASS(ipoib_mcast_class,
 	TP_PROTO(const struct ipoib_mcast *mcast),
@@ -76,14 +84,12 @@ DECLARE_EVENT_CLASS(ipoib_mcast_class,
 	TP_ARGS(mcast),
 
 	TP_STRUCT__entry(
-		IPOIB_PORT_FIELDS(ipoib_priv(mcast->dev))
-		__gid_string(group, mcast->mcmember.mgid.raw)
+		IPOIB_GID_FIELDS(ipoib_priv(mcast->dev), group, mcast->mcmember.mgid.raw)
 		__field(u8, kind)
 	),
 
 	TP_fast_assign(
-		IPOIB_PORT_ASSIGN(ipoib_priv(mcast->dev));
-		__assign_gid_string(group, mcast->mcmember.mgid.raw);
+		IPOIB_GID_ASSIGN(ipoib_priv(mcast->dev), mcast->mcmember.mgid.raw);
 		__entry->kind = ipoib_trace_join_kind(mcast);
 	),
 
@@ -104,36 +110,36 @@ DEFINE_EVENT(ipoib_mcast_class, ipoib_mcast_leave,
 /* @rec is read only if there is no @error. */
 TRACE_EVENT(ipoib_mcast_result,
 	TP_PROTO(const struct ipoib_mcast *mcast, const struct ib_sa_mcmember_rec *rec,
-		 int error),
+		 int error, bool has_pkey),
 
-	TP_ARGS(mcast, rec, error),
+	TP_ARGS(mcast, rec, error, has_pkey),
 
 	TP_STRUCT__entry(
-		IPOIB_PORT_FIELDS(ipoib_priv(mcast->dev))
-		__gid_string(group, mcast->mcmember.mgid.raw)
+		IPOIB_GID_FIELDS(ipoib_priv(mcast->dev), group, mcast->mcmember.mgid.raw)
 		__field(u8, kind)
 		__field(int, error)
 		__field(u8, answer)
 		__field(u8, has_pkey)
+		__field(u8, sl)
 		__field(u16, mlid)
 		__field(u16, mtu)
 	),
 
 	TP_fast_assign(
-		IPOIB_PORT_ASSIGN(ipoib_priv(mcast->dev));
-		__assign_gid_string(group, mcast->mcmember.mgid.raw);
+		IPOIB_GID_ASSIGN(ipoib_priv(mcast->dev), mcast->mcmember.mgid.raw);
 		__entry->kind = ipoib_trace_join_kind(mcast);
 		__entry->error = error;
 		__entry->answer = ipoib_trace_answer(error);
-		__entry->has_pkey = ipoib_trace_has_pkey(ipoib_priv(mcast->dev));
+		__entry->has_pkey = has_pkey;
+		__entry->sl = error ? 0 : rec->sl;
 		__entry->mlid = error ? 0 : be16_to_cpu(rec->mlid);
 		__entry->mtu = error ? 0 : opa_mtu_enum_to_int(rec->mtu);
 	),
 
-	IPOIB_PRINTK("group=%s kind=%s answer=%s error=%d has_pkey=%u mlid=0x%04x mtu=%u",
+	IPOIB_PRINTK("group=%s kind=%s answer=%s error=%d has_pkey=%u mlid=0x%04x mtu=%u sl=%u",
 		__get_str(group), rdma_show_label(__entry->kind, IPOIB_JOIN_KINDS),
 		rdma_show_label(__entry->answer, IPOIB_SA_ANSWERS), __entry->error,
-		__entry->has_pkey, __entry->mlid, __entry->mtu)
+		__entry->has_pkey, __entry->mlid, __entry->mtu, __entry->sl)
 );
 
 TRACE_EVENT(ipoib_mcast_backoff,
@@ -142,15 +148,13 @@ TRACE_EVENT(ipoib_mcast_backoff,
 	TP_ARGS(mcast),
 
 	TP_STRUCT__entry(
-		IPOIB_PORT_FIELDS(ipoib_priv(mcast->dev))
-		__gid_string(group, mcast->mcmember.mgid.raw)
+		IPOIB_GID_FIELDS(ipoib_priv(mcast->dev), group, mcast->mcmember.mgid.raw)
 		__field(u8, kind)
 		__field(u32, delay_s)
 	),
 
 	TP_fast_assign(
-		IPOIB_PORT_ASSIGN(ipoib_priv(mcast->dev));
-		__assign_gid_string(group, mcast->mcmember.mgid.raw);
+		IPOIB_GID_ASSIGN(ipoib_priv(mcast->dev), mcast->mcmember.mgid.raw);
 		__entry->kind = ipoib_trace_join_kind(mcast);
 		__entry->delay_s = mcast->backoff;
 	),
@@ -165,13 +169,11 @@ DECLARE_EVENT_CLASS(ipoib_path_class,
 	TP_ARGS(path),
 
 	TP_STRUCT__entry(
-		IPOIB_PORT_FIELDS(ipoib_priv(path->dev))
-		__gid_string(peer, path->pathrec.dgid.raw)
+		IPOIB_GID_FIELDS(ipoib_priv(path->dev), peer, path->pathrec.dgid.raw)
 	),
 
 	TP_fast_assign(
-		IPOIB_PORT_ASSIGN(ipoib_priv(path->dev));
-		__assign_gid_string(peer, path->pathrec.dgid.raw);
+		IPOIB_GID_ASSIGN(ipoib_priv(path->dev), path->pathrec.dgid.raw);
 	),
 
 	IPOIB_PRINTK("peer=%s", __get_str(peer))
@@ -195,13 +197,13 @@ DEFINE_EVENT(ipoib_path_class, ipoib_path_free,
 
 TRACE_EVENT(ipoib_path_result,
 	TP_PROTO(const struct ipoib_path *path, struct sa_path_rec *rec,
-		 int error),
+		 int error, bool has_pkey),
 
-	TP_ARGS(path, rec, error),
+	TP_ARGS(path, rec, error, has_pkey),
 
 	TP_STRUCT__entry(
-		IPOIB_PORT_FIELDS(ipoib_priv(path->dev))
-		__gid_string(peer, path->pathrec.dgid.raw)
+		IPOIB_GID_FIELDS(ipoib_priv(path->dev), peer, path->pathrec.dgid.raw)
+		__dynamic_array(char, dgid, ipoib_trace_dgid(NULL, 0, rec, error) + 1)
 		__field(int, error)
 		__field(u32, dlid)
 		__field(u16, mtu)
@@ -211,19 +213,20 @@ TRACE_EVENT(ipoib_path_result,
 	),
 
 	TP_fast_assign(
-		IPOIB_PORT_ASSIGN(ipoib_priv(path->dev));
-		__assign_gid_string(peer, path->pathrec.dgid.raw);
+		IPOIB_GID_ASSIGN(ipoib_priv(path->dev), path->pathrec.dgid.raw);
+		ipoib_trace_dgid(__get_str(dgid), __get_dynamic_array_len(dgid), rec, error);
 		__entry->error = error;
 		__entry->dlid = error ? 0 : be32_to_cpu(sa_path_get_dlid(rec));
 		__entry->mtu = error ? 0 : opa_mtu_enum_to_int(rec->mtu);
 		__entry->sl = error ? 0 : rec->sl;
 		__entry->answer = ipoib_trace_answer(error);
-		__entry->has_pkey = ipoib_trace_has_pkey(ipoib_priv(path->dev));
+		__entry->has_pkey = has_pkey;
 	),
 
-	IPOIB_PRINTK("peer=%s answer=%s error=%d has_pkey=%u dlid=%u sl=%u mtu=%u",
+	IPOIB_PRINTK("peer=%s answer=%s error=%d has_pkey=%u dlid=%u sl=%u mtu=%u dgid=%s",
 		__get_str(peer), rdma_show_label(__entry->answer, IPOIB_SA_ANSWERS),
-		__entry->error, __entry->has_pkey, __entry->dlid, __entry->sl, __entry->mtu)
+		__entry->error, __entry->has_pkey, __entry->dlid, __entry->sl, __entry->mtu,
+		__get_str(dgid))
 );
 
 DECLARE_EVENT_CLASS(ipoib_neigh_class,
@@ -232,15 +235,13 @@ DECLARE_EVENT_CLASS(ipoib_neigh_class,
 	TP_ARGS(neigh),
 
 	TP_STRUCT__entry(
-		IPOIB_PORT_FIELDS(ipoib_priv(neigh->dev))
-		__gid_string(peer, neigh->daddr + 4)
+		IPOIB_GID_FIELDS(ipoib_priv(neigh->dev), peer, neigh->daddr + 4)
 		__field(u32, peer_qpn)
 		__field(u32, queued)
 	),
 
 	TP_fast_assign(
-		IPOIB_PORT_ASSIGN(ipoib_priv(neigh->dev));
-		__assign_gid_string(peer, neigh->daddr + 4);
+		IPOIB_GID_ASSIGN(ipoib_priv(neigh->dev), neigh->daddr + 4);
 		__entry->peer_qpn = IPOIB_QPN(neigh->daddr);
 		__entry->queued = skb_queue_len_lockless(&neigh->queue);
 	),

@@ -11,7 +11,12 @@
 #include <linux/tracepoint.h>
 #include <trace/misc/rds.h>
 
-RDS_TRACE_EXPORT_SHARED
+#ifndef _TRACE_RDS_CONG_ONCE
+#define _TRACE_RDS_CONG_ONCE
+
+void rds_trace_turned_away(struct rds_conn_path *cp, __be16 port, int generation);
+
+#endif /* _TRACE_RDS_CONG_ONCE */
 
 DECLARE_EVENT_CLASS(rds_port_class,
 	TP_PROTO(struct rds_sock *rs),
@@ -87,16 +92,19 @@ DECLARE_EVENT_CLASS(rds_cong_wait_class,
 	TP_STRUCT__entry(
 		RDS_PATH_FIELDS(cp)
 		__field(int, error)
+		__field(u32, count)
 		__field(u16, port)
 	),
 
 	TP_fast_assign(
 		RDS_PATH_ASSIGN(cp);
 		__entry->error = error;
+		__entry->count = atomic_read(&cp->cp_blocked_sends);
 		__entry->port = be16_to_cpu(port);
 	),
 
-	RDS_PATH_PRINTK("port=%u error=%d", __entry->port, __entry->error)
+	RDS_PATH_PRINTK("port=%u error=%d count=%u",
+		__entry->port, __entry->error, __entry->count)
 );
 
 /* With an error, the sender was turned away and does not wait. */

@@ -13,31 +13,43 @@
 
 #define RDS_DISCARDS(EM) \
 	/* Sends: the socket was closed, or RDS_CANCEL_SENT_TO was used */ \
-	EM(RDS_DISCARD_CANCELLED,		"cancelled") \
+	EM(1, RDS_DISCARD_CANCELLED,		"cancelled") \
 	/* A message with an RDMA operation is never sent twice */ \
-	EM(RDS_DISCARD_RDMA_NOT_RESENT,		"rdma-not-resent") \
+	EM(2, RDS_DISCARD_RDMA_NOT_RESENT,	"rdma-not-resent") \
 	/* It was sent to an earlier generation of the peer */ \
-	EM(RDS_DISCARD_PEER_RESTARTED,		"peer-restarted") \
+	EM(3, RDS_DISCARD_PEER_RESTARTED,	"peer-restarted") \
 	/* Receives: a retransmission of what has already arrived */ \
-	EM(RDS_DISCARD_DUPLICATE,		"duplicate") \
-	EM(RDS_DISCARD_NO_SOCKET,		"no-socket") \
-	EM(RDS_DISCARD_SOCKET_CLOSED,		"socket-closed") \
+	EM(4, RDS_DISCARD_DUPLICATE,		"duplicate") \
+	EM(5, RDS_DISCARD_NO_SOCKET,		"no-socket") \
+	EM(6, RDS_DISCARD_SOCKET_CLOSED,	"socket-closed") \
 	/* A ping from port 0 */ \
-	EM(RDS_DISCARD_BAD_PING,		"bad-ping") \
+	EM(7, RDS_DISCARD_BAD_PING,		"bad-ping") \
 	/* A congestion map of the wrong size */ \
-	EM(RDS_DISCARD_BAD_MAP,			"bad-map")
+	EM(8, RDS_DISCARD_BAD_MAP,		"bad-map")
 
 #define RDS_COPIES(EM) \
-	EM(RDS_COPY_FROM_USER,			"from-user") \
-	EM(RDS_COPY_ZEROCOPY,			"zerocopy") \
-	EM(RDS_COPY_TO_USER,			"to-user")
+	EM(1, RDS_COPY_FROM_USER,	"from-user") \
+	EM(2, RDS_COPY_ZEROCOPY,	"zerocopy") \
+	EM(3, RDS_COPY_TO_USER,		"to-user")
+
+/* RDS tries each of these again, or drops the path. */
+#define RDS_STEPS(EM) \
+	EM(1, RDS_STEP_SEND_WORKER,	"send-worker") \
+	EM(2, RDS_STEP_RECV_WORKER,	"recv-worker") \
+	EM(3, RDS_STEP_TCP_READ,	"tcp-read")
+
+#define RDS_RDMA_REFUSALS(EM) \
+	/* Memory that is paged on demand could not be registered */ \
+	EM(1, RDS_RDMA_REFUSE_ODP,	"odp") \
+	/* The local buffers are longer than the remote one */ \
+	EM(2, RDS_RDMA_REFUSE_LENGTH,	"length")
 
 #define RDS_NOTIFY_STATUSES(EM) \
-	EM(RDS_RDMA_SUCCESS,			"success") \
-	EM(RDS_RDMA_REMOTE_ERROR,		"remote-error") \
-	EM(RDS_RDMA_CANCELED,			"canceled") \
-	EM(RDS_RDMA_DROPPED,			"dropped") \
-	EM(RDS_RDMA_OTHER_ERROR,		"other-error")
+	EM(0, RDS_RDMA_SUCCESS,		"success") \
+	EM(1, RDS_RDMA_REMOTE_ERROR,	"remote-error") \
+	EM(2, RDS_RDMA_CANCELED,	"canceled") \
+	EM(3, RDS_RDMA_DROPPED,		"dropped") \
+	EM(4, RDS_RDMA_OTHER_ERROR,	"other-error")
 
 #define RDS_MESSAGE_FIELDS(cp, hdr) \
 	__field(u64, conn) \
@@ -65,13 +77,12 @@
 #ifndef _TRACE_RDS_DATA_ONCE
 #define _TRACE_RDS_DATA_ONCE
 
-RDMA_TRACE_ENUM(rds_discard, RDS_DISCARDS);
-RDMA_TRACE_ENUM(rds_copy, RDS_COPIES);
+RDS_TRACE_ENUM(rds_discard, RDS_DISCARDS);
+RDS_TRACE_ENUM(rds_copy, RDS_COPIES);
+RDS_TRACE_ENUM(rds_step, RDS_STEPS);
+RDS_TRACE_ENUM(rds_rdma_refusal, RDS_RDMA_REFUSALS);
 
 #endif /* _TRACE_RDS_DATA_ONCE */
-
-RDMA_TRACE_EXPORT(RDS_DISCARDS)
-RDMA_TRACE_EXPORT(RDS_COPIES)
 
 /* The caller of each event with a backlog holds cp_lock. */
 DECLARE_EVENT_CLASS(rds_send_class,
@@ -133,7 +144,7 @@ TRACE_EVENT(rds_send_dropped,
 	),
 
 	RDS_MESSAGE_PRINTK(" reason=%s queued=%u unacked=%u",
-		rdma_show_label(__entry->reason, RDS_DISCARDS),
+		rds_show_label(__entry->reason, RDS_DISCARDS),
 		__entry->queued, __entry->unacked)
 );
 
@@ -213,14 +224,16 @@ TRACE_EVENT(rds_recv_message,
 	TP_STRUCT__entry(
 		RDS_MESSAGE_FIELDS(cp, hdr)
 		__field(u8, resent)
+		__field(u8, flags)
 	),
 
 	TP_fast_assign(
 		RDS_MESSAGE_ASSIGN(cp, hdr);
 		__entry->resent = !!(hdr->h_flags & RDS_FLAG_RETRANSMITTED);
+		__entry->flags = hdr->h_flags;
 	),
 
-	RDS_MESSAGE_PRINTK(" resent=%u", __entry->resent)
+	RDS_MESSAGE_PRINTK(" resent=%u flags=0x%02x", __entry->resent, __entry->flags)
 );
 
 TRACE_EVENT(rds_recv_dropped,
@@ -239,7 +252,33 @@ TRACE_EVENT(rds_recv_dropped,
 		__entry->reason = reason;
 	),
 
-	RDS_MESSAGE_PRINTK(" reason=%s", rdma_show_label(__entry->reason, RDS_DISCARDS))
+	RDS_MESSAGE_PRINTK(" reason=%s", rds_show_label(__entry->reason, RDS_DISCARDS))
+);
+
+TRACE_EVENT_CONDITION(rds_step_failed,
+	TP_PROTO(const struct rds_conn_path *cp, enum rds_step step, int error),
+
+	TP_ARGS(cp, step, error),
+
+	TP_CONDITION(error < 0),
+
+	TP_STRUCT__entry(
+		__field(u64, conn)
+		__field(int, error)
+		__field(u8, path)
+		__field(u8, step)
+	),
+
+	TP_fast_assign(
+		__entry->conn = cp->cp_conn->c_id;
+		__entry->error = error;
+		__entry->path = cp->cp_index;
+		__entry->step = step;
+	),
+
+	TP_printk("conn=%llu path=%u step=%s error=%d",
+		__entry->conn, __entry->path, rds_show_label(__entry->step, RDS_STEPS),
+		__entry->error)
 );
 
 /* @copied is short if the buffer was, and negative after a fault. */
@@ -266,8 +305,36 @@ TRACE_EVENT(rds_payload_copy,
 	),
 
 	TP_printk("conn=%llu sock=%llu kind=%s len=%u copied=%d",
-		__entry->conn, __entry->sock, rdma_show_label(__entry->kind, RDS_COPIES),
+		__entry->conn, __entry->sock, rds_show_label(__entry->kind, RDS_COPIES),
 		__entry->len, __entry->copied)
+);
+
+/* sendmsg() fails, with an errno that may hide @error. */
+TRACE_EVENT(rds_rdma_refused,
+	TP_PROTO(const struct rds_sock *rs, enum rds_rdma_refusal refusal, int error,
+		 u64 len, u64 remote_len),
+
+	TP_ARGS(rs, refusal, error, len, remote_len),
+
+	TP_STRUCT__entry(
+		__field(u64, sock)
+		__field(u64, len)
+		__field(u64, remote_len)
+		__field(int, error)
+		__field(u8, refusal)
+	),
+
+	TP_fast_assign(
+		__entry->sock = rs->rs_id;
+		__entry->len = len;
+		__entry->remote_len = remote_len;
+		__entry->error = error;
+		__entry->refusal = refusal;
+	),
+
+	TP_printk("sock=%llu refusal=%s error=%d len=%llu remote_len=%llu",
+		__entry->sock, rds_show_label(__entry->refusal, RDS_RDMA_REFUSALS),
+		__entry->error, __entry->len, __entry->remote_len)
 );
 
 TRACE_EVENT(rds_rdma_notify,
@@ -291,7 +358,7 @@ TRACE_EVENT(rds_rdma_notify,
 
 	TP_printk("conn=%llu seq=%llu token=%llu status=%s",
 		__entry->conn, __entry->seq, __entry->token,
-		rdma_show_label(__entry->status, RDS_NOTIFY_STATUSES))
+		rds_show_label(__entry->status, RDS_NOTIFY_STATUSES))
 );
 
 TRACE_EVENT(rds_mr_get,

@@ -9,82 +9,79 @@
 #define _TRACE_RDS_DROP_H
 
 #include <linux/tracepoint.h>
-#include <trace/misc/rds.h>
+#include <trace/misc/rds_path.h>
 
 /* One for each place that drops a path. */
 #define RDS_DROP_REASONS(EM) \
 	/* The module is being unloaded, or the namespace deleted */ \
-	EM(RDS_DROP_DESTROYED,			"destroyed") \
+	EM(1, RDS_DROP_DESTROYED,		"destroyed") \
 	/* The shutdown worker found a state that it did not expect: the status */ \
-	EM(RDS_DROP_SHUTDOWN_STATE,		"shutdown-state") \
-	EM(RDS_DROP_SHUTDOWN_UNFINISHED,	"shutdown-unfinished") \
+	EM(2, RDS_DROP_SHUTDOWN_STATE,		"shutdown-state") \
+	EM(3, RDS_DROP_SHUTDOWN_UNFINISHED,	"shutdown-unfinished") \
 	/* The transport had connected, or failed to, but the path had moved on */ \
-	EM(RDS_DROP_LATE_CONNECT,		"late-connect") \
-	EM(RDS_DROP_LATE_FAILURE,		"late-failure") \
+	EM(4, RDS_DROP_LATE_CONNECT,		"late-connect") \
+	EM(5, RDS_DROP_LATE_FAILURE,		"late-failure") \
 	/* The RDMA CM reported this event, with this status */ \
-	EM(RDS_DROP_ADDR_ERROR,			"addr-error") \
-	EM(RDS_DROP_ROUTE_ERROR,		"route-error") \
-	EM(RDS_DROP_CONNECT_ERROR,		"connect-error") \
-	EM(RDS_DROP_UNREACHABLE,		"unreachable") \
-	EM(RDS_DROP_REJECTED,			"rejected") \
-	EM(RDS_DROP_DISCONNECTED,		"disconnected") \
-	EM(RDS_DROP_TIMEWAIT_EXIT,		"timewait-exit") \
-	EM(RDS_DROP_ADDRESS_CHANGE,		"address-change") \
-	EM(RDS_DROP_CM_DEVICE_REMOVAL,		"cm-device-removal") \
+	EM(6, RDS_DROP_ADDR_ERROR,		"addr-error") \
+	EM(7, RDS_DROP_ROUTE_ERROR,		"route-error") \
+	EM(8, RDS_DROP_CONNECT_ERROR,		"connect-error") \
+	EM(9, RDS_DROP_UNREACHABLE,		"unreachable") \
+	EM(10, RDS_DROP_REJECTED,		"rejected") \
+	EM(11, RDS_DROP_DISCONNECTED,		"disconnected") \
+	EM(12, RDS_DROP_TIMEWAIT_EXIT,		"timewait-exit") \
+	EM(13, RDS_DROP_ADDRESS_CHANGE,		"address-change") \
+	EM(14, RDS_DROP_CM_DEVICE_REMOVAL,	"cm-device-removal") \
 	/* The device is being removed, or is already gone */ \
-	EM(RDS_DROP_DEVICE_REMOVAL,		"device-removal") \
-	EM(RDS_DROP_DEVICE_GONE,		"device-gone") \
+	EM(15, RDS_DROP_DEVICE_REMOVAL,		"device-removal") \
+	EM(16, RDS_DROP_DEVICE_GONE,		"device-gone") \
 	/* The address is on a device that is neither InfiniBand nor RoCE */ \
-	EM(RDS_DROP_NOT_IB,			"not-ib") \
+	EM(17, RDS_DROP_NOT_IB,			"not-ib") \
 	/* A route was resolved for an earlier attempt */ \
-	EM(RDS_DROP_OLD_CM_ID,			"old-cm-id") \
+	EM(18, RDS_DROP_OLD_CM_ID,		"old-cm-id") \
 	/* This call failed; the status is its errno */ \
-	EM(RDS_DROP_RESOLVE_ROUTE,		"resolve-route") \
-	EM(RDS_DROP_CONNECT_SETUP,		"connect-setup") \
-	EM(RDS_DROP_CONNECT,			"connect") \
-	EM(RDS_DROP_ACCEPT_SETUP,		"accept-setup") \
-	EM(RDS_DROP_ACCEPT,			"accept") \
-	EM(RDS_DROP_POST_SEND,			"post-send") \
-	EM(RDS_DROP_POST_RECV,			"post-recv") \
-	EM(RDS_DROP_POST_ACK,			"post-ack") \
+	EM(19, RDS_DROP_RESOLVE_ROUTE,		"resolve-route") \
+	EM(20, RDS_DROP_CONNECT_SETUP,		"connect-setup") \
+	EM(21, RDS_DROP_CONNECT,		"connect") \
+	EM(22, RDS_DROP_ACCEPT_SETUP,		"accept-setup") \
+	EM(23, RDS_DROP_ACCEPT,			"accept") \
+	EM(24, RDS_DROP_POST_SEND,		"post-send") \
+	EM(25, RDS_DROP_POST_RECV,		"post-recv") \
+	EM(26, RDS_DROP_POST_ACK,		"post-ack") \
 	/* The peer chose a version that is no longer supported */ \
-	EM(RDS_DROP_OLD_VERSION,		"old-version") \
+	EM(27, RDS_DROP_OLD_VERSION,		"old-version") \
 	/* The peer asked for a new connection while this one was up */ \
-	EM(RDS_DROP_STALE,			"stale") \
+	EM(28, RDS_DROP_STALE,			"stale") \
 	/* The status is an ib_event_type */ \
-	EM(RDS_DROP_QP_EVENT,			"qp-event") \
+	EM(29, RDS_DROP_QP_EVENT,		"qp-event") \
 	/* The status is an ib_wc_status */ \
-	EM(RDS_DROP_SEND_COMPLETION,		"send-completion") \
-	EM(RDS_DROP_RECV_COMPLETION,		"recv-completion") \
-	EM(RDS_DROP_FRMR_COMPLETION,		"frmr-completion") \
+	EM(30, RDS_DROP_SEND_COMPLETION,	"send-completion") \
+	EM(31, RDS_DROP_RECV_COMPLETION,	"recv-completion") \
+	EM(32, RDS_DROP_FRMR_COMPLETION,	"frmr-completion") \
 	/* A Receive completed with another opcode: the status */ \
-	EM(RDS_DROP_RECV_OPCODE,		"recv-opcode") \
+	EM(33, RDS_DROP_RECV_OPCODE,		"recv-opcode") \
 	/* What arrived is not RDS; the status is its length */ \
-	EM(RDS_DROP_SHORT_HEADER,		"short-header") \
-	EM(RDS_DROP_BAD_CHECKSUM,		"bad-checksum") \
-	EM(RDS_DROP_FRAGMENT_MISMATCH,		"fragment-mismatch") \
-	EM(RDS_DROP_SHORT_FRAGMENT,		"short-fragment") \
+	EM(34, RDS_DROP_SHORT_HEADER,		"short-header") \
+	EM(35, RDS_DROP_BAD_CHECKSUM,		"bad-checksum") \
+	EM(36, RDS_DROP_FRAGMENT_MISMATCH,	"fragment-mismatch") \
+	EM(37, RDS_DROP_SHORT_FRAGMENT,		"short-fragment") \
 	/* The higher address connected, only to make the lower one do so */ \
-	EM(RDS_DROP_TCP_DIRECTION,		"tcp-direction") \
+	EM(38, RDS_DROP_TCP_DIRECTION,		"tcp-direction") \
 	/* An accepted socket came to replace one of a path that had moved on */ \
-	EM(RDS_DROP_TCP_DUEL,			"tcp-duel") \
+	EM(39, RDS_DROP_TCP_DUEL,		"tcp-duel") \
 	/* The peer sent a FIN */ \
-	EM(RDS_DROP_TCP_PEER_CLOSED,		"tcp-peer-closed") \
+	EM(40, RDS_DROP_TCP_PEER_CLOSED,	"tcp-peer-closed") \
 	/* The socket closed, or a send on it failed; the status is the errno */ \
-	EM(RDS_DROP_TCP_CLOSED,			"tcp-closed") \
-	EM(RDS_DROP_TCP_SEND,			"tcp-send") \
+	EM(41, RDS_DROP_TCP_CLOSED,		"tcp-closed") \
+	EM(42, RDS_DROP_TCP_SEND,		"tcp-send") \
 	/* rds_tcp_sndbuf or rds_tcp_rcvbuf was written */ \
-	EM(RDS_DROP_TCP_SYSCTL,			"tcp-sysctl")
+	EM(43, RDS_DROP_TCP_SYSCTL,		"tcp-sysctl")
 
 #ifndef _TRACE_RDS_DROP_ONCE
 #define _TRACE_RDS_DROP_ONCE
 
-RDMA_TRACE_ENUM(rds_drop_reason, RDS_DROP_REASONS);
+RDS_TRACE_ENUM(rds_drop_reason, RDS_DROP_REASONS);
 
 #endif /* _TRACE_RDS_DROP_ONCE */
-
-RDS_TRACE_EXPORT_SHARED
-RDMA_TRACE_EXPORT(RDS_DROP_REASONS)
 
 /* Only the @first drop since the path began to connect can be the cause. */
 TRACE_EVENT(rds_drop,
@@ -108,7 +105,7 @@ TRACE_EVENT(rds_drop,
 	),
 
 	RDS_PATH_PRINTK("reason=%s status=%d first=%u",
-		rdma_show_label(__entry->reason, RDS_DROP_REASONS),
+		rds_show_label(__entry->reason, RDS_DROP_REASONS),
 		__entry->status, __entry->first)
 );
 

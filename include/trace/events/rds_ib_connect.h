@@ -13,29 +13,33 @@
 #include <trace/misc/rds.h>
 
 #define RDS_IB_QUEUES(EM) \
-	EM(RDS_IB_QUEUE_SEND,			"send") \
-	EM(RDS_IB_QUEUE_RECV,			"recv")
+	EM(1, RDS_IB_QUEUE_SEND,	"send") \
+	EM(2, RDS_IB_QUEUE_RECV,	"recv")
+
+/* RDS runs on the first, which includes RoCE, and not on iWARP. */
+#define RDS_IB_NODE_TYPES(EM) \
+	EM(1, RDMA_NODE_IB_CA,	"ca") \
+	EM(4, RDMA_NODE_RNIC,	"rnic")
 
 /* Each step is traced as it begins, so the last one is what a hang is in. */
 #define RDS_IB_DRAIN_STEPS(EM) \
-	EM(RDS_IB_DRAIN_DISCONNECT,		"disconnect") \
+	EM(1, RDS_IB_DRAIN_DISCONNECT,	"disconnect") \
 	/* Until every Receive, signalled Send and registration has completed */ \
-	EM(RDS_IB_DRAIN_WAIT,			"wait") \
-	EM(RDS_IB_DRAIN_RELEASE,		"release")
+	EM(2, RDS_IB_DRAIN_WAIT,	"wait") \
+	EM(3, RDS_IB_DRAIN_RELEASE,	"release")
 
 /* @id is the connection's CM id, or NULL where that may be going away. */
 #define RDS_IB_FIELDS(ic, id) \
 	RDS_PATH_FIELDS((ic)->conn->c_path) \
-	__string(device, rdma_trace_device(id)) \
+	__dynamic_array(char, device, rds_ib_trace_device_room(id)) \
 	__field(u32, qpn) \
 	__field(u32, cm_id)
 
 #define RDS_IB_ASSIGN(ic, id) \
 	do { \
-		RDS_PATH_ASSIGN((ic)->conn->c_path); \
-		__assign_str(device); \
-		__entry->qpn = (ic)->i_qpn; \
-		__entry->cm_id = rdma_trace_cm_id(id); \
+		BUILD_BUG_ON(offsetof(typeof(*__entry), cm_id) != \
+			     offsetof(struct rds_ib_record, cm_id)); \
+		rds_ib_trace_conn((void *)__entry, ic, id); \
 	} while (0)
 
 #define RDS_IB_PRINTK(format, args...) \
@@ -86,9 +90,20 @@
 
 enum rds_refusal;
 
-RDMA_TRACE_ENUM(rds_ib_queue, RDS_IB_QUEUES);
-RDMA_TRACE_ENUM(rds_ib_drain_step, RDS_IB_DRAIN_STEPS);
+RDS_TRACE_ENUM(rds_ib_queue, RDS_IB_QUEUES);
+RDS_TRACE_ENUM(rds_ib_drain_step, RDS_IB_DRAIN_STEPS);
 
+/* The start of a record with RDS_IB_FIELDS. */
+struct rds_ib_record {
+	struct rds_path_record	path;
+	u32			device;
+	u32			qpn;
+	u32			cm_id;
+};
+
+unsigned int rds_ib_trace_device_room(const struct rdma_cm_id *id);
+void rds_ib_trace_conn(struct rds_ib_record *record, const struct rds_ib_connection *ic,
+		       const struct rdma_cm_id *id);
 void rds_ib_trace_request(const struct rdma_cm_id *id, const struct rdma_cm_event *event,
 			  bool isv6, u32 agreed);
 void rds_ib_trace_refusal(const struct rdma_cm_id *id, const struct rds_connection *conn,
@@ -104,10 +119,8 @@ static inline bool rds_ib_trace_starved(const struct rds_ib_connection *ic)
 
 #endif /* _TRACE_RDS_IB_CONNECT_ONCE */
 
-RDS_TRACE_EXPORT_SHARED
-RDMA_TRACE_EXPORT(RDMA_TRACE_REJECTS)
-RDMA_TRACE_EXPORT(RDS_IB_QUEUES)
-RDMA_TRACE_EXPORT(RDS_IB_DRAIN_STEPS)
+RDMA_TRACE_EXPORT_REJECTS
+RDMA_TRACE_CHECK(RDS_IB_NODE_TYPES)
 
 TRACE_EVENT(rds_ib_device,
 	TP_PROTO(const struct rds_ib_device *dev),
@@ -135,6 +148,31 @@ TRACE_EVENT(rds_ib_device,
 	TP_printk("device=%s max_wrs=%u max_sge=%u max_8k_mrs=%u max_1m_mrs=%u vectors=%u",
 		__get_str(device), __entry->max_wrs, __entry->max_sge,
 		__entry->max_8k_mrs, __entry->max_1m_mrs, __entry->vectors)
+);
+
+/* A socket asks for @addr.  @node_type is that of its device, or 0 if it has none. */
+TRACE_EVENT(rds_ib_address_check,
+	TP_PROTO(const struct in6_addr *addr, u32 scope_id, u8 node_type, int error),
+
+	TP_ARGS(addr, scope_id, node_type, error),
+
+	TP_STRUCT__entry(
+		__rds_addr(local, addr, RDS_NO_PORT)
+		__field(u32, scope_id)
+		__field(int, error)
+		__field(u8, node_type)
+	),
+
+	TP_fast_assign(
+		__assign_rds_addr(local, addr, RDS_NO_PORT);
+		__entry->scope_id = scope_id;
+		__entry->error = error;
+		__entry->node_type = node_type;
+	),
+
+	TP_printk("local=%s scope_id=%u node_type=%s error=%d",
+		__get_str(local), __entry->scope_id,
+		rds_show_label(__entry->node_type, RDS_IB_NODE_TYPES), __entry->error)
 );
 
 TRACE_EVENT(rds_ib_cm_event,
@@ -186,6 +224,8 @@ TRACE_EVENT(rds_ib_request,
 	TP_ARGS(id, offered, agreed, tos),
 
 	TP_STRUCT__entry(
+		__field(u64, peer_guid)
+		__field(u64, local_guid)
 		__sockaddr_string(peer, rdma_trace_peer(id))
 		__sockaddr_string(local, rdma_trace_local(id))
 		__string(device, rdma_trace_device(id))
@@ -196,6 +236,8 @@ TRACE_EVENT(rds_ib_request,
 	),
 
 	TP_fast_assign(
+		__entry->peer_guid = be64_to_cpu(id->route.path_rec->dgid.global.interface_id);
+		__entry->local_guid = be64_to_cpu(id->route.path_rec->sgid.global.interface_id);
 		__assign_sockaddr_string(peer, rdma_trace_peer(id));
 		__assign_sockaddr_string(local, rdma_trace_local(id));
 		__assign_str(device);
@@ -205,9 +247,11 @@ TRACE_EVENT(rds_ib_request,
 		__entry->tos = tos;
 	),
 
-	TP_printk("peer=%s offered=%s agreed=%s local=%s tos=%u device=%s cm_id=%u",
+	TP_printk("peer=%s offered=%s agreed=%s local=%s tos=%u device=%s cm_id=%u "
+		"peer_guid=0x%016llx local_guid=0x%016llx",
 		__get_str(peer), __entry->offered, __entry->agreed, __get_str(local),
-		__entry->tos, __get_str(device), __entry->cm_id)
+		__entry->tos, __get_str(device), __entry->cm_id,
+		__entry->peer_guid, __entry->local_guid)
 );
 
 TRACE_EVENT(rds_ib_negotiated,
@@ -232,7 +276,7 @@ TRACE_EVENT(rds_ib_negotiated,
 	),
 
 	RDS_IB_PRINTK("role=%s agreed=%s frag_size=%u " RDS_IB_SHAPE_FORMAT,
-		rdma_show_label(__entry->role, RDS_TRACE_ROLES), __entry->agreed,
+		rds_show_label(__entry->role, RDS_TRACE_ROLES), __entry->agreed,
 		__entry->frag_size, RDS_IB_SHAPE_ARGS)
 );
 
@@ -325,7 +369,7 @@ TRACE_EVENT_CONDITION(rds_ib_wc_error,
 	),
 
 	RDS_IB_PRINTK("queue=%s wc_status=%s vendor_err=0x%x",
-		rdma_show_label(__entry->queue, RDS_IB_QUEUES),
+		rds_show_label(__entry->queue, RDS_IB_QUEUES),
 		rdma_show_wc_status(__entry->wc_status), __entry->vendor_err)
 );
 
@@ -351,7 +395,7 @@ TRACE_EVENT(rds_ib_drain,
 	),
 
 	RDS_IB_PRINTK("step=%s signaled=%u recv_posted=%u mrs=%u",
-		rdma_show_label(__entry->step, RDS_IB_DRAIN_STEPS),
+		rds_show_label(__entry->step, RDS_IB_DRAIN_STEPS),
 		__entry->signaled, __entry->recv_posted, __entry->mrs)
 );
 

@@ -16,31 +16,28 @@
 #include <trace/misc/rds.h>
 
 #define RDS_IB_OPS(EM) \
-	EM(RDS_IB_OP_SEND,			"send") \
-	EM(RDS_IB_OP_RDMA_READ,			"rdma-read") \
-	EM(RDS_IB_OP_RDMA_WRITE,		"rdma-write") \
-	EM(RDS_IB_OP_COMPARE_SWAP,		"compare-swap") \
-	EM(RDS_IB_OP_FETCH_ADD,			"fetch-add")
+	EM(1, RDS_IB_OP_SEND,		"send") \
+	EM(2, RDS_IB_OP_RDMA_READ,	"rdma-read") \
+	EM(3, RDS_IB_OP_RDMA_WRITE,	"rdma-write") \
+	EM(4, RDS_IB_OP_COMPARE_SWAP,	"compare-swap") \
+	EM(5, RDS_IB_OP_FETCH_ADD,	"fetch-add")
 
 #define RDS_IB_BLOCKS(EM) \
-	EM(RDS_IB_BLOCK_RING_FULL,		"ring-full") \
-	EM(RDS_IB_BLOCK_NO_CREDITS,		"no-credits") \
-	EM(RDS_IB_BLOCK_DMA_MAP,		"dma-map")
+	EM(1, RDS_IB_BLOCK_RING_FULL,	"ring-full") \
+	EM(2, RDS_IB_BLOCK_NO_CREDITS,	"no-credits") \
+	EM(3, RDS_IB_BLOCK_DMA_MAP,	"dma-map")
 
 #ifndef _TRACE_RDS_IB_DATA_ONCE
 #define _TRACE_RDS_IB_DATA_ONCE
 
-RDMA_TRACE_ENUM(rds_ib_op, RDS_IB_OPS);
-RDMA_TRACE_ENUM(rds_ib_block, RDS_IB_BLOCKS);
+RDS_TRACE_ENUM(rds_ib_op, RDS_IB_OPS);
+RDS_TRACE_ENUM(rds_ib_block, RDS_IB_BLOCKS);
 
 #define rds_ib_rdma_op(op)	((op)->op_write ? RDS_IB_OP_RDMA_WRITE : RDS_IB_OP_RDMA_READ)
 #define rds_ib_atomic_op(op) \
 	((op)->op_type == RDS_ATOMIC_TYPE_CSWP ? RDS_IB_OP_COMPARE_SWAP : RDS_IB_OP_FETCH_ADD)
 
 #endif /* _TRACE_RDS_IB_DATA_ONCE */
-
-RDMA_TRACE_EXPORT(RDS_IB_OPS)
-RDMA_TRACE_EXPORT(RDS_IB_BLOCKS)
 
 /* These fire in the interrupt of the CQ, if the device has one. */
 DECLARE_EVENT_CLASS(rds_ib_cq_class,
@@ -76,12 +73,13 @@ DEFINE_EVENT(rds_ib_cq_class, rds_ib_recv_callback,
 /* Before the post, or the completion could come first.  @last ends the chain. */
 TRACE_EVENT(rds_ib_post_send,
 	TP_PROTO(const struct rds_ib_connection *ic, enum rds_ib_op op, u32 len,
-		 const struct rds_ib_send_work *last),
+		 const struct rds_ib_send_work *last, u64 remote_addr),
 
-	TP_ARGS(ic, op, len, last),
+	TP_ARGS(ic, op, len, last, remote_addr),
 
 	TP_STRUCT__entry(
 		__field(u64, conn)
+		__field(u64, remote_addr)
 		__field(u32, wr_id)
 		__field(u32, len)
 		__field(u32, ring_used)
@@ -91,6 +89,7 @@ TRACE_EVENT(rds_ib_post_send,
 
 	TP_fast_assign(
 		__entry->conn = ic->conn->c_id;
+		__entry->remote_addr = remote_addr;
 		__entry->wr_id = last - ic->i_sends;
 		__entry->len = len;
 		__entry->ring_used = rds_ib_trace_ring_used(&ic->i_send_ring);
@@ -98,9 +97,9 @@ TRACE_EVENT(rds_ib_post_send,
 		__entry->op = op;
 	),
 
-	TP_printk("conn=%llu op=%s wr_id=%u len=%u ring_used=%u signaled=%u",
-		__entry->conn, rdma_show_label(__entry->op, RDS_IB_OPS), __entry->wr_id,
-		__entry->len, __entry->ring_used, __entry->signaled)
+	TP_printk("conn=%llu op=%s wr_id=%u len=%u ring_used=%u signaled=%u remote_addr=0x%llx",
+		__entry->conn, rds_show_label(__entry->op, RDS_IB_OPS), __entry->wr_id,
+		__entry->len, __entry->ring_used, __entry->signaled, __entry->remote_addr)
 );
 
 TRACE_EVENT(rds_ib_post_failed,
@@ -125,7 +124,7 @@ TRACE_EVENT(rds_ib_post_failed,
 	),
 
 	TP_printk("conn=%llu op=%s error=%d ring_used=%u signaled=%u",
-		__entry->conn, rdma_show_label(__entry->op, RDS_IB_OPS), __entry->error,
+		__entry->conn, rds_show_label(__entry->op, RDS_IB_OPS), __entry->error,
 		__entry->ring_used, __entry->signaled)
 );
 
@@ -160,12 +159,13 @@ TRACE_EVENT(rds_ib_send_done,
 
 TRACE_EVENT(rds_ib_rdma_done,
 	TP_PROTO(const struct rds_ib_connection *ic, enum rds_ib_op op, u32 len,
-		 u32 key, int status),
+		 u32 key, u64 remote_addr, int status),
 
-	TP_ARGS(ic, op, len, key, status),
+	TP_ARGS(ic, op, len, key, remote_addr, status),
 
 	TP_STRUCT__entry(
 		__field(u64, conn)
+		__field(u64, remote_addr)
 		__field(u32, len)
 		__field(u32, key)
 		__field(unsigned int, status)
@@ -176,13 +176,14 @@ TRACE_EVENT(rds_ib_rdma_done,
 		__entry->conn = ic->conn->c_id;
 		__entry->len = len;
 		__entry->key = key;
+		__entry->remote_addr = remote_addr;
 		__entry->status = status;
 		__entry->op = op;
 	),
 
-	TP_printk("conn=%llu op=%s len=%u key=0x%08x status=%s",
-		__entry->conn, rdma_show_label(__entry->op, RDS_IB_OPS), __entry->len,
-		__entry->key, rdma_show_wc_status(__entry->status))
+	TP_printk("conn=%llu op=%s len=%u key=0x%08x status=%s remote_addr=0x%llx",
+		__entry->conn, rds_show_label(__entry->op, RDS_IB_OPS), __entry->len,
+		__entry->key, rdma_show_wc_status(__entry->status), __entry->remote_addr)
 );
 
 TRACE_EVENT(rds_ib_send_blocked,
@@ -207,7 +208,7 @@ TRACE_EVENT(rds_ib_send_blocked,
 	),
 
 	TP_printk("conn=%llu reason=%s ring_used=%u signaled=%u credits=%u",
-		__entry->conn, rdma_show_label(__entry->reason, RDS_IB_BLOCKS),
+		__entry->conn, rds_show_label(__entry->reason, RDS_IB_BLOCKS),
 		__entry->ring_used, __entry->signaled, __entry->credits)
 );
 

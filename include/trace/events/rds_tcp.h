@@ -13,15 +13,15 @@
 #include <trace/misc/rds.h>
 
 #define RDS_TCP_STATES(EM) \
-	EM(TCP_ESTABLISHED,	"established") \
-	EM(TCP_SYN_SENT,	"syn-sent") \
-	EM(TCP_SYN_RECV,	"syn-recv") \
-	EM(TCP_FIN_WAIT1,	"fin-wait1") \
-	EM(TCP_FIN_WAIT2,	"fin-wait2") \
-	EM(TCP_CLOSE,		"close") \
-	EM(TCP_CLOSE_WAIT,	"close-wait") \
-	EM(TCP_LAST_ACK,	"last-ack") \
-	EM(TCP_CLOSING,		"closing")
+	EM(1, TCP_ESTABLISHED,	"established") \
+	EM(2, TCP_SYN_SENT,	"syn-sent") \
+	EM(3, TCP_SYN_RECV,	"syn-recv") \
+	EM(4, TCP_FIN_WAIT1,	"fin-wait1") \
+	EM(5, TCP_FIN_WAIT2,	"fin-wait2") \
+	EM(7, TCP_CLOSE,	"close") \
+	EM(8, TCP_CLOSE_WAIT,	"close-wait") \
+	EM(9, TCP_LAST_ACK,	"last-ack") \
+	EM(11, TCP_CLOSING,	"closing")
 
 #ifndef _TRACE_RDS_TCP_ONCE
 #define _TRACE_RDS_TCP_ONCE
@@ -37,8 +37,7 @@ static inline u32 rds_tcp_trace_in_flight(const struct sock *sk)
 
 #endif /* _TRACE_RDS_TCP_ONCE */
 
-RDS_TRACE_EXPORT_SHARED
-RDMA_TRACE_EXPORT(RDS_TCP_STATES)
+RDMA_TRACE_CHECK(RDS_TCP_STATES)
 
 DECLARE_EVENT_CLASS(rds_tcp_socket_class,
 	TP_PROTO(const struct rds_conn_path *cp, const struct sock *sk),
@@ -62,7 +61,7 @@ DECLARE_EVENT_CLASS(rds_tcp_socket_class,
 	),
 
 	RDS_PATH_PRINTK("tcp_state=%s error=%d local_port=%u peer_port=%u",
-		rdma_show_label(__entry->tcp_state, RDS_TCP_STATES), __entry->error,
+		rds_show_label(__entry->tcp_state, RDS_TCP_STATES), __entry->error,
 		__entry->local_port, __entry->peer_port)
 );
 
@@ -72,6 +71,12 @@ DEFINE_EVENT(rds_tcp_socket_class, rds_tcp_accepted,
 );
 
 DEFINE_EVENT(rds_tcp_socket_class, rds_tcp_state_change,
+	TP_PROTO(const struct rds_conn_path *cp, const struct sock *sk),
+	TP_ARGS(cp, sk)
+);
+
+/* The teardown shuts the socket down.  It is over when the path is down. */
+DEFINE_EVENT(rds_tcp_socket_class, rds_tcp_shutdown,
 	TP_PROTO(const struct rds_conn_path *cp, const struct sock *sk),
 	TP_ARGS(cp, sk)
 );
@@ -105,7 +110,7 @@ TRACE_EVENT(rds_tcp_state,
 
 	RDS_PATH_PRINTK("tcp_state=%s una=%u in_flight=%u mss=%u retransmits=%u "
 		"local_port=%u peer_port=%u",
-		rdma_show_label(__entry->tcp_state, RDS_TCP_STATES), __entry->una,
+		rds_show_label(__entry->tcp_state, RDS_TCP_STATES), __entry->una,
 		__entry->in_flight, __entry->mss, __entry->retransmits,
 		__entry->local_port, __entry->peer_port)
 );

@@ -9,7 +9,7 @@
 #define _TRACE_RPCRDMA_CALLS_H
 
 #include <linux/tracepoint.h>
-#include <trace/misc/rpcrdma_conn.h>
+#include <trace/misc/rpcrdma_shape.h>
 
 DECLARE_EVENT_CLASS(xprtrdma_call_class,
 	TP_PROTO(const struct rpcrdma_xprt *r_xprt, const struct rpc_rqst *rqst,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * How an RPC-over-RDMA client connects, and why it could not.
+ * How an RPC-over-RDMA client connects.
  */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM rpcrdma
@@ -10,87 +10,22 @@
 
 #include <linux/tracepoint.h>
 #include <trace/misc/rdma.h>
-#include <trace/misc/rpcrdma_conn.h>
-
-#define XPRTRDMA_STAGES(EM) \
-	EM(XPRTRDMA_STAGE_ADDRESS,	"address") \
-	EM(XPRTRDMA_STAGE_ROUTE,	"route") \
-	EM(XPRTRDMA_STAGE_LIMITS,	"limits") \
-	EM(XPRTRDMA_STAGE_RESOURCES,	"resources") \
-	EM(XPRTRDMA_STAGE_HANDSHAKE,	"handshake") \
-	EM(XPRTRDMA_STAGE_SETUP,	"setup")
-
-/* Why a connect failed, and the one stage in which that can happen. */
-#define XPRTRDMA_FAILURES(EM) \
-	/* No memory for the endpoint or its CM id */ \
-	EM(XPRTRDMA_FAIL_ENDPOINT,	"endpoint",		ADDRESS) \
-	EM(XPRTRDMA_FAIL_CM_ID,		"cm-id",		ADDRESS) \
-	/* The CM refused the request, reported an error, or took too long */ \
-	EM(XPRTRDMA_FAIL_RESOLVE_ADDR,	"resolve-addr",		ADDRESS) \
-	EM(XPRTRDMA_FAIL_ADDR_ERROR,	"addr-error",		ADDRESS) \
-	EM(XPRTRDMA_FAIL_ADDR_WAIT,	"addr-wait",		ADDRESS) \
-	EM(XPRTRDMA_FAIL_RESOLVE_ROUTE,	"resolve-route",	ROUTE) \
-	EM(XPRTRDMA_FAIL_ROUTE_ERROR,	"route-error",		ROUTE) \
-	EM(XPRTRDMA_FAIL_ROUTE_WAIT,	"route-wait",		ROUTE) \
-	/* The device is going away, or no memory to watch for that */ \
-	EM(XPRTRDMA_FAIL_WATCH_DEVICE,	"watch-device",		ROUTE) \
-	/* The device lacks FRWR, or this attribute of it is too small */ \
-	EM(XPRTRDMA_FAIL_NO_FRWR,	"no-frwr",		LIMITS) \
-	EM(XPRTRDMA_FAIL_MAX_SEND_SGE,	"max-send-sge",		LIMITS) \
-	EM(XPRTRDMA_FAIL_MAX_QP_WR,	"max-qp-wr",		LIMITS) \
-	EM(XPRTRDMA_FAIL_MAX_FRWR_PAGES, "max-frwr-pages",	LIMITS) \
-	/* The device could not create this */ \
-	EM(XPRTRDMA_FAIL_SEND_CQ,	"send-cq",		RESOURCES) \
-	EM(XPRTRDMA_FAIL_RECV_CQ,	"recv-cq",		RESOURCES) \
-	EM(XPRTRDMA_FAIL_PD,		"pd",			RESOURCES) \
-	EM(XPRTRDMA_FAIL_QP,		"qp",			RESOURCES) \
-	/* rdma_connect() failed at once */ \
-	EM(XPRTRDMA_FAIL_CONNECT,	"connect",		HANDSHAKE) \
-	/* The CM event of that name */ \
-	EM(XPRTRDMA_FAIL_REJECTED,	"rejected",		HANDSHAKE) \
-	EM(XPRTRDMA_FAIL_UNREACHABLE,	"unreachable",		HANDSHAKE) \
-	EM(XPRTRDMA_FAIL_CONNECT_ERROR,	"connect-error",	HANDSHAKE) \
-	/* A disconnect or an address change overtook the handshake */ \
-	EM(XPRTRDMA_FAIL_ABORTED,	"aborted",		HANDSHAKE) \
-	/* Connected, but this could not be set up */ \
-	EM(XPRTRDMA_FAIL_SEND_CONTEXTS,	"send-contexts",	SETUP) \
-	EM(XPRTRDMA_FAIL_REQUESTS,	"requests",		SETUP) \
-	EM(XPRTRDMA_FAIL_WRITE_PAD,	"write-pad",		SETUP)
+#include <trace/misc/rpcrdma_shape.h>
 
 #define XPRTRDMA_STATES(EM) \
-	EM(XPRTRDMA_STATE_CONNECTED,	"connected") \
-	EM(XPRTRDMA_STATE_CONNECTING,	"connecting") \
-	EM(XPRTRDMA_STATE_CLOSING,	"closing") \
-	EM(XPRTRDMA_STATE_CLOSED,	"closed")
+	EM(1, XPRTRDMA_STATE_CONNECTED,		"connected") \
+	EM(2, XPRTRDMA_STATE_CONNECTING,	"connecting") \
+	EM(3, XPRTRDMA_STATE_CLOSING,		"closing") \
+	EM(4, XPRTRDMA_STATE_CLOSED,		"closed")
 
 #ifndef _TRACE_RPCRDMA_CONNECT_ONCE
 #define _TRACE_RPCRDMA_CONNECT_ONCE
 
-RDMA_TRACE_ENUM(xprtrdma_stage, XPRTRDMA_STAGES);
-RDMA_TRACE_ENUM(xprtrdma_failure, XPRTRDMA_FAILURES);
-RDMA_TRACE_ENUM(xprtrdma_state, XPRTRDMA_STATES);
-
-#define XPRTRDMA_FAILURE_STAGE(constant, label, stage) \
-	[constant] = XPRTRDMA_STAGE_##stage,
-
-static inline unsigned int xprtrdma_failure_stage(enum xprtrdma_failure reason)
-{
-	static const u8 stages[] = { XPRTRDMA_FAILURES(XPRTRDMA_FAILURE_STAGE) };
-
-	return reason < ARRAY_SIZE(stages) ? stages[reason] : 0;
-}
-
-void rpcrdma_connect_failed(struct rpcrdma_ep *ep, enum xprtrdma_failure reason,
-			    int error);
+RPCRDMA_TRACE_ENUM(xprtrdma_state, XPRTRDMA_STATES);
 
 #endif /* _TRACE_RPCRDMA_CONNECT_ONCE */
 
-RDMA_TRACE_EXPORT(XPRTRDMA_STAGES)
-RDMA_TRACE_EXPORT(XPRTRDMA_FAILURES)
-RDMA_TRACE_EXPORT(XPRTRDMA_STATES)
-RDMA_TRACE_EXPORT(RPCRDMA_LIMITS)
-RDMA_TRACE_EXPORT(RDMA_TRACE_FABRICS)
-RDMA_TRACE_EXPORT(RDMA_TRACE_REJECTS)
+RDMA_TRACE_EXPORT_REJECTS
 
 TRACE_EVENT(xprtrdma_op_setport,
 	TP_PROTO(const struct rpc_xprt *xprt, u16 port),
@@ -99,18 +34,20 @@ TRACE_EVENT(xprtrdma_op_setport,
 
 	TP_STRUCT__entry(
 		__field(u32, xprt)
+		__field(u32, netns)
 		__field(u16, port)
 		__sockaddr_string(peer, &xprt->addr)
 	),
 
 	TP_fast_assign(
 		__entry->xprt = xprt->id;
+		__entry->netns = xprt->xprt_net->ns.inum;
 		__entry->port = port;
 		__assign_sockaddr_string(peer, &xprt->addr);
 	),
 
-	TP_printk("xprt=%u peer=%s port=%u",
-		  __entry->xprt, __get_str(peer), __entry->port)
+	TP_printk("xprt=%u peer=%s port=%u netns=%u",
+		  __entry->xprt, __get_str(peer), __entry->port, __entry->netns)
 );
 
 TRACE_EVENT(xprtrdma_connect_stage,
@@ -132,7 +69,7 @@ TRACE_EVENT(xprtrdma_connect_stage,
 	),
 
 	XPRTRDMA_CONN_PRINTK("stage=%s connects=%lu",
-		rdma_show_label(__entry->stage, XPRTRDMA_STAGES),
+		rpcrdma_show_label(__entry->stage, XPRTRDMA_STAGES),
 		__entry->connects)
 );
 
@@ -166,41 +103,12 @@ TRACE_EVENT(xprtrdma_connect_device,
 
 	XPRTRDMA_CONN_PRINTK("netdev=%s fabric=%s port=%u max_qp_wr=%d max_send_sge=%d max_frwr_pages=%u",
 		__entry->netdev,
-		rdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
+		rpcrdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
 		__entry->port, __entry->max_qp_wr, __entry->max_send_sge,
 		__entry->max_frwr_pages)
 );
 
-TRACE_EVENT(xprtrdma_connect_failed,
-	TP_PROTO(const struct rpcrdma_ident *ident, enum xprtrdma_failure reason,
-		 int error),
-
-	TP_ARGS(ident, reason, error),
-
-	TP_STRUCT__entry(
-		XPRTRDMA_CONN_FIELDS(ident)
-		__field(unsigned int, stage)
-		__field(unsigned int, reason)
-		__field(int, error)
-	),
-
-	TP_fast_assign(
-		XPRTRDMA_CONN_ASSIGN(ident);
-		__entry->stage = xprtrdma_failure_stage(reason);
-		__entry->reason = reason;
-		__entry->error = error;
-	),
-
-	XPRTRDMA_CONN_PRINTK("stage=%s reason=%s error=%d",
-		rdma_show_label(__entry->stage, XPRTRDMA_STAGES),
-		rdma_show_label(__entry->reason, XPRTRDMA_FAILURES),
-		__entry->error)
-);
-
-/*
- * The handler ignores these three, which can arrive after the endpoint has
- * been freed and before its CM id is.  The rdma_cma events show them.
- */
+/* The handler ignores these three.  The rdma_cma events show them. */
 TRACE_EVENT_CONDITION(xprtrdma_cm_event,
 	TP_PROTO(const struct rpcrdma_ident *ident, const struct rdma_cm_event *event),
 
@@ -297,9 +205,9 @@ TRACE_EVENT(xprtrdma_state,
 	),
 
 	XPRTRDMA_CONN_PRINTK("state=%s age_ms=%u calls=%u fabric=%s " RPCRDMA_CQ_FORMAT,
-		rdma_show_label(__entry->state, XPRTRDMA_STATES),
+		rpcrdma_show_label(__entry->state, XPRTRDMA_STATES),
 		__entry->age_ms, __entry->calls,
-		rdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
+		rpcrdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
 		RPCRDMA_CQ_ARGS)
 );
 

@@ -11,63 +11,63 @@
 #include <linux/sunrpc/svc_rdma.h>
 #include <linux/tracepoint.h>
 #include <trace/misc/rdma.h>
-#include <trace/misc/rpcrdma_conn.h>
+#include <trace/misc/rpcrdma_shape.h>
 
 #define SVCRDMA_FAILURES(EM) \
 	/* No memory for the transport */ \
-	EM(SVCRDMA_FAIL_TRANSPORT,	"transport") \
+	EM(1, SVCRDMA_FAIL_TRANSPORT,		"transport") \
 	/* The device is going away, or no memory to watch for that */ \
-	EM(SVCRDMA_FAIL_WATCH_DEVICE,	"watch-device") \
+	EM(2, SVCRDMA_FAIL_WATCH_DEVICE,	"watch-device") \
 	/* The device could not create this */ \
-	EM(SVCRDMA_FAIL_PD,		"pd") \
-	EM(SVCRDMA_FAIL_SEND_CQ,	"send-cq") \
-	EM(SVCRDMA_FAIL_RECV_CQ,	"recv-cq") \
-	EM(SVCRDMA_FAIL_QP,		"qp") \
+	EM(3, SVCRDMA_FAIL_PD,			"pd") \
+	EM(4, SVCRDMA_FAIL_SEND_CQ,		"send-cq") \
+	EM(5, SVCRDMA_FAIL_RECV_CQ,		"recv-cq") \
+	EM(6, SVCRDMA_FAIL_QP,			"qp") \
 	/* The device is none of IB, RoCE and iWARP */ \
-	EM(SVCRDMA_FAIL_FABRIC,		"fabric") \
+	EM(7, SVCRDMA_FAIL_FABRIC,		"fabric") \
 	/* The first Receives could not be allocated or posted */ \
-	EM(SVCRDMA_FAIL_RECEIVES,	"receives") \
+	EM(8, SVCRDMA_FAIL_RECEIVES,		"receives") \
 	/* The client or the device allows no RDMA Read */ \
-	EM(SVCRDMA_FAIL_READ_DEPTH,	"read-depth") \
+	EM(9, SVCRDMA_FAIL_READ_DEPTH,		"read-depth") \
 	/* rdma_accept() failed */ \
-	EM(SVCRDMA_FAIL_ACCEPT,		"accept")
+	EM(10, SVCRDMA_FAIL_ACCEPT,		"accept")
 
 #define SVCRDMA_TEARDOWNS(EM) \
 	/* The CM reported a disconnect that this side did not ask for */ \
-	EM(SVCRDMA_DOWN_PEER,		"peer") \
+	EM(1, SVCRDMA_DOWN_PEER,		"peer") \
 	/* A Work Request failed; see wc_status */ \
-	EM(SVCRDMA_DOWN_COMPLETION,	"completion-error") \
+	EM(2, SVCRDMA_DOWN_COMPLETION,		"completion-error") \
 	/* Work was flushed, and by the end of the drain nothing had said why */ \
-	EM(SVCRDMA_DOWN_FLUSHED,	"flushed") \
-	/* The device reported a fatal event on the QP */ \
-	EM(SVCRDMA_DOWN_QP_ERROR,	"qp-error") \
+	EM(3, SVCRDMA_DOWN_FLUSHED,		"flushed") \
+	/* The device reported a fatal event on the QP, and no completion said more */ \
+	EM(4, SVCRDMA_DOWN_QP_ERROR,		"qp-error") \
 	/* Receives could not be replenished */ \
-	EM(SVCRDMA_DOWN_RECEIVES,	"receives") \
+	EM(5, SVCRDMA_DOWN_RECEIVES,		"receives") \
 	/* A call's Read chunks were invalid, or could not be fetched */ \
-	EM(SVCRDMA_DOWN_READ_CHUNK,	"read-chunk") \
+	EM(6, SVCRDMA_DOWN_READ_CHUNK,		"read-chunk") \
 	/* A reply or a backchannel call could not be built or sent */ \
-	EM(SVCRDMA_DOWN_REPLY,		"reply-failed") \
-	EM(SVCRDMA_DOWN_CALLBACK,	"callback-failed") \
-	EM(SVCRDMA_DOWN_POST,		"post-failed") \
-	EM(SVCRDMA_DOWN_DEVICE_REMOVAL,	"device-removal") \
+	EM(7, SVCRDMA_DOWN_REPLY,		"reply-failed") \
+	EM(8, SVCRDMA_DOWN_CALLBACK,		"callback-failed") \
+	EM(9, SVCRDMA_DOWN_POST,		"post-failed") \
+	EM(10, SVCRDMA_DOWN_DEVICE_REMOVAL,	"device-removal") \
 	/* See svcrdma_accept_failed */ \
-	EM(SVCRDMA_DOWN_ACCEPT_FAILED,	"accept-failed") \
+	EM(11, SVCRDMA_DOWN_ACCEPT_FAILED,	"accept-failed") \
 	/* The RPC layer closed it: shutdown, idleness or a dropped request */ \
-	EM(SVCRDMA_DOWN_CLOSED,		"closed")
+	EM(12, SVCRDMA_DOWN_CLOSED,		"closed")
 
 /* Each step is traced as it begins, so the last one is what a hang is in. */
 #define SVCRDMA_DRAIN_STEPS(EM) \
 	/* Followed by a wait for the transport's last user */ \
-	EM(SVCRDMA_DRAIN_DISCONNECT,	"disconnect") \
-	EM(SVCRDMA_DRAIN_QUEUES,	"queues") \
-	EM(SVCRDMA_DRAIN_FREE,		"free")
+	EM(1, SVCRDMA_DRAIN_DISCONNECT,		"disconnect") \
+	EM(2, SVCRDMA_DRAIN_QUEUES,		"queues") \
+	EM(3, SVCRDMA_DRAIN_FREE,		"free")
 
 #ifndef _TRACE_RPCRDMA_SERVER_ONCE
 #define _TRACE_RPCRDMA_SERVER_ONCE
 
-RDMA_TRACE_ENUM(svcrdma_failure, SVCRDMA_FAILURES);
-RDMA_TRACE_ENUM(svcrdma_teardown, SVCRDMA_TEARDOWNS);
-RDMA_TRACE_ENUM(svcrdma_drain_step, SVCRDMA_DRAIN_STEPS);
+RPCRDMA_TRACE_ENUM(svcrdma_failure, SVCRDMA_FAILURES);
+RPCRDMA_TRACE_ENUM(svcrdma_teardown, SVCRDMA_TEARDOWNS);
+RPCRDMA_TRACE_ENUM(svcrdma_drain_step, SVCRDMA_DRAIN_STEPS);
 
 void svc_rdma_accept_failed(struct svcxprt_rdma *rdma, enum svcrdma_failure reason,
 			    int error);
@@ -75,19 +75,17 @@ void svc_rdma_blame(struct svcxprt_rdma *rdma, enum svcrdma_teardown reason, int
 void svc_rdma_blame_wc(struct svcxprt_rdma *rdma, const struct ib_wc *wc);
 void svc_rdma_blame_peer(struct svcxprt_rdma *rdma, int status);
 void svc_rdma_blame_close(struct svcxprt_rdma *rdma);
+void svc_rdma_blame_drained(struct svcxprt_rdma *rdma);
+void svc_rdma_watch_wrs(struct ib_send_wr *wr, const struct ib_send_wr *end);
+unsigned int svc_rdma_trace_ident(struct rpcrdma_record *record,
+				  const struct svcxprt_rdma *rdma,
+				  const struct rdma_cm_id *id);
 
-/* @rdma is NULL if there was no memory for it. */
 #define SVCRDMA_CONN_FIELDS(id) \
-	__field(u64, conn) \
-	__sockaddr_string(peer, rdma_trace_peer(id)) \
-	RPCRDMA_LOCAL_FIELDS(id)
+	RPCRDMA_CONN_FIELDS(svc_rdma_trace_ident(NULL, NULL, id))
 
 #define SVCRDMA_CONN_ASSIGN(rdma, id) \
-	do { \
-		__entry->conn = (rdma) ? (rdma)->sc_conn : 0; \
-		__assign_sockaddr_string(peer, rdma_trace_peer(id)); \
-		RPCRDMA_LOCAL_ASSIGN(id, (rdma) ? (rdma)->sc_qp_num : 0); \
-	} while (0)
+	svc_rdma_trace_ident(rpcrdma_record(__entry), rdma, id)
 
 #define SVCRDMA_CONN_PRINTK(format, args...) \
 	TP_printk("conn=%llu peer=%s " format RPCRDMA_LOCAL_FORMAT, \
@@ -95,12 +93,7 @@ void svc_rdma_blame_close(struct svcxprt_rdma *rdma);
 
 #endif /* _TRACE_RPCRDMA_SERVER_ONCE */
 
-RDMA_TRACE_EXPORT(SVCRDMA_FAILURES)
-RDMA_TRACE_EXPORT(SVCRDMA_TEARDOWNS)
-RDMA_TRACE_EXPORT(SVCRDMA_DRAIN_STEPS)
-RDMA_TRACE_EXPORT(RPCRDMA_LIMITS)
-RDMA_TRACE_EXPORT(RDMA_TRACE_FABRICS)
-RDMA_TRACE_EXPORT(RDMA_TRACE_REJECTS)
+RDMA_TRACE_EXPORT_REJECTS
 
 TRACE_EVENT(svcrdma_listen,
 	TP_PROTO(const struct svcxprt_rdma *rdma, const struct sockaddr *sap, int error,
@@ -111,6 +104,7 @@ TRACE_EVENT(svcrdma_listen,
 
 	TP_STRUCT__entry(
 		__field(u64, conn)
+		__field(u32, netns)
 		__sockaddr_string(local, sap)
 		__field(int, error)
 		__field(unsigned int, max_requests)
@@ -120,6 +114,7 @@ TRACE_EVENT(svcrdma_listen,
 
 	TP_fast_assign(
 		__entry->conn = rdma->sc_conn;
+		__entry->netns = rdma->sc_netns;
 		__assign_sockaddr_string(local, sap);
 		__entry->error = error;
 		__entry->max_requests = max_requests;
@@ -127,10 +122,10 @@ TRACE_EVENT(svcrdma_listen,
 		__entry->max_inline = max_inline;
 	),
 
-	TP_printk("conn=%llu local=%s error=%d max_requests=%u max_bc_requests=%u max_inline=%u",
+	TP_printk("conn=%llu local=%s error=%d max_requests=%u max_bc_requests=%u max_inline=%u netns=%u",
 		  __entry->conn, __get_str(local), __entry->error,
 		  __entry->max_requests, __entry->max_bc_requests,
-		  __entry->max_inline)
+		  __entry->max_inline, __entry->netns)
 );
 
 TRACE_EVENT(svcrdma_unlisten,
@@ -140,15 +135,18 @@ TRACE_EVENT(svcrdma_unlisten,
 
 	TP_STRUCT__entry(
 		__field(u64, conn)
+		__field(u32, netns)
 		__sockaddr_string(local, &rdma->sc_xprt.xpt_local)
 	),
 
 	TP_fast_assign(
 		__entry->conn = rdma->sc_conn;
+		__entry->netns = rdma->sc_netns;
 		__assign_sockaddr_string(local, &rdma->sc_xprt.xpt_local);
 	),
 
-	TP_printk("conn=%llu local=%s", __entry->conn, __get_str(local))
+	TP_printk("conn=%llu local=%s netns=%u",
+		  __entry->conn, __get_str(local), __entry->netns)
 );
 
 TRACE_EVENT(svcrdma_cm_event,
@@ -195,7 +193,7 @@ TRACE_EVENT(svcrdma_connect_request,
 
 	SVCRDMA_CONN_PRINTK("listener=%llu netdev=%s fabric=%s read_depth=%d remote_inv=%d",
 		__entry->listener, __entry->netdev,
-		rdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
+		rpcrdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
 		__entry->read_depth, __entry->remote_inv)
 );
 
@@ -304,7 +302,7 @@ TRACE_EVENT(svcrdma_accept_failed,
 	),
 
 	SVCRDMA_CONN_PRINTK("reason=%s error=%d",
-		rdma_show_label(__entry->reason, SVCRDMA_FAILURES), __entry->error)
+		rpcrdma_show_label(__entry->reason, SVCRDMA_FAILURES), __entry->error)
 );
 
 TRACE_EVENT(svcrdma_qp_event,
@@ -338,6 +336,7 @@ TRACE_EVENT(svcrdma_teardown,
 		__field(int, error)
 		__field(unsigned int, wc_status)
 		__field(u32, vendor_err)
+		__field(unsigned int, fabric)
 	),
 
 	TP_fast_assign(
@@ -346,12 +345,13 @@ TRACE_EVENT(svcrdma_teardown,
 		__entry->error = error;
 		__entry->wc_status = wc ? wc->status : 0;
 		__entry->vendor_err = wc ? wc->vendor_err : 0;
+		__entry->fabric = rdma_trace_fabric(rdma->sc_cm_id);
 	),
 
-	SVCRDMA_CONN_PRINTK("reason=%s error=%d wc_status=%s vendor_err=0x%x",
-		rdma_show_label(__entry->reason, SVCRDMA_TEARDOWNS),
-		__entry->error, rdma_show_wc_error(__entry->wc_status),
-		__entry->vendor_err)
+	SVCRDMA_CONN_PRINTK("reason=%s error=%d wc_status=%s vendor_err=0x%x fabric=%s",
+		rpcrdma_show_label(__entry->reason, SVCRDMA_TEARDOWNS),
+		__entry->error, rpcrdma_show_wc_error(__entry->wc_status),
+		__entry->vendor_err, rpcrdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS))
 );
 
 TRACE_EVENT_CONDITION(svcrdma_drain,
@@ -372,7 +372,7 @@ TRACE_EVENT_CONDITION(svcrdma_drain,
 	),
 
 	SVCRDMA_CONN_PRINTK("step=%s",
-		rdma_show_label(__entry->step, SVCRDMA_DRAIN_STEPS))
+		rpcrdma_show_label(__entry->step, SVCRDMA_DRAIN_STEPS))
 );
 
 #endif /* _TRACE_RPCRDMA_SERVER_H */

@@ -14,73 +14,70 @@
 
 #define XPRTRDMA_TEARDOWNS(EM) \
 	/* An RPC got no reply in time */ \
-	EM(XPRTRDMA_DOWN_RPC_TIMEOUT,	"rpc-timeout") \
+	EM(1, XPRTRDMA_DOWN_RPC_TIMEOUT,	"rpc-timeout") \
 	/* The CM reported a disconnect that this side did not ask for */ \
-	EM(XPRTRDMA_DOWN_PEER,		"peer") \
+	EM(2, XPRTRDMA_DOWN_PEER,		"peer") \
 	/* A Work Request failed; see wc_status */ \
-	EM(XPRTRDMA_DOWN_COMPLETION,	"completion-error") \
+	EM(3, XPRTRDMA_DOWN_COMPLETION,		"completion-error") \
 	/* Work was flushed, and by the end of the drain nothing had said why */ \
-	EM(XPRTRDMA_DOWN_FLUSHED,	"flushed") \
-	/* The device reported a fatal event on the QP */ \
-	EM(XPRTRDMA_DOWN_QP_ERROR,	"qp-error") \
+	EM(4, XPRTRDMA_DOWN_FLUSHED,		"flushed") \
+	/* The device reported a fatal event on the QP, and no completion said more */ \
+	EM(5, XPRTRDMA_DOWN_QP_ERROR,		"qp-error") \
 	/* A call may not be sent twice on one connection */ \
-	EM(XPRTRDMA_DOWN_RETRANSMIT,	"retransmit") \
+	EM(6, XPRTRDMA_DOWN_RETRANSMIT,		"retransmit") \
 	/* A call that has no reply would leak a credit */ \
-	EM(XPRTRDMA_DOWN_ONE_WAY_CALL,	"one-way-call") \
+	EM(7, XPRTRDMA_DOWN_ONE_WAY_CALL,	"one-way-call") \
 	/* A message could not be built, or a Work Request not posted */ \
-	EM(XPRTRDMA_DOWN_MARSHAL,	"marshal-failed") \
-	EM(XPRTRDMA_DOWN_POST,		"post-failed") \
+	EM(8, XPRTRDMA_DOWN_MARSHAL,		"marshal-failed") \
+	EM(9, XPRTRDMA_DOWN_POST,		"post-failed") \
 	/* The local address moved, as in a bond failover */ \
-	EM(XPRTRDMA_DOWN_ADDR_CHANGE,	"address-change") \
-	EM(XPRTRDMA_DOWN_DEVICE_REMOVAL, "device-removal") \
+	EM(10, XPRTRDMA_DOWN_ADDR_CHANGE,	"address-change") \
+	EM(11, XPRTRDMA_DOWN_DEVICE_REMOVAL,	"device-removal") \
 	/* fail_sunrpc */ \
-	EM(XPRTRDMA_DOWN_INJECTED,	"injected") \
+	EM(12, XPRTRDMA_DOWN_INJECTED,		"injected") \
 	/* There was no buffer for a call from the server */ \
-	EM(XPRTRDMA_DOWN_CB_OVERFLOW,	"cb-overflow") \
+	EM(13, XPRTRDMA_DOWN_CB_OVERFLOW,	"cb-overflow") \
 	/* See xprtrdma_connect_failed */ \
-	EM(XPRTRDMA_DOWN_CONNECT_FAILED, "connect-failed") \
+	EM(14, XPRTRDMA_DOWN_CONNECT_FAILED,	"connect-failed") \
 	/* The RPC layer closed the connection, or destroyed the transport */ \
-	EM(XPRTRDMA_DOWN_CLOSED,	"closed") \
-	EM(XPRTRDMA_DOWN_DESTROYED,	"destroyed")
+	EM(15, XPRTRDMA_DOWN_CLOSED,		"closed") \
+	EM(16, XPRTRDMA_DOWN_DESTROYED,		"destroyed")
 
 /* Each step is traced as it begins, so the last one is what a hang is in. */
 #define XPRTRDMA_DRAIN_STEPS(EM) \
-	EM(XPRTRDMA_DRAIN_DISCONNECT,	"disconnect") \
-	EM(XPRTRDMA_DRAIN_RECV_QUEUE,	"recv-queue") \
-	EM(XPRTRDMA_DRAIN_SEND_QUEUE,	"send-queue") \
-	EM(XPRTRDMA_DRAIN_RELEASE,	"release") \
-	/* The transport is done; the endpoint stays until DISCONNECTED */ \
-	EM(XPRTRDMA_DRAIN_WAIT_CM,	"wait-cm") \
-	EM(XPRTRDMA_DRAIN_FREE,		"free")
+	EM(1, XPRTRDMA_DRAIN_DISCONNECT,	"disconnect") \
+	EM(2, XPRTRDMA_DRAIN_RECV_QUEUE,	"recv-queue") \
+	EM(3, XPRTRDMA_DRAIN_SEND_QUEUE,	"send-queue") \
+	EM(4, XPRTRDMA_DRAIN_RELEASE,		"release") \
+	/* Reserved for kernels whose endpoints stay until DISCONNECTED */ \
+	EM(5, XPRTRDMA_DRAIN_WAIT_CM,		"wait-cm") \
+	EM(6, XPRTRDMA_DRAIN_FREE,		"free")
 
 #define XPRTRDMA_CB_ERRORS(EM) \
 	/* No buffer was free, and none could be made */ \
-	EM(XPRTRDMA_CB_OVERFLOW,	"overflow") \
+	EM(1, XPRTRDMA_CB_OVERFLOW,		"overflow") \
 	/* The message ends before the RPC header says what it is */ \
-	EM(XPRTRDMA_CB_TRUNCATED,	"truncated") \
+	EM(2, XPRTRDMA_CB_TRUNCATED,		"truncated") \
 	/* A call whose RPC and transport headers differ in their XID */ \
-	EM(XPRTRDMA_CB_XID_MISMATCH,	"xid-mismatch") \
+	EM(3, XPRTRDMA_CB_XID_MISMATCH,		"xid-mismatch") \
 	/* A call on a transport that has no backchannel */ \
-	EM(XPRTRDMA_CB_NO_SERVICE,	"no-service")
+	EM(4, XPRTRDMA_CB_NO_SERVICE,		"no-service")
 
 #ifndef _TRACE_RPCRDMA_TEARDOWN_ONCE
 #define _TRACE_RPCRDMA_TEARDOWN_ONCE
 
-RDMA_TRACE_ENUM(xprtrdma_teardown, XPRTRDMA_TEARDOWNS);
-RDMA_TRACE_ENUM(xprtrdma_drain_step, XPRTRDMA_DRAIN_STEPS);
-RDMA_TRACE_ENUM(xprtrdma_cb_error, XPRTRDMA_CB_ERRORS);
+RPCRDMA_TRACE_ENUM(xprtrdma_teardown, XPRTRDMA_TEARDOWNS);
+RPCRDMA_TRACE_ENUM(xprtrdma_drain_step, XPRTRDMA_DRAIN_STEPS);
+RPCRDMA_TRACE_ENUM(xprtrdma_cb_error, XPRTRDMA_CB_ERRORS);
 
 void rpcrdma_blame(struct rpcrdma_ep *ep, enum xprtrdma_teardown reason, int error);
 void rpcrdma_blame_wc(struct rpcrdma_ep *ep, const struct ib_wc *wc);
 void rpcrdma_blame_peer(struct rpcrdma_ep *ep, int status);
 void rpcrdma_blame_close(struct rpcrdma_xprt *r_xprt, enum xprtrdma_teardown reason);
+void rpcrdma_blame_drained(struct rpcrdma_ep *ep);
 void rpcrdma_qp_event_handler(struct ib_event *event, void *context);
 
 #endif /* _TRACE_RPCRDMA_TEARDOWN_ONCE */
-
-RDMA_TRACE_EXPORT(XPRTRDMA_TEARDOWNS)
-RDMA_TRACE_EXPORT(XPRTRDMA_DRAIN_STEPS)
-RDMA_TRACE_EXPORT(XPRTRDMA_CB_ERRORS)
 
 /* @wc is NULL unless a completion is the reason. */
 TRACE_EVENT(xprtrdma_teardown,
@@ -106,8 +103,8 @@ TRACE_EVENT(xprtrdma_teardown,
 	),
 
 	XPRTRDMA_CONN_PRINTK("reason=%s error=%d wc_status=%s vendor_err=0x%x",
-		rdma_show_label(__entry->reason, XPRTRDMA_TEARDOWNS),
-		__entry->error, rdma_show_wc_error(__entry->wc_status),
+		rpcrdma_show_label(__entry->reason, XPRTRDMA_TEARDOWNS),
+		__entry->error, rpcrdma_show_wc_error(__entry->wc_status),
 		__entry->vendor_err)
 );
 
@@ -127,7 +124,7 @@ TRACE_EVENT(xprtrdma_drain,
 	),
 
 	XPRTRDMA_CONN_PRINTK("step=%s",
-		rdma_show_label(__entry->step, XPRTRDMA_DRAIN_STEPS))
+		rpcrdma_show_label(__entry->step, XPRTRDMA_DRAIN_STEPS))
 );
 
 TRACE_EVENT(xprtrdma_qp_event,
@@ -168,7 +165,7 @@ TRACE_EVENT(xprtrdma_cb_error,
 	),
 
 	XPRTRDMA_CONN_PRINTK("reason=%s xid=0x%08x len=%u",
-		rdma_show_label(__entry->reason, XPRTRDMA_CB_ERRORS),
+		rpcrdma_show_label(__entry->reason, XPRTRDMA_CB_ERRORS),
 		__entry->xid, __entry->len)
 );
 

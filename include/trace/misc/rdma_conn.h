@@ -7,78 +7,15 @@
 
 #include <linux/netdevice.h>
 #include <linux/sprintf.h>
-#include <rdma/ib_cm.h>
 #include <rdma/rdma_cm.h>
-
-/*
- * A table is a macro that applies its argument to each (constant, label).
- * One table gives the enum, its export to user space and its labels.  Values
- * start at 1, because "perf trace" hides fields that are zero.
- */
-#define __RDMA_TRACE_ENUM(constant, label, ...)		constant,
-#define __RDMA_TRACE_EXPORT(constant, label, ...)	TRACE_DEFINE_ENUM(constant);
-#define __RDMA_TRACE_LABEL(constant, label, ...)	{ constant, label },
-
-#define RDMA_TRACE_ENUM(name, table) \
-	enum name { name##_none, table(__RDMA_TRACE_ENUM) }
-#define RDMA_TRACE_EXPORT(table)	table(__RDMA_TRACE_EXPORT)
-#define rdma_show_label(x, table) \
-	__print_symbolic(x, table(__RDMA_TRACE_LABEL) { 0, "none" })
-
-/* For events in which there may have been no completion. */
-#define rdma_show_wc_error(x)	((x) ? rdma_show_wc_status(x) : "none")
+#include <trace/misc/rdma_reject.h>
 
 #define RDMA_TRACE_FABRICS(EM) \
-	EM(RDMA_TRACE_FABRIC_IB,	"ib") \
-	EM(RDMA_TRACE_FABRIC_ROCE,	"roce") \
-	EM(RDMA_TRACE_FABRIC_IWARP,	"iwarp")
+	EM(1, RDMA_TRACE_FABRIC_IB,	"ib") \
+	EM(2, RDMA_TRACE_FABRIC_ROCE,	"roce") \
+	EM(3, RDMA_TRACE_FABRIC_IWARP,	"iwarp")
 
 RDMA_TRACE_ENUM(rdma_trace_fabric, RDMA_TRACE_FABRICS);
-
-/* IB and RoCE reject with a CM code, iWARP with an errno: keep them apart. */
-enum {
-	RDMA_TRACE_REJ_IWARP		= 0x10000,
-	RDMA_TRACE_REJ_IWARP_RESET	= RDMA_TRACE_REJ_IWARP | ECONNRESET,
-	RDMA_TRACE_REJ_IWARP_REFUSED	= RDMA_TRACE_REJ_IWARP | ECONNREFUSED,
-};
-
-#define RDMA_TRACE_REJECTS(EM) \
-	EM(IB_CM_REJ_NO_QP, "no-qp") \
-	EM(IB_CM_REJ_NO_EEC, "no-eec") \
-	EM(IB_CM_REJ_NO_RESOURCES, "no-resources") \
-	EM(IB_CM_REJ_TIMEOUT, "timeout") \
-	EM(IB_CM_REJ_UNSUPPORTED, "unsupported") \
-	EM(IB_CM_REJ_INVALID_COMM_ID, "invalid-comm-id") \
-	EM(IB_CM_REJ_INVALID_COMM_INSTANCE, "invalid-comm-instance") \
-	EM(IB_CM_REJ_INVALID_SERVICE_ID, "invalid-service-id") \
-	EM(IB_CM_REJ_INVALID_TRANSPORT_TYPE, "invalid-transport-type") \
-	EM(IB_CM_REJ_STALE_CONN, "stale-conn") \
-	EM(IB_CM_REJ_RDC_NOT_EXIST, "rdc-not-exist") \
-	EM(IB_CM_REJ_INVALID_GID, "invalid-gid") \
-	EM(IB_CM_REJ_INVALID_LID, "invalid-lid") \
-	EM(IB_CM_REJ_INVALID_SL, "invalid-sl") \
-	EM(IB_CM_REJ_INVALID_TRAFFIC_CLASS, "invalid-traffic-class") \
-	EM(IB_CM_REJ_INVALID_HOP_LIMIT, "invalid-hop-limit") \
-	EM(IB_CM_REJ_INVALID_PACKET_RATE, "invalid-packet-rate") \
-	EM(IB_CM_REJ_INVALID_ALT_GID, "invalid-alt-gid") \
-	EM(IB_CM_REJ_INVALID_ALT_LID, "invalid-alt-lid") \
-	EM(IB_CM_REJ_INVALID_ALT_SL, "invalid-alt-sl") \
-	EM(IB_CM_REJ_INVALID_ALT_TRAFFIC_CLASS, "invalid-alt-traffic-class") \
-	EM(IB_CM_REJ_INVALID_ALT_HOP_LIMIT, "invalid-alt-hop-limit") \
-	EM(IB_CM_REJ_INVALID_ALT_PACKET_RATE, "invalid-alt-packet-rate") \
-	EM(IB_CM_REJ_PORT_CM_REDIRECT, "port-cm-redirect") \
-	EM(IB_CM_REJ_PORT_REDIRECT, "port-redirect") \
-	EM(IB_CM_REJ_INVALID_MTU, "invalid-mtu") \
-	EM(IB_CM_REJ_INSUFFICIENT_RESP_RESOURCES, "insufficient-resp-resources") \
-	EM(IB_CM_REJ_CONSUMER_DEFINED, "consumer-defined") \
-	EM(IB_CM_REJ_INVALID_RNR_RETRY, "invalid-rnr-retry") \
-	EM(IB_CM_REJ_DUPLICATE_LOCAL_COMM_ID, "duplicate-local-comm-id") \
-	EM(IB_CM_REJ_INVALID_CLASS_VERSION, "invalid-class-version") \
-	EM(IB_CM_REJ_INVALID_FLOW_LABEL, "invalid-flow-label") \
-	EM(IB_CM_REJ_INVALID_ALT_FLOW_LABEL, "invalid-alt-flow-label") \
-	EM(IB_CM_REJ_VENDOR_OPTION_NOT_SUPPORTED, "vendor-option-not-supported") \
-	EM(RDMA_TRACE_REJ_IWARP_RESET, "connection-reset") \
-	EM(RDMA_TRACE_REJ_IWARP_REFUSED, "connection-refused")
 
 /*
  * Addresses are recorded as text.  It is the one form that tracefs, trace-cmd

@@ -5,134 +5,83 @@
 #ifndef _TRACE_MISC_RPCRDMA_CONN_H
 #define _TRACE_MISC_RPCRDMA_CONN_H
 
-#include <linux/sunrpc/rpc_rdma.h>
-#include <linux/sunrpc/xprt.h>
-#include <trace/misc/rdma_conn.h>
+#include <linux/trace_events.h>
+
+/*
+ * A table is a macro that applies its argument to each (number, constant,
+ * label).  A format that holds the numbers needs no TRACE_DEFINE_ENUM().  They
+ * start at 1, because "perf trace" hides fields that are zero.
+ */
+#define __RPCRDMA_TRACE_ENUM(number, constant, ...)		constant = number,
+#define __RPCRDMA_TRACE_LABEL(number, constant, label, ...)	{ number, label },
+
+#define RPCRDMA_TRACE_ENUM(name, table) \
+	enum name { name##_none, table(__RPCRDMA_TRACE_ENUM) }
+#define rpcrdma_show_label(x, table) \
+	__print_symbolic(x, table(__RPCRDMA_TRACE_LABEL) { 0, "none" })
+
+/* For events in which there may have been no completion. */
+#define rpcrdma_show_wc_error(x)	((x) ? rdma_show_wc_status(x) : "none")
+
+#define XPRTRDMA_STAGES(EM) \
+	EM(1, XPRTRDMA_STAGE_ADDRESS,		"address") \
+	EM(2, XPRTRDMA_STAGE_ROUTE,		"route") \
+	EM(3, XPRTRDMA_STAGE_LIMITS,		"limits") \
+	EM(4, XPRTRDMA_STAGE_RESOURCES,		"resources") \
+	EM(5, XPRTRDMA_STAGE_HANDSHAKE,		"handshake") \
+	EM(6, XPRTRDMA_STAGE_SETUP,		"setup")
+
+RPCRDMA_TRACE_ENUM(xprtrdma_stage, XPRTRDMA_STAGES);
+
+/*
+ * Every record begins with these fields, and one function fills them in: code
+ * in an event's body would be there twice for each event.  Addresses are text,
+ * the one form that all readers print alike and that a filter can match.  The
+ * first string reserves the room for all three.
+ */
+#define RPCRDMA_CONN_FIELDS(room) \
+	__field(u64, conn) \
+	__dynamic_array(char, peer, room) \
+	__dynamic_array(char, local, 0) \
+	__dynamic_array(char, device, 0) \
+	__field(u32, qpn) \
+	__field(u32, cm_id) \
+	__field(u32, netns)
+
+struct rpcrdma_record {
+	struct trace_entry	ent;
+	u64			conn;
+	u32			strings[3];
+	u32			qpn;
+	u32			cm_id;
+	u32			netns;
+};
+
+#define rpcrdma_record(entry) \
+	((void *)(entry) + BUILD_BUG_ON_ZERO(offsetof(typeof(*(entry)), netns) != \
+					     offsetof(struct rpcrdma_record, netns)))
+
+unsigned int rpcrdma_trace_ident(struct rpcrdma_record *record,
+				 const struct rpcrdma_ident *ident);
 
 /* Every line ends with the local end of the connection. */
-#define RPCRDMA_LOCAL_FIELDS(id) \
-	__sockaddr_string(local, rdma_trace_local(id)) \
-	__string(device, rdma_trace_device(id)) \
-	__field(u32, qpn) \
-	__field(u32, cm_id)
-
-#define RPCRDMA_LOCAL_ASSIGN(id, qp_num) \
-	do { \
-		__assign_sockaddr_string(local, rdma_trace_local(id)); \
-		__assign_str(device); \
-		__entry->qpn = (qp_num); \
-		__entry->cm_id = rdma_trace_cm_id(id); \
-	} while (0)
-
-#define RPCRDMA_LOCAL_FORMAT	" local=%s device=%s qpn=%u cm_id=%u"
+#define RPCRDMA_LOCAL_FORMAT	" local=%s device=%s qpn=%u cm_id=%u netns=%u"
 #define RPCRDMA_LOCAL_ARGS \
-	__get_str(local), __get_str(device), __entry->qpn, __entry->cm_id
+	__get_str(local), __get_str(device), __entry->qpn, __entry->cm_id, __entry->netns
 
-/* A client's line begins with its struct rpcrdma_ident. */
 #define XPRTRDMA_CONN_FIELDS(ident) \
-	__field(u64, conn) \
-	__field(u32, xprt) \
-	__sockaddr_string(peer, &(ident)->ri_peer) \
-	RPCRDMA_LOCAL_FIELDS((ident)->ri_id)
+	RPCRDMA_CONN_FIELDS(rpcrdma_trace_ident(NULL, ident)) \
+	__field(u32, xprt)
 
 #define XPRTRDMA_CONN_ASSIGN(ident) \
 	do { \
-		__entry->conn = (ident)->ri_conn; \
 		__entry->xprt = (ident)->ri_xprt; \
-		__assign_sockaddr_string(peer, &(ident)->ri_peer); \
-		RPCRDMA_LOCAL_ASSIGN((ident)->ri_id, (ident)->ri_qpn); \
+		rpcrdma_trace_ident(rpcrdma_record(__entry), ident); \
 	} while (0)
 
 #define XPRTRDMA_CONN_PRINTK(format, args...) \
 	TP_printk("conn=%llu xprt=%u peer=%s " format RPCRDMA_LOCAL_FORMAT, \
 		  __entry->conn, __entry->xprt, __get_str(peer), args, \
 		  RPCRDMA_LOCAL_ARGS)
-
-/*
- * The calls that have no reply yet.  Zero is exact.  Otherwise it is those that
- * hold a credit, which a call keeps for a moment after its reply.
- */
-static inline u32 rpcrdma_trace_calls(const struct rpc_xprt *xprt)
-{
-	if (RB_EMPTY_ROOT(&xprt->recv_queue))
-		return 0;
-	return max(READ_ONCE(xprt->cong) >> RPC_CWNDSHIFT, 1UL);
-}
-
-/* The CQs, by the numbers that "rdma resource" and the cq_* events use. */
-#define RPCRDMA_CQ_FIELDS \
-	__field(u32, send_cq) \
-	__field(u32, send_vector) \
-	__field(u32, recv_cq) \
-	__field(u32, recv_vector)
-
-#define RPCRDMA_CQ_ASSIGN(send, recv) \
-	do { \
-		const struct ib_cq *__send = (send), *__recv = (recv); \
-		\
-		__entry->send_cq = __send ? __send->res.id : 0; \
-		__entry->send_vector = __send ? __send->comp_vector : 0; \
-		__entry->recv_cq = __recv ? __recv->res.id : 0; \
-		__entry->recv_vector = __recv ? __recv->comp_vector : 0; \
-	} while (0)
-
-#define RPCRDMA_CQ_FORMAT	"send_cq=%u send_vector=%u recv_cq=%u recv_vector=%u"
-#define RPCRDMA_CQ_ARGS \
-	__entry->send_cq, __entry->send_vector, __entry->recv_cq, __entry->recv_vector
-
-/* The side whose offer became an inline threshold. */
-#define RPCRDMA_LIMITS(EM) \
-	EM(RPCRDMA_LIMIT_BOTH,		"both") \
-	EM(RPCRDMA_LIMIT_CLIENT,	"client") \
-	EM(RPCRDMA_LIMIT_SERVER,	"server")
-
-RDMA_TRACE_ENUM(rpcrdma_limit, RPCRDMA_LIMITS);
-
-/*
- * The sizes that each side offered, from its own point of view.  A peer that
- * offers nothing is taken to mean RPCRDMA_V1_DEF_INLINE_SIZE.
- */
-struct rpcrdma_inline_offers {
-	unsigned int	client_send, client_recv;
-	unsigned int	server_send, server_recv;
-};
-
-static inline unsigned int rpcrdma_limit(unsigned int client, unsigned int server)
-{
-	if (client == server)
-		return RPCRDMA_LIMIT_BOTH;
-	return client < server ? RPCRDMA_LIMIT_CLIENT : RPCRDMA_LIMIT_SERVER;
-}
-
-#define RPCRDMA_INLINE_FIELDS \
-	__field(unsigned int, client_send) \
-	__field(unsigned int, client_recv) \
-	__field(unsigned int, server_send) \
-	__field(unsigned int, server_recv) \
-	__field(unsigned int, call) \
-	__field(unsigned int, call_limit) \
-	__field(unsigned int, reply) \
-	__field(unsigned int, reply_limit)
-
-#define RPCRDMA_INLINE_ASSIGN(o) \
-	do { \
-		__entry->client_send = (o)->client_send; \
-		__entry->client_recv = (o)->client_recv; \
-		__entry->server_send = (o)->server_send; \
-		__entry->server_recv = (o)->server_recv; \
-		__entry->call = min((o)->client_send, (o)->server_recv); \
-		__entry->call_limit = rpcrdma_limit((o)->client_send, (o)->server_recv); \
-		__entry->reply = min((o)->client_recv, (o)->server_send); \
-		__entry->reply_limit = rpcrdma_limit((o)->client_recv, (o)->server_send); \
-	} while (0)
-
-#define RPCRDMA_INLINE_FORMAT \
-	"client_send=%u client_recv=%u server_send=%u server_recv=%u " \
-	"call=%u call_limit=%s reply=%u reply_limit=%s"
-#define RPCRDMA_INLINE_ARGS \
-	__entry->client_send, __entry->client_recv, \
-	__entry->server_send, __entry->server_recv, \
-	__entry->call, rdma_show_label(__entry->call_limit, RPCRDMA_LIMITS), \
-	__entry->reply, rdma_show_label(__entry->reply_limit, RPCRDMA_LIMITS)
 
 #endif /* _TRACE_MISC_RPCRDMA_CONN_H */

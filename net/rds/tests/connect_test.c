@@ -4,6 +4,7 @@
  */
 #include "trace_test.h"
 
+#include <trace/events/rds_attempt.h>
 #include <trace/events/rds_cong.h>
 #include <trace/events/rds_connect.h>
 #include <trace/events/rds_drop.h>
@@ -129,7 +130,7 @@ static void failures(struct kunit *test)
 static void refusals(struct kunit *test)
 {
 #define ROW(value, label) { value, \
-	"conn=3 peer=192.0.2.2 refusal=" label " error=0 local=192.0.2.1 transport=ib" }
+	"conn=3 peer=192.0.2.2 refusal=" label " error=0 local=192.0.2.1 transport=ib netns=77" }
 	static const struct kunit_trace_row rows[] = {
 		ROW(RDS_REFUSE_NOT_IB, "not-ib"),
 		ROW(RDS_REFUSE_VERSION, "version"),
@@ -147,11 +148,11 @@ static void refusals(struct kunit *test)
 #undef ROW
 	struct fixture *f = test->priv;
 
-	EXPECT_EVENT("conn=0 peer=:: refusal=create error=-12 local=::1 transport=ib",
-		     rds_accept_refused, &f->trans, NULL, &in6addr_loopback, &in6addr_any,
+	EXPECT_EVENT("conn=0 peer=:: refusal=create error=-12 local=::1 transport=ib netns=77",
+		     rds_accept_refused, &f->trans, &f->net, NULL, &in6addr_loopback, &in6addr_any,
 		     RDS_REFUSE_CREATE, -ENOMEM);
 	kunit_for_each_row(row, rows)
-		EXPECT_EVENT(row->text, rds_accept_refused, &f->trans, &f->conn,
+		EXPECT_EVENT(row->text, rds_accept_refused, &f->trans, &f->net, &f->conn,
 			     &f->conn.c_laddr, &f->conn.c_faddr, row->value, 0);
 }
 
@@ -180,7 +181,7 @@ static void dump(struct kunit *test)
 	struct fixture *f = test->priv;
 	DEFINE_WAIT(sender);
 
-	EXPECT_EVENT(PATH("state=down queued=0 unacked=0 congested=none blocked=0"),
+	EXPECT_EVENT(PATH("state=down queued=0 unacked=0 congested=none blocked=0 blocked_sends=0"),
 		     rds_path_state, f->cp);
 
 	atomic_set(&f->cp->cp_state, RDS_CONN_UP);
@@ -188,8 +189,9 @@ static void dump(struct kunit *test)
 	rds_fixture_enqueue(test, &f->cp->cp_retrans, 6);
 	rds_fixture_enqueue(test, &f->cp->cp_send_queue, 7);
 	rds_fixture_congest(f, 4000);
+	atomic_set(&f->cp->cp_blocked_sends, 2);
 	add_wait_queue(&f->map.m_waitq, &sender);
-	EXPECT_EVENT(PATH("state=up queued=1 unacked=2 congested=4000 blocked=1"),
+	EXPECT_EVENT(PATH("state=up queued=1 unacked=2 congested=4000 blocked=1 blocked_sends=2"),
 		     rds_path_state, f->cp);
 }
 
@@ -283,10 +285,11 @@ static void blocked_senders(struct kunit *test)
 {
 	struct fixture *f = test->priv;
 
-	EXPECT_EVENT(PATH("port=4000 error=0"), rds_cong_blocked, f->cp, htons(4000), 0);
-	EXPECT_EVENT(PATH("port=4000 error=-105"),
+	EXPECT_EVENT(PATH("port=4000 error=0 count=0"), rds_cong_blocked, f->cp, htons(4000), 0);
+	atomic_set(&f->cp->cp_blocked_sends, -1);
+	EXPECT_EVENT(PATH("port=4000 error=-105 count=4294967295"),
 		     rds_cong_blocked, f->cp, htons(4000), -ENOBUFS);
-	EXPECT_EVENT(PATH("port=65535 error=-512"),
+	EXPECT_EVENT(PATH("port=65535 error=-512 count=4294967295"),
 		     rds_cong_woken, f->cp, htons(65535), -ERESTARTSYS);
 }
 

@@ -60,10 +60,39 @@ static void receives(struct kunit *test)
 
 	EXPECT_EVENT(MESSAGE("bytes=1000 remaining=24"),
 		     rds_recv_fragment, f->cp, f->hdr, 1000, 24);
-	EXPECT_EVENT(MESSAGE("resent=0"), rds_recv_message, f->cp, f->hdr);
+	EXPECT_EVENT(MESSAGE("resent=0 flags=0x00"), rds_recv_message, f->cp, f->hdr);
 	memset(f->hdr, 0xff, sizeof(*f->hdr));
-	EXPECT_EVENT("conn=3 path=0 seq=18446744073709551615 len=4294967295 sport=65535 dport=65535 resent=1",
+	EXPECT_EVENT("conn=3 path=0 seq=18446744073709551615 len=4294967295 sport=65535 dport=65535 resent=1 flags=0xff",
 		     rds_recv_message, f->cp, f->hdr);
+}
+
+static void failed_steps(struct kunit *test)
+{
+#define ROW(value, label) { value, "conn=3 path=0 step=" label " error=-12" }
+	static const struct kunit_trace_row rows[] = {
+		ROW(RDS_STEP_SEND_WORKER, "send-worker"),
+		ROW(RDS_STEP_RECV_WORKER, "recv-worker"),
+		ROW(RDS_STEP_TCP_READ, "tcp-read"),
+		ROW(0, "none"),
+		ROW(99, "0x63"),
+	};
+#undef ROW
+	struct fixture *f = test->priv;
+
+	kunit_for_each_row(row, rows)
+		EXPECT_EVENT(row->text, rds_step_failed, f->cp, row->value, -ENOMEM);
+	KUNIT_EXPECT_NULL(test, kunit_trace_event_text(test, rds, rds_step_failed,
+						       f->cp, RDS_STEP_SEND_WORKER, 1));
+}
+
+static void refused_operations(struct kunit *test)
+{
+	struct fixture *f = test->priv;
+
+	EXPECT_EVENT("sock=9 refusal=odp error=-14 len=4096 remote_len=8192",
+		     rds_rdma_refused, &f->rs, RDS_RDMA_REFUSE_ODP, -EFAULT, 4096, 8192);
+	EXPECT_EVENT("sock=9 refusal=length error=-22 len=18446744073709551615 remote_len=1024",
+		     rds_rdma_refused, &f->rs, RDS_RDMA_REFUSE_LENGTH, -EINVAL, U64_MAX, 1024);
 }
 
 static void sndbuf(struct kunit *test)
@@ -130,6 +159,8 @@ static struct kunit_case data_cases[] = {
 	KUNIT_CASE(sends),
 	KUNIT_CASE(discards),
 	KUNIT_CASE(receives),
+	KUNIT_CASE(failed_steps),
+	KUNIT_CASE(refused_operations),
 	KUNIT_CASE(sndbuf),
 	KUNIT_CASE(copies),
 	KUNIT_CASE(notifications),

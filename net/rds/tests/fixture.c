@@ -2,8 +2,6 @@
 /*
  * Stand-ins for what the RDS events read.  None is known to RDS itself.
  */
-#include <linux/module.h>
-
 #include "trace_test.h"
 
 struct in6_addr rds_fixture_addr(struct kunit *test, const char *text)
@@ -69,6 +67,3 @@ int rds_fixture_init(struct kunit *test)
 	test->priv = f;
 	return 0;
 }
-
-MODULE_DESCRIPTION("KUnit tests for the RDS trace events");
-MODULE_LICENSE("GPL");

@@ -7,6 +7,7 @@
 #include <trace/events/rds_ib_connect.h>
 #include <trace/events/rds_ib_data.h>
 
+EXPORT_TRACEPOINT_SYMBOL_GPL(rds_ib_address_check);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_ib_cm_event);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_ib_cq_event);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_ib_credits);

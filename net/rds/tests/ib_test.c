@@ -76,13 +76,29 @@ static void cm_events(struct kunit *test)
 		     rds_ib_cm_event, ic, NULL, &event);
 }
 
+static void address_checks(struct kunit *test)
+{
+	struct rds_ib_connection *ic = test->priv;
+
+	EXPECT_EVENT("local=192.0.2.1 scope_id=0 node_type=ca error=0",
+		     rds_ib_address_check, &ic->conn->c_laddr, 0, RDMA_NODE_IB_CA, 0);
+	EXPECT_EVENT("local=::1 scope_id=2 node_type=rnic error=-99",
+		     rds_ib_address_check, &in6addr_loopback, 2, RDMA_NODE_RNIC, -EADDRNOTAVAIL);
+	EXPECT_EVENT("local=::1 scope_id=0 node_type=none error=-99",
+		     rds_ib_address_check, &in6addr_loopback, 0, 0, -EADDRNOTAVAIL);
+}
+
 static void versions(struct kunit *test)
 {
+	struct sa_path_rec *path = kunit_rdma_zalloc(test, sizeof(*path));
 	struct rds_ib_connection *ic = test->priv;
 
 	EXPECT_EVENT(IB("offered=3.1 flow_control=1"),
 		     rds_ib_offer, ic, RDS_PROTOCOL_3_1);
-	EXPECT_EVENT("peer=192.0.2.2:20049 offered=255.255 agreed=none local=192.0.2.1:40000 tos=4 device=rxe0 cm_id=5",
+	path->dgid.global.interface_id = cpu_to_be64(0x0002c90300a1b2c3);
+	path->sgid.global.interface_id = cpu_to_be64(1);
+	ic->i_cm_id->route.path_rec = path;
+	EXPECT_EVENT("peer=192.0.2.2:20049 offered=255.255 agreed=none local=192.0.2.1:40000 tos=4 device=rxe0 cm_id=5 peer_guid=0x0002c90300a1b2c3 local_guid=0x0000000000000001",
 		     rds_ib_request, ic->i_cm_id, U16_MAX, 0, 4);
 	ic->conn->c_version = RDS_PROTOCOL_4_1;
 	EXPECT_EVENT(IB("role=passive agreed=4.1 frag_size=4096 " SHAPE),
@@ -160,7 +176,7 @@ static void callbacks(struct kunit *test)
 
 static void posts(struct kunit *test)
 {
-#define ROW(value, label) { value, "conn=3 op=" label " wr_id=2 len=4294967295 " RING }
+#define ROW(value, label) { value, "conn=3 op=" label " wr_id=2 len=4294967295 " RING " remote_addr=0x7f0000001000" }
 	static const struct kunit_trace_row rows[] = {
 		ROW(RDS_IB_OP_SEND, "send"),
 		ROW(RDS_IB_OP_RDMA_READ, "rdma-read"),
@@ -174,7 +190,8 @@ static void posts(struct kunit *test)
 	struct rds_ib_connection *ic = test->priv;
 
 	kunit_for_each_row(row, rows)
-		EXPECT_EVENT(row->text, rds_ib_post_send, ic, row->value, U32_MAX, &ic->i_sends[2]);
+		EXPECT_EVENT(row->text, rds_ib_post_send, ic, row->value, U32_MAX, &ic->i_sends[2],
+			     0x7f0000001000);
 }
 
 static void other_posts(struct kunit *test)
@@ -202,8 +219,9 @@ static void completions(struct kunit *test)
 	wc.status = IB_WC_WR_FLUSH_ERR;
 	EXPECT_EVENT("conn=3 status=WR_FLUSH_ERR len=0 recv_posted=1000",
 		     rds_ib_recv_done, ic, &wc);
-	EXPECT_EVENT("conn=3 op=rdma-read len=4096 key=0x00abcdef status=REM_ACCESS_ERR",
-		     rds_ib_rdma_done, ic, RDS_IB_OP_RDMA_READ, 4096, 0xabcdef, IB_WC_REM_ACCESS_ERR);
+	EXPECT_EVENT("conn=3 op=rdma-read len=4096 key=0x00abcdef status=REM_ACCESS_ERR remote_addr=0xffffffffffffffff",
+		     rds_ib_rdma_done, ic, RDS_IB_OP_RDMA_READ, 4096, 0xabcdef, U64_MAX,
+		     IB_WC_REM_ACCESS_ERR);
 }
 
 static void blocked_sends(struct kunit *test)
@@ -226,6 +244,7 @@ static void blocked_sends(struct kunit *test)
 static struct kunit_case ib_cases[] = {
 	KUNIT_CASE(device_limits),
 	KUNIT_CASE(cm_events),
+	KUNIT_CASE(address_checks),
 	KUNIT_CASE(versions),
 	KUNIT_CASE(dump),
 	KUNIT_CASE(async_events),

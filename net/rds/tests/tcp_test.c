@@ -48,6 +48,7 @@ static void states(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	EXPECT_EVENT(PATH("tcp_state=established error=0 " PORTS), rds_tcp_accepted, f->cp, sk);
+	EXPECT_EVENT(PATH("tcp_state=established error=0 " PORTS), rds_tcp_shutdown, f->cp, sk);
 	sk->sk_err = ECONNREFUSED;
 	kunit_for_each_row(row, rows) {
 		sk->sk_state = row->value;

@@ -8,6 +8,34 @@
 #define CREATE_TRACE_POINTS
 #include <trace/events/rpcrdma_server.h>
 
+/**
+ * svc_rdma_trace_ident - Fill in the fields that begin a record
+ * @record: as for rpcrdma_trace_ident()
+ * @rdma: its transport, or NULL if there was no memory for one
+ * @id: its CM id, or NULL
+ *
+ * Return: the size of the strings.
+ */
+noinline unsigned int svc_rdma_trace_ident(struct rpcrdma_record *record,
+					   const struct svcxprt_rdma *rdma,
+					   const struct rdma_cm_id *id)
+{
+	struct rpcrdma_ident ident = {
+		.ri_id = id,
+		.ri_cm_id = rdma_trace_cm_id(id),
+	};
+
+	if (id) {
+		memcpy(&ident.ri_peer, &id->route.addr.dst_addr, sizeof(ident.ri_peer));
+		ident.ri_netns = id->route.addr.dev_addr.net->ns.inum;
+	}
+	if (rdma) {
+		ident.ri_conn = rdma->sc_conn;
+		ident.ri_qpn = rdma->sc_qp_num;
+	}
+	return rpcrdma_trace_ident(record, &ident);
+}
+
 static bool svc_rdma_first_blame(struct svcxprt_rdma *rdma)
 {
 	return !test_bit(XPT_LISTENER, &rdma->sc_xprt.xpt_flags) &&
@@ -17,12 +45,12 @@ static bool svc_rdma_first_blame(struct svcxprt_rdma *rdma)
 /**
  * svc_rdma_blame - Say why a connection is about to be lost
  * @rdma: doomed transport
- * @reason: ignored if @rdma already has one
+ * @reason: ignored if @rdma already has one, or if its QP has failed
  * @error: the errno or status behind @reason, or zero
  */
 void svc_rdma_blame(struct svcxprt_rdma *rdma, enum svcrdma_teardown reason, int error)
 {
-	if (svc_rdma_first_blame(rdma))
+	if (!test_bit(RDMAXPRT_QP_ERROR, &rdma->sc_flags) && svc_rdma_first_blame(rdma))
 		trace_svcrdma_teardown(rdma, reason, error, NULL);
 }
 
@@ -52,6 +80,29 @@ void svc_rdma_blame_wc(struct svcxprt_rdma *rdma, const struct ib_wc *wc)
 		trace_svcrdma_teardown(rdma, SVCRDMA_DOWN_COMPLETION, 0, wc);
 }
 
+static void svc_rdma_wc_unsignaled(struct ib_cq *cq, struct ib_wc *wc)
+{
+	svc_rdma_blame_wc(cq->cq_context, wc);
+}
+
+/**
+ * svc_rdma_watch_wrs - Learn of the failure of any Work Request in a chain
+ * @wr: the first of those that rdma_rw_ctx_wrs() has just chained
+ * @end: the one after them, or NULL
+ *
+ * Only the last WR of a chain has a completion handler.  If an earlier one
+ * fails, the core discards its status, and that handler sees only a flush.
+ * The others stay unsignaled, so their handler is called only on failure.
+ */
+void svc_rdma_watch_wrs(struct ib_send_wr *wr, const struct ib_send_wr *end)
+{
+	static struct ib_cqe unsignaled = { .done = svc_rdma_wc_unsignaled };
+
+	for (; wr != end; wr = wr->next)
+		if (!(wr->send_flags & IB_SEND_SIGNALED))
+			wr->wr_cqe = &unsignaled;
+}
+
 /**
  * svc_rdma_blame_peer - Blame DISCONNECTED, unless it answers our own request
  * @rdma: doomed transport
@@ -73,4 +124,17 @@ void svc_rdma_blame_close(struct svcxprt_rdma *rdma)
 		trace_svcrdma_unlisten(rdma);
 	else if (!test_bit(RDMAXPRT_FLUSHED, &rdma->sc_flags))
 		svc_rdma_blame(rdma, SVCRDMA_DOWN_CLOSED, 0);
+}
+
+/**
+ * svc_rdma_blame_drained - Give the reason that was left open
+ * @rdma: transport whose completions are all in
+ */
+void svc_rdma_blame_drained(struct svcxprt_rdma *rdma)
+{
+	bool qp_error = test_bit(RDMAXPRT_QP_ERROR, &rdma->sc_flags);
+
+	if (svc_rdma_first_blame(rdma))
+		trace_svcrdma_teardown(rdma, qp_error ? SVCRDMA_DOWN_QP_ERROR :
+				       SVCRDMA_DOWN_FLUSHED, 0, NULL);
 }

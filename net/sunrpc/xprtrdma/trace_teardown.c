@@ -2,10 +2,10 @@
 /*
  * Choose the one reason that the teardown of a client connection is given.
  *
- * The first cause wins, but flushed completions are never taken for one: the
- * two CQs and the CM run concurrently, so a flush often overtakes the error
- * that led to it.  If only flushes came before the close, the choice is left
- * open until the drain has reaped every completion.
+ * The first cause wins, with two exceptions.  The two CQs, the QP's events and
+ * the CM run concurrently, so a flush or a QP event often overtakes the failed
+ * completion that explains it.  After either, the choice is left open until
+ * the drain has reaped every completion.
  */
 #include "xprt_rdma.h"
 
@@ -20,12 +20,12 @@ static bool rpcrdma_first_blame(struct rpcrdma_ep *ep)
 /**
  * rpcrdma_blame - Say why a connection is about to be lost
  * @ep: doomed endpoint
- * @reason: ignored if @ep already has one
+ * @reason: ignored if @ep already has one, or if its QP has failed
  * @error: the errno or status behind @reason, or zero
  */
 void rpcrdma_blame(struct rpcrdma_ep *ep, enum xprtrdma_teardown reason, int error)
 {
-	if (rpcrdma_first_blame(ep))
+	if (!test_bit(RPCRDMA_EP_QP_ERROR, &ep->re_trace_flags) && rpcrdma_first_blame(ep))
 		trace_xprtrdma_teardown(&ep->re_ident, reason, error, NULL);
 }
 
@@ -78,6 +78,19 @@ void rpcrdma_blame_close(struct rpcrdma_xprt *r_xprt, enum xprtrdma_teardown rea
 }
 
 /**
+ * rpcrdma_blame_drained - Give the reason that was left open
+ * @ep: endpoint whose completions are all in
+ */
+void rpcrdma_blame_drained(struct rpcrdma_ep *ep)
+{
+	bool qp_error = test_bit(RPCRDMA_EP_QP_ERROR, &ep->re_trace_flags);
+
+	if (rpcrdma_first_blame(ep))
+		trace_xprtrdma_teardown(&ep->re_ident, qp_error ? XPRTRDMA_DOWN_QP_ERROR :
+					XPRTRDMA_DOWN_FLUSHED, 0, NULL);
+}
+
+/**
  * rpcrdma_qp_event_handler - Trace an asynchronous event on a client's QP
  * @event: details of the event
  * @context: the endpoint
@@ -93,7 +106,7 @@ void rpcrdma_qp_event_handler(struct ib_event *event, void *context)
 	case IB_EVENT_QP_FATAL:
 	case IB_EVENT_QP_REQ_ERR:
 	case IB_EVENT_QP_ACCESS_ERR:
-		rpcrdma_blame(ep, XPRTRDMA_DOWN_QP_ERROR, 0);
+		set_bit(RPCRDMA_EP_QP_ERROR, &ep->re_trace_flags);
 		break;
 	default:
 		break;

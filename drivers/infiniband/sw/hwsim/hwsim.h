@@ -66,7 +66,6 @@ struct hwsim_dev {
 	u16 pkeys[HWSIM_MAX_PKEYS];
 	u32 port_cap_flags;
 	bool port_down;
-	bool leaving;			/* looks down, but still passes packets */
 	bool hold_towards;
 	struct hwsim_qp *gsi;
 
@@ -170,6 +169,7 @@ struct hwsim_qp {
 	struct work_struct event_work;
 
 	bool hold;
+	bool event_due;			/* completions wait for the event handler */
 	enum ib_wc_status fail_send;
 	enum ib_wc_status fail_recv;
 	u64 sent;
@@ -197,6 +197,7 @@ struct hwsim_faults {
 	bool ignore_joins;
 	bool ignore_paths;
 	bool refuse_joins;
+	bool event_first;
 	u32 path_mtu;
 	u32 group_mtu;
 	unsigned long drop_cm;		/* a bit for each attribute, from REQ on */
@@ -275,7 +276,6 @@ void hwsim_free_vectors(struct hwsim_dev *dev);
 
 void hwsim_port_event(struct hwsim_dev *dev, enum ib_event_type type);
 void hwsim_set_port_down(struct hwsim_dev *dev, bool down);
-void hwsim_port_leave(struct hwsim_dev *dev);
 int hwsim_set_lid(struct hwsim_dev *dev, u16 lid);
 void hwsim_set_pkeys(struct hwsim_dev *dev, const u16 *pkeys);
 
@@ -332,6 +332,8 @@ void hwsim_complete_recv(struct hwsim_qp *qp, struct hwsim_wqe *wqe,
 void hwsim_flush_recvs(struct hwsim_qp *qp);
 
 /* rc.c */
+u32 hwsim_rnr_us(u8 code);
+u64 hwsim_atomic_result(struct hwsim_wqe *wqe, u64 old);
 bool hwsim_rc_send(struct hwsim_qp *qp, struct hwsim_wqe *wqe);
 
 /* ud.c */

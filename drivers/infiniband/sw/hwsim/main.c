@@ -2,7 +2,6 @@
 /* Loading and unloading the fabric. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
-#include <linux/delay.h>
 #include <linux/module.h>
 
 #include "hwsim.h"
@@ -28,46 +27,10 @@ struct hwsim_faults hwsim_faults = {
 	.group_mtu = 2048,
 };
 
-/* Stop holding completions, and say whether a QP that only sends is left. */
-static bool hwsim_senders_remain(void)
-{
-	struct hwsim_qp *qp;
-	unsigned long index;
-	bool found = false;
-
-	spin_lock_irq(&hwsim_lock);
-	xa_for_each(&hwsim_qps, index, qp) {
-		qp->hold = false;
-		hwsim_release_sends(qp);
-		found |= qp->ibqp.qp_type == IB_QPT_RC &&
-			 !qp->attr.cap.max_recv_wr && qp->attr.cap.max_send_wr > 1;
-	}
-	spin_unlock_irq(&hwsim_lock);
-	return found;
-}
-
-/*
- * IPoIB destroys its connected-mode transmit QPs from a work item, and does
- * not wait for that before it frees their CQs when an adapter goes.  A port
- * that goes down first has it close them in good time.
- */
-static void hwsim_close_ports(void)
-{
-	unsigned long deadline = jiffies + 10 * HZ;
-	int i;
-
-	WRITE_ONCE(hwsim_faults.drop_cm, 0);
-	for (i = 0; i < adapters && hwsim_devs[i]; i++)
-		hwsim_port_leave(hwsim_devs[i]);
-	while (hwsim_senders_remain() && time_before(jiffies, deadline))
-		msleep(20);
-}
-
 static void hwsim_remove_fabric(void)
 {
 	int i;
 
-	hwsim_close_ports();
 	for (i = adapters - 1; i >= 0; i--)
 		if (hwsim_devs[i])
 			hwsim_remove_adapter(hwsim_devs[i]);

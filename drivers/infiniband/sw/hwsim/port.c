@@ -89,18 +89,6 @@ void hwsim_set_port_down(struct hwsim_dev *dev, bool down)
 		hwsim_port_event(dev, down ? IB_EVENT_PORT_ERR : IB_EVENT_PORT_ACTIVE);
 }
 
-/* Packets still pass, or each consumer would wait a minute for its DREP. */
-void hwsim_port_leave(struct hwsim_dev *dev)
-{
-	spin_lock_irq(&hwsim_lock);
-	dev->leaving = true;
-	dev->port_down = false;
-	dev->hold_towards = false;
-	spin_unlock_irq(&hwsim_lock);
-
-	hwsim_port_event(dev, IB_EVENT_PORT_ERR);
-}
-
 int hwsim_set_lid(struct hwsim_dev *dev, u16 lid)
 {
 	int i;
@@ -156,7 +144,7 @@ static int hwsim_query_port(struct ib_device *ibdev, u32 port,
 	spin_lock_irqsave(&hwsim_lock, flags);
 	attr->lid = dev->lid;
 	attr->port_cap_flags = dev->port_cap_flags | IB_PORT_CLIENT_REG_SUP;
-	down = dev->port_down || dev->leaving;
+	down = dev->port_down;
 	spin_unlock_irqrestore(&hwsim_lock, flags);
 
 	attr->state = down ? IB_PORT_DOWN : IB_PORT_ACTIVE;

@@ -72,6 +72,13 @@ static void hwsim_deliver_events(struct work_struct *work)
 		event.event = type;
 		qp->ibqp.event_handler(&event, qp->ibqp.qp_context);
 	}
+
+	spin_lock_irq(&hwsim_lock);
+	if (qp->event_due && events & BIT(IB_EVENT_QP_ACCESS_ERR)) {
+		qp->event_due = false;
+		hwsim_release_sends(qp);
+	}
+	spin_unlock_irq(&hwsim_lock);
 }
 
 void hwsim_qp_error(struct hwsim_qp *qp)

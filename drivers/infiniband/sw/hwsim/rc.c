@@ -14,7 +14,7 @@
 #define HWSIM_RNR_GRACE_US	(250 * USEC_PER_MSEC)
 
 /* The RNR timer's codes stand for 655360, 10, 20, 30, 40, 60, 80, 120... us. */
-static u32 hwsim_rnr_us(u8 code)
+u32 hwsim_rnr_us(u8 code)
 {
 	if (code == 1)
 		return 10;
@@ -183,7 +183,7 @@ static enum ib_wc_status hwsim_respond_read(struct hwsim_qp *peer,
 	return IB_WC_SUCCESS;
 }
 
-static u64 hwsim_atomic_result(struct hwsim_wqe *wqe, u64 old)
+u64 hwsim_atomic_result(struct hwsim_wqe *wqe, u64 old)
 {
 	u64 operand = wqe->remote.compare_add;
 	u64 mask = wqe->remote.compare_add_mask;

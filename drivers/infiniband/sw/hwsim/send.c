@@ -13,6 +13,9 @@ static bool hwsim_is_held(struct hwsim_qp *qp, struct hwsim_wqe *wqe)
 {
 	struct hwsim_dev *to;
 
+	if (qp->event_due)
+		return true;
+
 	/* A consumer must be able to drain a QP, and the CM to replace it. */
 	if (hwsim_flushes_sends(qp) || qp->ibqp.qp_type == IB_QPT_GSI)
 		return false;
@@ -75,6 +78,10 @@ void hwsim_complete_send(struct hwsim_qp *qp, struct hwsim_wqe *wqe,
 		qp->sent++;
 		hwsim_release_sends(qp);
 	} else if (qp->ibqp.qp_type == IB_QPT_RC) {
+		if (READ_ONCE(hwsim_faults.event_first)) {
+			qp->event_due = true;
+			hwsim_qp_event(qp, IB_EVENT_QP_ACCESS_ERR);
+		}
 		hwsim_qp_error(qp);
 	} else {
 		qp->attr.qp_state = IB_QPS_SQE;

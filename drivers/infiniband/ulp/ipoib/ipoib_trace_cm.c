@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The identity of a connection, the one reason for its teardown, and its dump.
+ * The identity of a connection, its errors, and the one reason for its teardown.
  */
 #include "ipoib.h"
-
-#include <trace/events/ipoib_link.h>
 
 #define CREATE_TRACE_POINTS
 #include <trace/events/ipoib_cm.h>
@@ -23,6 +21,39 @@ void ipoib_cm_ident_init(struct ipoib_cm_ident *ident, struct ipoib_dev_priv *pr
 	ident->priv = priv;
 	ident->active = active;
 	memcpy(&ident->peer, peer, sizeof(ident->peer));
+}
+
+noinline void ipoib_cm_trace_ident(struct ipoib_cm_record *record,
+				   const struct ipoib_cm_ident *ident)
+{
+	ipoib_trace_port(&record->port, ident->priv, &ident->peer);
+	record->port.conn = ident->conn;
+	record->port.qpn = ident->qpn;
+	record->link = ident->priv->conn_id;
+	record->peer_qpn = ident->peer_qpn;
+	record->local_id = ident->local_id;
+	record->role = ident->active ? IPOIB_ROLE_ACTIVE : IPOIB_ROLE_PASSIVE;
+}
+
+/*
+ * A flush counts too if nothing is tearing the connection down.  IPoIB goes on
+ * using such a QP, and every packet that it is given vanishes.
+ */
+void ipoib_cm_trace_wc_error(struct ipoib_cm_ident *ident, enum ipoib_trace_queue queue,
+			     const struct ib_wc *wc)
+{
+	bool flush = wc->status == IB_WC_WR_FLUSH_ERR;
+
+	if (flush && atomic_read(&ident->blamed))
+		return;
+	if (ipoib_repeat_due(&ident->wc_errors, trace_ipoib_cm_wc_error_enabled()) || !flush)
+		trace_ipoib_cm_wc_error(ident, queue, wc, ident->wc_errors.count);
+}
+
+void ipoib_cm_trace_too_long(struct ipoib_cm_ident *ident, u32 len, u32 peer_mtu)
+{
+	if (ipoib_repeat_due(&ident->too_long, trace_ipoib_cm_too_long_enabled()))
+		trace_ipoib_cm_too_long(ident, len, peer_mtu, ident->too_long.count);
 }
 
 /**
@@ -47,30 +78,4 @@ void ipoib_cm_tx_event_handler(struct ib_event *event, void *context)
 	struct ipoib_cm_tx *tx = context;
 
 	trace_ipoib_cm_qp_event(&tx->ident, event);
-}
-
-/**
- * ipoib_cm_trace_state - Describe connections that may be older than the trace
- * @priv: a registered interface
- */
-void ipoib_cm_trace_state(struct ipoib_dev_priv *priv)
-{
-	struct ipoib_neigh *neigh;
-	struct ipoib_path *path;
-	struct ipoib_cm_rx *rx;
-	unsigned long flags;
-
-	/* An offloaded interface never sets up the lists of connected mode. */
-	if (!trace_ipoib_cm_state_enabled() || !priv->send_cq)
-		return;
-
-	spin_lock_irqsave(&priv->lock, flags);
-	list_for_each_entry(path, &priv->path_list, list)
-		list_for_each_entry(neigh, &path->neigh_list, list)
-			if (neigh->cm)
-				trace_ipoib_cm_state(&neigh->cm->ident, ipoib_cm_up(neigh),
-						     neigh->cm->tx_head, neigh->cm->tx_tail);
-	list_for_each_entry(rx, &priv->cm.passive_ids, list)
-		trace_ipoib_cm_state(&rx->ident, true, 0, 0);
-	spin_unlock_irqrestore(&priv->lock, flags);
 }

@@ -5,15 +5,16 @@
 #include "trace_test.h"
 #include <trace/events/rpcrdma_calls.h>
 #include <trace/events/rpcrdma_connect.h>
+#include <trace/events/rpcrdma_failure.h>
 
 static void setport(struct kunit *test)
 {
 	struct client *c = test->priv;
 
-	EXPECT_EVENT("xprt=7 peer=192.0.2.2:20049 port=20049",
+	EXPECT_EVENT("xprt=7 peer=192.0.2.2:20049 port=20049 netns=77",
 		     xprtrdma_op_setport, c->xprt, 20049);
 	kunit_rdma_addr(test, &c->xprt->addr, "2001:db8::2", "65535");
-	EXPECT_EVENT("xprt=7 peer=[2001:db8::2]:65535 port=65535",
+	EXPECT_EVENT("xprt=7 peer=[2001:db8::2]:65535 port=65535 netns=77",
 		     xprtrdma_op_setport, c->xprt, 65535);
 }
 
@@ -23,7 +24,7 @@ static void identity_ipv6(struct kunit *test)
 
 	kunit_rdma_addr(test, &c->ident->ri_peer, "2001:db8::2", "20049");
 	kunit_rdma_addr(test, &c->id->route.addr.src_addr, "::ffff:192.0.2.1", "1");
-	EXPECT_EVENT("conn=3 xprt=7 peer=[2001:db8::2]:20049 stage=route connects=0 local=[::ffff:192.0.2.1]:1 device=rxe0 qpn=17 cm_id=5",
+	EXPECT_EVENT("conn=3 xprt=7 peer=[2001:db8::2]:20049 stage=route connects=0 local=[::ffff:192.0.2.1]:1 device=rxe0 qpn=17 cm_id=5 netns=77",
 		     xprtrdma_connect_stage, c->ident, c->xprt, XPRTRDMA_STAGE_ROUTE);
 }
 
@@ -38,7 +39,7 @@ static void identity_extremes(struct kunit *test)
 			"ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff", "65535");
 	strscpy(c->id->device->name,
 		"a-device-name-of-the-greatest-length-that-the-rdma-core-permits");
-	EXPECT_EVENT("conn=18446744073709551615 xprt=4294967295 peer=[ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff]:65535 stage=resources reason=qp error=-2147483648 local=192.0.2.1:40000 device=a-device-name-of-the-greatest-length-that-the-rdma-core-permits qpn=16777215 cm_id=5",
+	EXPECT_EVENT("conn=18446744073709551615 xprt=4294967295 peer=[ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff]:65535 stage=resources reason=qp error=-2147483648 local=192.0.2.1:40000 device=a-device-name-of-the-greatest-length-that-the-rdma-core-permits qpn=16777215 cm_id=5 netns=77",
 		     xprtrdma_connect_failed, c->ident, XPRTRDMA_FAIL_QP, INT_MIN);
 }
 
@@ -134,7 +135,7 @@ static void devices(struct kunit *test)
 	}
 
 	c->id->device = NULL;
-	EXPECT_EVENT("conn=3 xprt=7 peer=192.0.2.2:20049 netdev=lo fabric=none port=0 max_qp_wr=0 max_send_sge=0 max_frwr_pages=0 local=192.0.2.1:40000 device=none qpn=17 cm_id=5",
+	EXPECT_EVENT("conn=3 xprt=7 peer=192.0.2.2:20049 netdev=lo fabric=none port=0 max_qp_wr=0 max_send_sge=0 max_frwr_pages=0 local=192.0.2.1:40000 device=none qpn=17 cm_id=5 netns=77",
 		     xprtrdma_connect_device, c->ident);
 }
 

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/module.h>
-
 #include "trace_test.h"
 
 int rpcrdma_fixture_init(struct kunit *test)
@@ -10,6 +8,7 @@ int rpcrdma_fixture_init(struct kunit *test)
 	c->id = kunit_rdma_cm_id(test);
 	c->xprt = &c->r_xprt.rx_xprt;
 	c->xprt->id = 7;
+	c->xprt->xprt_net = c->id->route.addr.dev_addr.net;
 	c->xprt->address_strings[RPC_DISPLAY_ADDR] = "192.0.2.2";
 	c->xprt->address_strings[RPC_DISPLAY_PORT] = "20049";
 	kunit_rdma_addr(test, &c->xprt->addr, "192.0.2.2", "20049");
@@ -24,6 +23,8 @@ int rpcrdma_fixture_init(struct kunit *test)
 	c->ident->ri_conn = 3;
 	c->ident->ri_xprt = 7;
 	c->ident->ri_qpn = 17;
+	c->ident->ri_cm_id = 5;
+	c->ident->ri_netns = 77;
 	c->ident->ri_id = c->id;
 	kunit_rdma_addr(test, &c->ident->ri_peer, "192.0.2.2", "20049");
 
@@ -38,6 +39,3 @@ void rpcrdma_fixture_expect_replies(struct kunit *test, unsigned int calls)
 	c->xprt->recv_queue.rb_node = kunit_rdma_zalloc(test, sizeof(struct rb_node));
 	c->xprt->cong = calls * RPC_CWNDSCALE;
 }
-
-MODULE_DESCRIPTION("KUnit tests for the text of RPC-over-RDMA trace events");
-MODULE_LICENSE("GPL");

@@ -13,6 +13,7 @@ static int server_init(struct kunit *test)
 
 	rdma->sc_conn = 4;
 	rdma->sc_qp_num = 17;
+	rdma->sc_netns = 77;
 	rdma->sc_cm_id = kunit_rdma_cm_id(test);
 	test->priv = rdma;
 	return 0;
@@ -24,12 +25,12 @@ static void listener(struct kunit *test)
 	struct sockaddr *local = (void *)&rdma->sc_xprt.xpt_local;
 
 	kunit_rdma_addr(test, local, "0.0.0.0", "20049");
-	EXPECT_EVENT("conn=4 local=0.0.0.0:20049 error=0 max_requests=64 max_bc_requests=2 max_inline=4096",
+	EXPECT_EVENT("conn=4 local=0.0.0.0:20049 error=0 max_requests=64 max_bc_requests=2 max_inline=4096 netns=77",
 		     svcrdma_listen, rdma, local, 0, 64, 2, 4096);
 	kunit_rdma_addr(test, local, "::", "20049");
-	EXPECT_EVENT("conn=4 local=[::]:20049 error=-98 max_requests=4294967295 max_bc_requests=0 max_inline=65536",
+	EXPECT_EVENT("conn=4 local=[::]:20049 error=-98 max_requests=4294967295 max_bc_requests=0 max_inline=65536 netns=77",
 		     svcrdma_listen, rdma, local, -EADDRINUSE, UINT_MAX, 0, 65536);
-	EXPECT_EVENT("conn=4 local=[::]:20049", svcrdma_unlisten, rdma);
+	EXPECT_EVENT("conn=4 local=[::]:20049 netns=77", svcrdma_unlisten, rdma);
 
 	set_bit(XPT_LISTENER, &rdma->sc_xprt.xpt_flags);
 	KUNIT_EXPECT_NULL(test, kunit_trace_event_text(test, rpcrdma, svcrdma_drain,
@@ -130,7 +131,7 @@ static void accept_failures(struct kunit *test)
 
 static void teardowns(struct kunit *test)
 {
-#define ROW(value, label) { value, SERVER("reason=" label " error=-5 wc_status=none vendor_err=0x0") }
+#define ROW(value, label) { value, SERVER("reason=" label " error=-5 wc_status=none vendor_err=0x0 fabric=roce") }
 	static const struct kunit_trace_row rows[] = {
 		ROW(SVCRDMA_DOWN_PEER, "peer"),
 		ROW(SVCRDMA_DOWN_COMPLETION, "completion-error"),
@@ -154,7 +155,7 @@ static void teardowns(struct kunit *test)
 	kunit_for_each_row(row, rows)
 		EXPECT_EVENT(row->text, svcrdma_teardown, rdma, row->value, -EIO, NULL);
 
-	EXPECT_EVENT(SERVER("reason=completion-error error=0 wc_status=LOC_LEN_ERR vendor_err=0x81"),
+	EXPECT_EVENT(SERVER("reason=completion-error error=0 wc_status=LOC_LEN_ERR vendor_err=0x81 fabric=roce"),
 		     svcrdma_teardown, rdma, SVCRDMA_DOWN_COMPLETION, 0, &wc);
 }
 

@@ -11,8 +11,8 @@
 	KUNIT_EXPECT_TRACE_EVENT(test, text, rpcrdma, event, args)
 
 /* How a line about the fixture begins and ends. */
-#define LOCAL		" local=192.0.2.1:40000 device=rxe0 qpn=17 cm_id=5"
-#define NO_LOCAL	" local=none device=none qpn=0 cm_id=0"
+#define LOCAL		" local=192.0.2.1:40000 device=rxe0 qpn=17 cm_id=5 netns=77"
+#define NO_LOCAL	" local=none device=none qpn=0 cm_id=0 netns=0"
 #define CLIENT(text)	"conn=3 xprt=7 peer=192.0.2.2:20049 " text LOCAL
 
 /* A connected client transport. */

@@ -14,7 +14,8 @@ rejected_by_peer() {
 	knob reject_req 28
 	watch explain
 	keep_pinging "$PEER"
-	expect_events 'ipoib_cm_event: .*event=REJ_RECEIVED .*reject=consumer-defined' 'icm_receive: .*message=REJ'
+	expect_events 'ipoib_cm_event: .*event=REJ_RECEIVED .*reject=consumer-defined' 'icm_receive: .*message=REJ' \
+		"ipoib_cm_stage: .*role=active stage=handshake service_qpn=$(($(ud_qp hwsim1))) .*netns=$(stat -Lc %i /proc/self/ns/net)\$"
 	expect_findings 'fault ipoib rejected-by-peer' -- ".[0].peer == \"$PEER_GID\""
 }
 
@@ -97,12 +98,30 @@ qp_error() {
 	expect_findings 'fault ipoib qp-error'
 }
 
+event_first() {
+	working_pair
+	watch explain --device ib0
+	fail_send_after_event "$(sending_qp)"
+	keep_pinging "$PEER"
+	expect_event 'ipoib_cm_qp_event: .*event=QP_ACCESS_ERR'
+	expect_event 'ipoib_cm_wc_error: .*wc_status=RETRY_EXC_ERR'
+	expect_findings 'fault ipoib peer-unreachable'
+}
+
+# flood EVENT PING_ARGUMENT...: it goes on, with one record a second and a count.
+flood() {
+	local started=$SECONDS
+	background busybox ping -q -i 0.002 "${@:2}"
+	expect_event "$1: .*count=[0-9]{3}" 1 30
+	with_series test "$(count_events "$1:")" -le $((SECONDS - started + 2))
+}
+
 # The event is long past; the flushes alone give it away, and no counter does.
 packets_vanish() {
 	working_pair
 	knob fail_qp "$(sending_qp)"
 	watch explain
-	keep_pinging "$PEER"
+	flood ipoib_cm_wc_error "$PEER"
 	expect_event 'ipoib_cm_wc_error: .*wc_status=WR_FLUSH_ERR' 2
 	[ "$(<$NEAR_NET/ib0/statistics/tx_errors)" = 0 ]
 	expect_findings 'fault ipoib qp-error' -- '.[0] | .count == 1 and (.summary | contains("vanishes"))'
@@ -112,9 +131,9 @@ too_long_for_the_group() {
 	knob group_mtu 1024
 	ipoib_up "$MODE"
 	watch explain
-	keep_pinging -s 1500 192.0.2.255
+	flood ipoib_too_long -s 1500 192.0.2.255
 	expect_event 'ipoib_too_long: .*len=1528 group_mtu=1020 multicast=1'
-	expect_findings 'fault ipoib mtu-exceeded' -- '.[0].summary | contains("group'\''s, 1020")'
+	expect_findings 'fault ipoib mtu-exceeded' -- '.[0] | .count > 50 and (.summary | contains("group'\''s, 1020"))'
 }
 
 # By its address the peer has no connected mode, so the path to it is one of datagrams.
@@ -127,6 +146,14 @@ too_long_for_the_peer() {
 	expect_findings 'fault ipoib mtu-exceeded' -- '.[0].summary | contains("reached by datagrams")'
 }
 
-run_cases {rejected_by_peer,connect_unanswered,send_stalled,slow_sender,packets_vanish}:connected \
+debug_level() {
+	local level
+	for level in 1 0 1; do echo $level >/sys/module/ib_ipoib/parameters/mcast_debug_level; done
+	says /sys/module/ib_ipoib/parameters/mcast_debug_level 1
+	with_series test "$(dmesg | grep -c 'mcast_debug_level prints nothing; .* ipoib_mcast_')" = 1
+	echo 0 >/sys/module/ib_ipoib/parameters/mcast_debug_level
+}
+
+run_cases debug_level {event_first,rejected_by_peer,connect_unanswered,send_stalled,slow_sender,packets_vanish}:connected \
 	{held_and_released,send_error,receive_error,qp_error}:{datagram,connected} watchdog \
 	too_long_for_the_{group,peer}:connected

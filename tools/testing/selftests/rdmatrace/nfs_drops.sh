@@ -5,7 +5,10 @@
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
 
-prepare_case() { lone_server "$@"; }
+prepare_case() {
+	wait_for 60 no_transport
+	lone_server "$@"
+}
 
 peer_not_receiving() {
 	rogue_listener 20051 -p $DEFAULT_OFFER -d

@@ -6,7 +6,7 @@
 . "$HERE/lib/nfs.sh"
 . "$HERE/lib/hwsim.sh"
 
-MODULES=(rpcrdma nfsv3 nfsd ib_ipoib ib_hwsim)
+MODULES=(rpcrdma nfsv3 nfsv4 nfsd ib_ipoib ib_hwsim)
 
 # The client is on hwsim1.  One fabric serves all the cases.
 prepare_case() {
@@ -45,6 +45,53 @@ server_qp_error() {
 	expect_findings 'fault svcrdma qp-error'
 }
 
+read_file() { dd if=$MNT/file of=/dev/null bs=1M iflag=direct status=none; }
+write_megabyte() { dd if=/dev/zero of=$MNT/file bs=1M count=1 oflag=direct status=none; }
+
+# server_fails COMMAND: the first work request of a chain fails, and only the last
+# is signalled.  The connection is older than the trace.
+server_fails() {
+	far_mount vers=3
+	write_megabyte
+	watch explain --subsystem svcrdma
+	knob fail_send "$(cm_qp hwsim0)" rem_access_err
+	"$1"
+	expect_event 'svcrdma_teardown: .*reason=completion-error .*wc_status=REM_ACCESS_ERR .*fabric=ib '
+	expect_findings 'fault svcrdma completion-error' -- '.[0].summary | contains("REM_ACCESS_ERR")'
+}
+server_read_fails() { server_fails write_megabyte; }
+server_write_fails() { server_fails read_file; }
+
+# event_first ADAPTER SUBSYSTEM: the adapter reports a dead peer as an access error first.
+event_first() {
+	far_mount vers=3
+	watch explain --subsystem "$2"
+	fail_send_after_event "$(cm_qp "$1")"
+	write_file
+	expect_events "$2_qp_event: .*event=QP_ACCESS_ERR" "$2_teardown: .*reason=completion-error .*wc_status=RETRY_EXC_ERR"
+	expect_findings "fault $2 peer-unreachable"
+}
+client_event_first() { event_first hwsim1 xprtrdma; }
+server_event_first() { event_first hwsim0 svcrdma; }
+
+# An NFSv4 client's state keeps the server from draining the QP.
+lingering_qp_error() {
+	far_mount
+	watch explain --subsystem svcrdma
+	knob fail_qp "$(cm_qp hwsim0)"
+	found '"cause":"qp-error"' 10
+	expect_findings 'fault svcrdma qp-error' -- '.[0].summary | contains("QP_FATAL")'
+}
+
+namespaces() {
+	local here far
+	here=$(stat -Lc %i /proc/self/ns/net) far=$(stat -Lc %i /run/netns/far)
+	watch explain
+	far_mount vers=3
+	expect_events "xprtrdma_established: .* netns=$far\$" "svcrdma_accepted: .* netns=$here\$"
+	expect_findings
+}
+
 path_not_found() {
 	knob ignore_paths Y
 	defer knob ignore_paths N
@@ -55,4 +102,5 @@ path_not_found() {
 	expect_findings 'fault xprtrdma path-not-found'
 }
 
-run_cases few_sges few_work_requests few_pages no_registration qp_error server_qp_error path_not_found
+run_cases few_sges few_work_requests few_pages no_registration qp_error server_qp_error \
+	server_{read,write}_fails {client,server}_event_first namespaces lingering_qp_error path_not_found

@@ -6,12 +6,6 @@
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
 
-# A transport leaves sysfs with its mount, and its CM id when its connect has ended.
-no_transport() {
-	! compgen -G '/sys/kernel/sunrpc/xprt-switches/*/xprt-*-rdma' &&
-		! rdma resource show cm_id | grep rpcrdma
-}
-
 # The last case's transport stays for as long as its reconnect is under way.
 prepare_case() {
 	wait_for 60 no_transport

@@ -5,7 +5,10 @@
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
 
-prepare_case() { lone_server "$@"; }
+prepare_case() {
+	wait_for 60 no_transport
+	lone_server "$@"
+}
 
 # starve FUNCTION SUBSYSTEM EVENT_PATTERN [OTHER_FINDING]
 starve() {

@@ -73,14 +73,34 @@ qp_error() {
 	expect_findings 'fault rds qp-error' -- ".[0].summary | contains(\"QP_FATAL\") == $fired"
 }
 
+event_first() {
+	watch explain --peer "$PEER"
+	fail_send_after_event "$QP"
+	traffic ping
+	expect_rds rds_ib_qp_event 'event=QP_ACCESS_ERR'
+	expect_findings 'fault rds peer-unreachable'
+}
+
+# A sender that never blocks is turned away thousands of times.
+turned_away() {
+	local started=$SECONDS
+	watch explain --peer "$PEER"
+	congest -N -b
+	expect_rds rds_cong_blocked 'port=4000 error=-105 count=[0-9]{4}' 1 30
+	with_series test "$(count_events rds_cong_blocked:)" -le $((SECONDS - started + 3))
+	found '"cause":"congested"'
+	expect_findings 'fault rds congested'
+}
+
 # RDS registers memory without the right to atomic operations, so each one fails.
 atomics() {
 	serve lend
 	watch explain --peer "$PEER"
 	hanging_traffic atomic
-	expect_events 'rds_ib_post_send: .*op=fetch-add .*len=8 ' \
+	expect_events 'rds_ib_post_send: .*op=fetch-add .*len=8 .*remote_addr=0x' \
 		'rds_ib_rdma_done: .*op=fetch-add len=8 .*status=REM_ACCESS_ERR' 'rds_rdma_notify: .*=remote-error'
 	expect_findings 'fault rds completion-error'
 }
 
-run_cases stall_without_end stall_that_ends stall_before_the_trace completion_error qp_error atomics
+run_cases stall_without_end stall_that_ends stall_before_the_trace completion_error qp_error \
+	event_first turned_away atomics

@@ -53,8 +53,9 @@ impostor() {
 
 rejected_by_peer() {
 	impostor -r -p 676f2061776179
-	fails_with rejected-by-peer rds_ib_cm_event 'reject=consumer-defined payload=676f2061776179 ' 1 \
-		'.[0].summary | contains("go away") and contains("does not try again")'
+	fails_with rejected-by-peer rds_ib_cm_event 'reject=consumer-defined payload=676f2061776179 ' 3 \
+		'.[0] | .count >= 2 and (.summary | contains("go away") and (contains("does not try again") | not))'
+	expect_rds rds_drop 'reason=rejected status=28 first=1'
 }
 
 version_mismatch() {
@@ -91,7 +92,7 @@ no_credits() {
 unknown_version() {
 	watch explain --peer 192.0.2.2
 	far rdma_peer -p "$(offer 5 0)" connect "$HOST" "$RDS_PORT"
-	expect_event 'rds_ib_request: .*offered=5.0 agreed=none'
+	expect_event 'rds_ib_request: .*offered=5.0 agreed=none .*peer_guid=0x0000ffffc0000202 local_guid=0x0000ffffc0000201'
 	expect_event 'rds_accept_refused: .*refusal=version'
 	expect_findings 'fault rds version-mismatch' -- '.[0].summary | contains("5.0")'
 }
@@ -129,6 +130,7 @@ no_rdma_device() {
 	watch explain
 	HOST=198.51.100.1 traffic ping && fail "the bind succeeded"
 	expect_event 'rds_bind: .*transport=ib error=-92'
+	expect_event 'rds_ib_address_check: local=198.51.100.1 .*node_type=none error=-99'
 	expect_findings 'fault rds no-rdma-device'
 }
 
@@ -153,6 +155,8 @@ rdma_operations() {
 		expect_event "rds_ib_rdma_done: .*op=$op len=20000 .*status=SUCCESS"
 	done
 	expect_event 'rds_rdma_notify: .*status=success' 2
+	traffic rdma -s 20000 -o && fail "the write was accepted"
+	expect_event 'rds_rdma_refused: .*refusal=length error=-22 len=20001 remote_len=20000'
 
 	start_daemon rds_traffic -T ib lend "$HOST" 4000
 	defer pkill -x rds_traffic

@@ -5,13 +5,14 @@
 #include "trace_test.h"
 
 #include <trace/events/ipoib_cm.h>
+#include <trace/events/ipoib_state.h>
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, ipoib, event, args)
 
 #define CONN_AS(role, text) \
 	"conn=5 netdev=ib0 peer=fe80::2 role=" role " " text \
-	" link=3 local_id=17 peer_qpn=75" PORT " qpn=74"
+	" link=3 local_id=17 peer_qpn=75" PORT " qpn=74 netns=77"
 #define CONN(text)	CONN_AS("active", text)
 
 static int cm_init(struct kunit *test)
@@ -21,7 +22,7 @@ static int cm_init(struct kunit *test)
 	ipoib_fixture_init(test);
 	*ident = (struct ipoib_cm_ident) {
 		.conn = 5, .priv = ((struct fixture *)test->priv)->priv,
-		.qpn = 74, .peer_qpn = 75, .local_id = 17, .active = true,
+		.qpn = 74, .peer_qpn = 75, .service_qpn = 73, .local_id = 17, .active = true,
 	};
 	ipoib_fixture_gid(test, &ident->peer, "fe80::2");
 	test->priv = ident;
@@ -30,7 +31,7 @@ static int cm_init(struct kunit *test)
 
 static void stages(struct kunit *test)
 {
-#define ROW(value, label) { value, CONN("stage=" label) }
+#define ROW(value, label) { value, CONN("stage=" label " service_qpn=73") }
 	static const struct kunit_trace_row rows[] = {
 		ROW(IPOIB_STAGE_RESOURCES, "resources"),
 		ROW(IPOIB_STAGE_HANDSHAKE, "handshake"),
@@ -95,9 +96,11 @@ static void life(struct kunit *test)
 	struct ipoib_cm_ident *ident = test->priv;
 
 	EXPECT_EVENT(CONN("peer_mtu=65520"), ipoib_cm_established, ident, &offer);
-	EXPECT_EVENT(CONN("len=65520 peer_mtu=2044"),
-		     ipoib_cm_too_long, ident, 65520, 2044);
-	EXPECT_EVENT(CONN("ready=1 outstanding=3 completed=4294967295"),
+	EXPECT_EVENT(CONN("len=65520 peer_mtu=2044 count=7"),
+		     ipoib_cm_too_long, ident, 65520, 2044, 7);
+	ident->too_long.count = 7;
+	ident->wc_errors.count = 2;
+	EXPECT_EVENT(CONN("ready=1 outstanding=3 completed=4294967295 too_long=7 wc_errors=2"),
 		     ipoib_cm_state, ident, true, 2, U32_MAX);
 	EXPECT_EVENT(CONN("abandoned=128"), ipoib_cm_free, ident, 128);
 }
@@ -160,16 +163,11 @@ static void errors(struct kunit *test)
 	struct ipoib_cm_ident *ident = test->priv;
 
 	EXPECT_EVENT(CONN("event=QP_LAST_WQE_REACHED"), ipoib_cm_qp_event, ident, &event);
-	EXPECT_EVENT(CONN("queue=send wc_status=WR_FLUSH_ERR vendor_err=0x0"),
-		     ipoib_cm_wc_error, ident, IPOIB_QUEUE_SEND, &wc);
-
-	/* Once the teardown has a reason, a flush is only its fallout. */
-	atomic_set(&ident->blamed, 1);
-	KUNIT_EXPECT_NULL(test, kunit_trace_event_text(test, ipoib, ipoib_cm_wc_error,
-						       ident, IPOIB_QUEUE_SEND, &wc));
+	EXPECT_EVENT(CONN("queue=send wc_status=WR_FLUSH_ERR vendor_err=0x0 count=2"),
+		     ipoib_cm_wc_error, ident, IPOIB_QUEUE_SEND, &wc, 2);
 	wc.status = IB_WC_LOC_LEN_ERR;
-	EXPECT_EVENT(CONN("queue=recv wc_status=LOC_LEN_ERR vendor_err=0x0"),
-		     ipoib_cm_wc_error, ident, IPOIB_QUEUE_RECV, &wc);
+	EXPECT_EVENT(CONN("queue=recv wc_status=LOC_LEN_ERR vendor_err=0x0 count=2"),
+		     ipoib_cm_wc_error, ident, IPOIB_QUEUE_RECV, &wc, 2);
 }
 
 static struct kunit_case cm_cases[] = {

@@ -8,6 +8,7 @@
 #include <trace/events/ipoib_data.h>
 #include <trace/events/ipoib_link.h>
 #include <trace/events/ipoib_sa.h>
+#include <trace/events/ipoib_state.h>
 
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_established);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_event);
@@ -16,9 +17,7 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_qp_event);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_rx_step);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_stage);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_state);
-EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_teardown);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_too_long);
-EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_wc_error);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_copybreak);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_drop);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_flush);

@@ -2,8 +2,6 @@
 /*
  * A stand-in for an interface.  Neither the network stack nor IPoIB knows it.
  */
-#include <linux/module.h>
-
 #include "trace_test.h"
 
 void ipoib_fixture_gid(struct kunit *test, void *gid, const char *text)
@@ -20,10 +18,6 @@ int ipoib_fixture_init(struct kunit *test)
 
 	strscpy(f->ca.name, "hca0");
 	f->ca.index = 2;
-	f->ca.phys_port_cnt = 1;
-	f->ca.port_data = kunit_rdma_zalloc(test, 2 * sizeof(struct ib_port_data));
-	f->ca.port_data[1].cache.port_state = IB_PORT_ACTIVE;
-	rwlock_init(&f->ca.cache_lock);
 
 	dev = kunit_rdma_zalloc(test, sizeof(*dev) + sizeof(*rn));
 	rn = netdev_priv(dev);
@@ -33,6 +27,7 @@ int ipoib_fixture_init(struct kunit *test)
 	f->addr[3] = 72;
 	dev->dev_addr = f->addr;
 	dev->mtu = 2044;
+	dev_net_set(dev, kunit_rdma_net(test));
 	ipoib_fixture_gid(test, dev->broadcast + 4, "ff12:401b:ffff::ffff:ffff");
 
 	priv->dev = dev;
@@ -54,6 +49,3 @@ int ipoib_fixture_init(struct kunit *test)
 	test->priv = f;
 	return 0;
 }
-
-MODULE_DESCRIPTION("KUnit tests for the IPoIB trace events");
-MODULE_LICENSE("GPL");

@@ -5,6 +5,7 @@
 #include "trace_test.h"
 
 #include <trace/events/ipoib_link.h>
+#include <trace/events/ipoib_state.h>
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, ipoib, event, args)
@@ -43,13 +44,13 @@ static void identity_extremes(struct kunit *test)
 	memset(f->addr, 0xff, sizeof(f->addr));
 	memset(&f->priv->local_gid, 0xff, sizeof(f->priv->local_gid));
 	strscpy(f->priv->dev->name, "fifteen-letters");
-	EXPECT_EVENT("conn=18446744073709551615 netdev=fifteen-letters change=created parent=18446744073709551615 offloaded=1 local=ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff device=hca0 port=255 pkey=0x0001 qpn=16777215",
+	EXPECT_EVENT("conn=18446744073709551615 netdev=fifteen-letters change=created parent=18446744073709551615 offloaded=1 local=ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff device=hca0 port=255 pkey=0x0001 qpn=16777215 netns=77",
 		     ipoib_link_change, f->priv, IPOIB_LINK_CREATED);
 }
 
 static void blocks(struct kunit *test)
 {
-#define ROW(value, label) { value, LINK("block=" label " port_state=active has_pkey=0") }
+#define ROW(value, label) { value, LINK("block=" label " port_state=active has_pkey=0 error=0") }
 	static const struct kunit_trace_row rows[] = {
 		ROW(IPOIB_BLOCK_PKEY, "pkey"),
 		ROW(IPOIB_BLOCK_PORT, "port"),
@@ -62,7 +63,10 @@ static void blocks(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	kunit_for_each_row(row, rows)
-		EXPECT_EVENT(row->text, ipoib_link_blocked, f->priv, row->value);
+		EXPECT_EVENT(row->text, ipoib_link_blocked, f->priv, row->value, 0,
+			     IB_PORT_ACTIVE, false);
+	EXPECT_EVENT(LINK("block=port port_state=none has_pkey=1 error=-5"),
+		     ipoib_link_blocked, f->priv, IPOIB_BLOCK_PORT, -EIO, IB_PORT_NOP, true);
 }
 
 static void port_states(struct kunit *test)
@@ -81,10 +85,8 @@ static void port_states(struct kunit *test)
 	struct ib_event event = { .event = IB_EVENT_PORT_ERR };
 	struct fixture *f = test->priv;
 
-	kunit_for_each_row(row, rows) {
-		f->ca.port_data[1].cache.port_state = row->value;
-		EXPECT_EVENT(row->text, ipoib_port_event, f->priv, &event);
-	}
+	kunit_for_each_row(row, rows)
+		EXPECT_EVENT(row->text, ipoib_port_event, f->priv, &event, row->value, false);
 }
 
 static void flush_levels(struct kunit *test)
@@ -146,8 +148,8 @@ static void mtus(struct kunit *test)
 	f->priv->dev->mtu = 65520;
 	EXPECT_EVENT(LINK("mode=connected mtu=65520 limit=receive-buffer admin_mtu=2044 group_mtu=4092 port_mtu=4092 connected_mtu=65520"),
 		     ipoib_mtu, f->priv);
-	EXPECT_EVENT(LINK("len=9000 group_mtu=4092 multicast=1 mode=connected mtu=65520"),
-		     ipoib_too_long, f->priv, 9000, IB_MULTICAST_QPN);
+	EXPECT_EVENT(LINK("len=9000 group_mtu=4092 multicast=1 mode=connected mtu=65520 count=7"),
+		     ipoib_too_long, f->priv, 9000, true, 7);
 }
 
 static void errors(struct kunit *test)
@@ -157,15 +159,12 @@ static void errors(struct kunit *test)
 	struct fixture *f = test->priv;
 
 	EXPECT_EVENT(LINK("event=QP_FATAL port_state=active has_pkey=0"),
-		     ipoib_qp_event, f->priv, &event);
-	EXPECT_EVENT(LINK("queue=send wc_status=LOC_PROT_ERR vendor_err=0xffffffff"),
-		     ipoib_wc_error, f->priv, IPOIB_QUEUE_SEND, &wc);
+		     ipoib_qp_event, f->priv, &event, IB_PORT_ACTIVE, false);
+	EXPECT_EVENT(LINK("queue=send wc_status=LOC_PROT_ERR vendor_err=0xffffffff count=1"),
+		     ipoib_wc_error, f->priv, IPOIB_QUEUE_SEND, &wc, 1);
 	wc.status = 99;
-	EXPECT_EVENT(LINK("queue=recv wc_status=0x63 vendor_err=0xffffffff"),
-		     ipoib_wc_error, f->priv, IPOIB_QUEUE_RECV, &wc);
-	wc.status = IB_WC_WR_FLUSH_ERR;
-	KUNIT_EXPECT_NULL(test, kunit_trace_event_text(test, ipoib, ipoib_wc_error,
-						       f->priv, IPOIB_QUEUE_RECV, &wc));
+	EXPECT_EVENT(LINK("queue=recv wc_status=0x63 vendor_err=0xffffffff count=1"),
+		     ipoib_wc_error, f->priv, IPOIB_QUEUE_RECV, &wc, 1);
 	f->priv->global_tx_head = 127;
 	f->priv->global_tx_tail = U32_MAX;
 	EXPECT_EVENT(LINK("in_ring=128"), ipoib_tx_timeout, f->priv);
@@ -175,18 +174,22 @@ static void dump(struct kunit *test)
 {
 	struct fixture *f = test->priv;
 
+	f->priv->too_long[0].count = 1;
+	f->priv->too_long[1].count = 2;
+	f->priv->wc_errors[0].count = 4;
+	f->priv->wc_errors[1].count = 8;
 	f->priv->tx_head = 9;
 	f->priv->tx_tail = 7;
-	EXPECT_EVENT(LINK("mode=datagram up=0 carrier=1 port_state=active has_pkey=0 offloaded=0 outstanding=2 completed=7 send_cq=10 send_vector=1 recv_cq=11 recv_vector=2"),
-		     ipoib_state, f->priv);
+	EXPECT_EVENT(LINK("mode=datagram up=0 carrier=1 port_state=active has_pkey=0 offloaded=0 outstanding=2 completed=7 send_cq=10 send_vector=1 recv_cq=11 recv_vector=2 too_long=3 wc_errors=12"),
+		     ipoib_state, f->priv, IB_PORT_ACTIVE, false);
 	set_bit(IPOIB_FLAG_ADMIN_UP, &f->priv->flags);
 	set_bit(__LINK_STATE_NOCARRIER, &f->priv->dev->state);
 	f->priv->tx_tail = 10;
 	f->priv->offloaded = true;
 	f->priv->send_cq = NULL;
 	f->priv->recv_cq = NULL;
-	EXPECT_EVENT(LINK("mode=datagram up=1 carrier=0 port_state=active has_pkey=0 offloaded=1 outstanding=0 completed=10 send_cq=0 send_vector=1 recv_cq=0 recv_vector=2"),
-		     ipoib_state, f->priv);
+	EXPECT_EVENT(LINK("mode=datagram up=1 carrier=0 port_state=active has_pkey=0 offloaded=1 outstanding=0 completed=10 send_cq=0 send_vector=1 recv_cq=0 recv_vector=2 too_long=3 wc_errors=12"),
+		     ipoib_state, f->priv, IB_PORT_ACTIVE, false);
 }
 
 static struct kunit_case link_cases[] = {

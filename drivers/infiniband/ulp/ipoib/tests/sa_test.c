@@ -11,7 +11,9 @@
 
 static void groups(struct kunit *test)
 {
-	struct ib_sa_mcmember_rec rec = { .mlid = cpu_to_be16(0xc001), .mtu = IB_MTU_2048 };
+	struct ib_sa_mcmember_rec rec = {
+		.mlid = cpu_to_be16(0xc001), .mtu = IB_MTU_2048, .sl = 3,
+	};
 	struct ipoib_mcast *mcast = kunit_rdma_zalloc(test, sizeof(*mcast));
 	struct fixture *f = test->priv;
 
@@ -23,11 +25,11 @@ static void groups(struct kunit *test)
 	ipoib_fixture_gid(test, &mcast->mcmember.mgid, "ff12:601b:ffff::1");
 	EXPECT_EVENT(LINK("group=ff12:601b:ffff::1 kind=member delay_s=16"),
 		     ipoib_mcast_backoff, mcast);
-	EXPECT_EVENT(LINK("group=ff12:601b:ffff::1 kind=member answer=granted error=0 has_pkey=0 mlid=0xc001 mtu=2048"),
-		     ipoib_mcast_result, mcast, &rec, 0);
+	EXPECT_EVENT(LINK("group=ff12:601b:ffff::1 kind=member answer=granted error=0 has_pkey=1 mlid=0xc001 mtu=2048 sl=3"),
+		     ipoib_mcast_result, mcast, &rec, 0, true);
 	set_bit(IPOIB_MCAST_FLAG_SENDONLY, &mcast->flags);
-	EXPECT_EVENT(LINK("group=ff12:601b:ffff::1 kind=send-only answer=refused error=-22 has_pkey=0 mlid=0x0000 mtu=0"),
-		     ipoib_mcast_result, mcast, NULL, -EINVAL);
+	EXPECT_EVENT(LINK("group=ff12:601b:ffff::1 kind=send-only answer=refused error=-22 has_pkey=0 mlid=0x0000 mtu=0 sl=0"),
+		     ipoib_mcast_result, mcast, NULL, -EINVAL, false);
 	EXPECT_EVENT(LINK("group=ff12:601b:ffff::1 kind=send-only"),
 		     ipoib_mcast_leave, mcast);
 }
@@ -50,15 +52,16 @@ static void paths(struct kunit *test)
 	EXPECT_EVENT(LINK("peer=fe80::2"), ipoib_path_query, path);
 	EXPECT_EVENT(LINK("peer=fe80::2"), ipoib_path_invalidate, path);
 	EXPECT_EVENT(LINK("peer=fe80::2"), ipoib_path_free, path);
+	ipoib_fixture_gid(test, &rec.dgid, "fe80::3");
 	sa_path_set_dlid(&rec, 0xbfff);
-	EXPECT_EVENT(LINK("peer=fe80::2 answer=granted error=0 has_pkey=0 dlid=49151 sl=15 mtu=4096"),
-		     ipoib_path_result, path, &rec, 0);
+	EXPECT_EVENT(LINK("peer=fe80::2 answer=granted error=0 has_pkey=1 dlid=49151 sl=15 mtu=4096 dgid=fe80::3"),
+		     ipoib_path_result, path, &rec, 0, true);
 }
 
 static void answers(struct kunit *test)
 {
 #define ROW(value, label, error) \
-	{ value, LINK("peer=fe80::2 answer=" label " error=" error " has_pkey=0 dlid=0 sl=0 mtu=0") }
+	{ value, LINK("peer=fe80::2 answer=" label " error=" error " has_pkey=0 dlid=0 sl=0 mtu=0 dgid=none") }
 	static const struct kunit_trace_row rows[] = {
 		ROW(-EINVAL, "refused", "-22"),
 		ROW(-ETIMEDOUT, "unanswered", "-110"),
@@ -71,7 +74,7 @@ static void answers(struct kunit *test)
 	struct ipoib_path *path = new_path(test);
 
 	kunit_for_each_row(row, rows)
-		EXPECT_EVENT(row->text, ipoib_path_result, path, NULL, row->value);
+		EXPECT_EVENT(row->text, ipoib_path_result, path, NULL, row->value, false);
 }
 
 static void neighbours(struct kunit *test)

@@ -8,9 +8,9 @@
 
 /* How a line about the fixture begins and ends. */
 #define PORT		" local=fe80::1 device=hca0 port=1 pkey=0xffff"
-#define LINK(text)	"conn=3 netdev=ib0 " text PORT " qpn=72"
+#define LINK(text)	"conn=3 netdev=ib0 " text PORT " qpn=72 netns=77"
 
-/* An interface in datagram mode, on an active port whose P_Key table is empty. */
+/* An interface in datagram mode. */
 struct fixture {
 	struct ipoib_dev_priv	*priv;
 	struct ib_device	ca;

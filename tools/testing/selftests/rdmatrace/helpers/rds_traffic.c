@@ -30,12 +30,13 @@ static const char usage[] =
 	"  -n COUNT  pings, messages or operations (default 1)\n"
 	"  -s BYTES  the size of each (default 1024)\n"
 	"  -i MSEC   the pause after each\n"
-	"  -b        back to back: do not even yield the CPU after each\n"
+	"  -b        back to back: do not even yield the CPU after each, or before a retry\n"
 	"  -a COUNT  take turns among this many IPv4 addresses, from PEER_ADDRESS up,\n"
 	"            and do not wait for them to have it all\n"
 	"  -r BYTES  the receive buffer\n"
 	"  -N        never block in a send, but try again\n"
 	"  -z        send without a copy (tcp only)\n"
+	"  -o        write one byte more than was lent\n"
 	"  -k        use a key that is not valid";
 
 struct endpoint {
@@ -47,7 +48,7 @@ static unsigned char buffer[MAX_SIZE] __attribute__((aligned(4096)));
 static struct endpoint local, peer;
 static unsigned int count = 1, size = 1024, pause_ms, nr_peers = 1;
 static int fd, send_flags;
-static bool bad_key, back_to_back;
+static bool bad_key, overrun, back_to_back;
 
 static struct endpoint resolve(const char *host, const char *port)
 {
@@ -80,7 +81,8 @@ static void transmit(struct endpoint *to, size_t len, int type, const void *arg,
 			       send_flags & ~MSG_ZEROCOPY) < 0) {
 		if (errno != EAGAIN && errno != ENOBUFS)
 			err(1, "sendmsg");
-		usleep(200000);
+		if (!back_to_back)
+			usleep(200000);
 	}
 }
 
@@ -151,8 +153,8 @@ static bool await_notification(void)
 
 static void rdma_once(void)
 {
-	static unsigned char mine[MAX_SIZE];
-	struct rds_iovec iov = { (uintptr_t)mine, size };
+	static unsigned char mine[MAX_SIZE + 1];
+	struct rds_iovec iov = { (uintptr_t)mine, size + overrun };
 	struct rds_rdma_args args = {
 		.cookie = borrow(),
 		.remote_vec.bytes = size,
@@ -258,6 +260,7 @@ static void apply(int option)
 	else if (option == '?')
 		errx(2, "%s", usage);
 	send_flags |= (option == 'N' ? MSG_DONTWAIT : 0) | (option == 'z' ? MSG_ZEROCOPY : 0);
+	overrun |= option == 'o';
 	bad_key |= option == 'k';
 	back_to_back |= option == 'b';
 }
@@ -270,7 +273,7 @@ int main(int argc, char **argv)
 	fd = socket(AF_RDS, SOCK_SEQPACKET, 0);
 	if (fd < 0)
 		err(1, "no RDS socket; is rds loaded?");
-	while ((option = getopt(argc, argv, "T:t:n:s:i:a:r:bNzk")) != -1)
+	while ((option = getopt(argc, argv, "T:t:n:s:i:a:r:bNzko")) != -1)
 		apply(option);
 	argv += optind;
 	while (mode->name && *argv && strcmp(mode->name, *argv))

@@ -56,9 +56,9 @@ use_device() {
 	done
 	[ "$1" != siw ] || modprobe siw
 	rdma link add "${1}0" type "$1" netdev "$2"
-	# siw accepts before it listens for data, and misses a call that comes in between.
+	# Stock siw accepts before it listens for data, and misses a call that comes in between.
 	tc qdisc del dev lo root 2>/dev/null || true
-	[ "$1" != siw ] || tc qdisc add dev lo root netem delay 3ms
+	[ "$1" != siw ] || has_series || tc qdisc add dev lo root netem delay 3ms
 }
 
 # on_peer COMMAND...: run it in the guest that runs peer.sh, with this library.

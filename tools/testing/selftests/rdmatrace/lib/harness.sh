@@ -205,7 +205,7 @@ run_cases() {
 	[ "$SLOWNESS" = 1 ] || start=start_tracefs_reader check=check_reasons title=${title#*, and }
 	choose_cases "$@"
 	prepare_guest
-	if [ -n "$(our_events)" ]; then
+	if has_series; then
 		printf 'KTAP version 1\n1..%d\n' $((${#CASES[@]} + 1))
 		$start
 	else

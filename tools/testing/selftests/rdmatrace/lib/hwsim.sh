@@ -21,7 +21,18 @@ hwsim_load() {
 	defer hwsim_unload
 }
 
-hwsim_unload() { [ ! -e /sys/module/ib_hwsim ] || rmmod ib_hwsim; }
+hwsim_unload() {
+	[ -e /sys/module/ib_hwsim ] || return 0
+	has_series || close_connections
+	rmmod ib_hwsim
+}
+
+# Stock IPoIB frees its CQs without waiting for the QPs of connected mode.
+close_connections() {
+	local adapter
+	for adapter in "$HWSIM"/hwsim*; do knob "${adapter##*/}/port_down" Y; done
+	wait_for 20 eval "! grep -qE ' RC .* [1-9][0-9]+ 0 [0-9]+ ib_ipoib\$' $HWSIM/qps"
+}
 
 # ipoib_modes MODE [SUFFIX]
 ipoib_modes() {
@@ -125,6 +136,14 @@ ud_qp() { qp_field qpn "^$1 .* UD RTS 0x${2:-ffff} "; }
 tx_qp() { qp_field qpn "^$1 .* RC RTS .* [1-9][0-9]* 0 [0-9]+ ib_ipoib$"; }
 rx_qp() { qp_field qpn "^$1 .* RC RTS .* 0 [1-9][0-9]* [0-9]+ ib_ipoib$"; }
 cm_qp() { qp_field qpn "^$1 .* RC RTS .* rdma_cm$"; }
+
+# fail_send_after_event QPN: as on an adapter that reports a dead peer as an access
+# error, before the completion that says what it was.
+fail_send_after_event() {
+	knob event_first Y
+	defer knob event_first N
+	knob fail_send "$1" retry_exc_err
+}
 
 # vector_irq ADAPTER VECTOR
 vector_irq() {

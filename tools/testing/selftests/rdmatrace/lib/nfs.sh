@@ -50,10 +50,13 @@ mount_command() {
 
 unmount() { ! grep -q " $MNT " /proc/mounts || umount -if $MNT || umount -il $MNT; }
 
+# A transport outlives its mount for as long as a connect is under way, or put off.
+no_transport() { ! grep -qs '^netid: rdma' /sys/kernel/debug/sunrpc/rpc_xprt/*/info; }
+
 nfs_mount() {
 	mount_command "$@"
 	defer unmount
-	if [[ ${DRIVER:-} != siw || ${SERVER:-} != "$PEER" ]]; then
+	if [[ ${DRIVER:-} != siw || ${SERVER:-} != "$PEER" ]] || has_series; then
 		"${MOUNT[@]}"
 		return
 	fi
@@ -90,3 +93,24 @@ paired_server() {
 	on_peer start_nfsd
 	DRIVER=$1 SERVER=$PEER
 }
+
+# bonded_server DRIVER FAMILY: the standby slave leads nowhere, and takes its own MAC address to the bond.
+bonded_server() {
+	modprobe bonding
+	addresses "$2"
+	DRIVER=$1 SERVER=$PEER
+	on_peer eval "stop_nfsd; configure_link eth0 2; use_device $1 eth0; start_nfsd"
+	[ -e /sys/class/net/bond1 ] || ip -batch - <<-END
+		link add standby type veth peer name nowhere
+		link set nowhere up
+		link add bond1 type bond mode active-backup fail_over_mac active
+		link set eth0 master bond1
+		link set standby master bond1
+	END
+	configure_link bond1 1
+	activate eth0
+	use_device "$1" bond1
+	on_peer ip neighbour flush dev eth0
+}
+
+activate() { echo "$1" >/sys/class/net/bond1/bonding/active_slave; }

@@ -11,6 +11,8 @@ our_events() {
 	done <"$HERE/events"
 }
 
+has_series() { [ -n "$(our_events)" ]; }
+
 # perf says nothing when it is ready, so send it markers until one shows.
 perf_has_seen() {
 	kill -0 "$PERF" || fail "perf trace did not start: $(<"$TMP"/perf.txt)"

@@ -1,0 +1,118 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Faults of the stock kernel that the series fixes, and that one guest can show.
+. "$(dirname "$0")/lib/harness.sh"
+. "$HERE/lib/fabric.sh"
+. "$HERE/lib/hwsim.sh"
+. "$HERE/lib/rds.sh"
+. "$HERE/lib/nfs.sh"
+. "$HERE/lib/reproducer.sh"
+
+prepare_case() { lone_server "${1:-rxe}"; }
+
+unresolved_enums() {
+	! grep -lE 'RPC_TASK_[A-Z]|RPC_XPRTSEC_|IPPROTO_' /sys/kernel/tracing/events/sunrpc/*/format ||
+		reproduced "those formats name enums that user space cannot resolve"
+}
+
+# The interval doubles from 0.1 s to 3 s, so there are seven attempts in 6.1 s.
+reconnect_storm() {
+	local started=$SECONDS connects
+	rogue_listener 20051 -p $DEFAULT_OFFER -d
+	trace rpcrdma:xprtrdma_op_connect
+	defer wait_for 20 no_transport
+	hanging_mount "$SERVER" port=20051
+	wait_for 30 traced op_connect 3
+	sleep 3
+	traced op_connect
+	connects=$(count_events op_connect)
+	((connects <= 8 + (SECONDS - started) / 3)) || reproduced "$connects connects in $((SECONDS - started)) s"
+}
+
+swapped_ids() {
+	local id
+	trace ib_cma:icm_{send_req,issue_rej}
+	failing_mount "$SERVER" port=20050
+	traced icm_issue_rej
+	id=$(case_events | grep -om1 'icm_send_req: local_id=[0-9]*')
+	traced "icm_issue_rej: local_id=0 remote_id=${id##*=}\$" || reproduced "the requester's id is not the remote one"
+}
+
+# Over veth, the ARP reply is in before the request has been sent off.
+cold_neighbour() {
+	local took
+	ip netns add cold
+	ip link set veth1 netns cold
+	ip netns exec cold sysctl -q net.ipv6.conf.veth1.disable_ipv6=1
+	ip -netns cold -batch - <<<"address add $PEER/24 dev veth1"$'\nlink set veth1 up'
+	trace rpcrdma:xprtrdma_op_connect rdma_cma:cm_event_handler
+	hanging_mount "$PEER"
+	wait_for 30 traced 'ADDR_(RESOLVED|ERROR)'
+	took=$(case_events | sed -nE 's/.* ([0-9.]+): .*(op_connect|ADDR_).*/\1/p' | awk 'NR == 1 { t = $1 } NR == 2 { print int($1 - t) }')
+	((took < 4)) || reproduced "the address took $took s, and the neighbour is: $(ip neighbour show "$PEER")"
+}
+
+# early_sender's first message follows the MPA reply within the same soft interrupt.
+accept_race() {
+	local status=0
+	tc qdisc del dev lo root 2>/dev/null || true
+	sysctl -q net.ipv4.tcp_early_retrans=0
+	early_sender "$SERVER" 20049 || status=$?
+	[ $status != 1 ] || reproduced "the first call got no reply"
+	[ $status = 0 ]
+}
+
+# RDS does without its IPv6 listener, so another program can have that port first.
+unknown_reject() {
+	addresses 6
+	rogue_listener 16385 -r -p 676f2061776179
+	modprobe rds_rdma
+	defer rmmod rds_rdma
+	trace rdma_cma:cm_event_handler
+	background rds_traffic -T ib ping "$HOST" 0 "$HOST" 0
+	wait_for 30 traced REJECTED
+	eventually 5 traced REJECTED 2 || reproduced "RDS did not try again"
+}
+
+# While a socket holds an MR, the teardown of its connection keeps krdsd busy.
+late_pd() {
+	local lender first second
+	survive_warnings
+	modprobe rds_rdma
+	sysctl -q net.rds.ib.max_{recv,send}_wr=32
+	ip address add 192.0.2.3/24 dev veth0
+	rdma link add rxe1 type rxe netdev plain0
+	start_daemon rds_traffic -T ib lend 192.0.2.3 4000
+	lender=$!
+	rds_traffic -T ib rdma "$HOST" 0 192.0.2.3 4000
+	trace rdma_cma:cm_disconnect
+	stop_nfsd
+	rdma link delete rxe0 &
+	first=$!
+	wait_for 30 traced cm_disconnect
+
+	rdma link delete rxe1 &
+	second=$!
+	eventually 5 ended $second || fail "the removal of another device waits for the MR"
+	! warned rxe_pool_cleanup || reproduced "the PD outlived its device"
+	kill $lender
+	wait_for 20 ended $first
+	! warned rxe_pool_cleanup || reproduced "the PD outlived its device"
+}
+
+# The work that destroys the QP waits 5 s for the send.
+early_cqs() {
+	survive_warnings
+	ip address flush dev veth0
+	hwsim_load
+	ipoib_up connected
+	ipoib_ping "$PEER"
+	knob hold_qp "$(tx_qp hwsim0)" Y
+	ipoib_ping "$PEER"
+	rmmod ib_hwsim &
+	wait_for 30 eval "warned ib_destroy_cq || ended $!"
+	! warned ib_destroy_cq || reproduced "a CQ was destroyed before its QP"
+}
+
+run_cases_without_readers unresolved_enums reconnect_storm swapped_ids unknown_reject accept_race:siw \
+	late_pd cold_neighbour early_cqs
