@@ -25,6 +25,7 @@ LIBS	:= $(shell pkg-config --silence-errors --libs $(PKGS))
 objects = $(patsubst %.c,$(O)/objects/%.o,$(wildcard $(1)))
 TOOL	:= $(call objects,src/*.c)
 TESTS	:= $(call objects,tests/*.c)
+MOCK	:= $(call objects,tests/mock/*.c)
 
 $(O)/rdmatrace: $(TOOL)
 	@echo "  LINK    $(@F)"
@@ -34,12 +35,18 @@ $(O)/properties: $(TESTS) $(filter-out %/main.o,$(TOOL))
 	@echo "  LINK    $(@F)"
 	@$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS)
 
+# Without libtracefs, so that a call which the mock lacks cannot reach the real kernel.
+$(O)/dry-run: $(MOCK) $(TOOL)
+	@echo "  LINK    $(@F)"
+	@$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(filter-out -ltracefs,$(LIBS)) \
+		$$(sed -n 's/^WRAP([^,]*, \([a-z_]*\),.*/-Wl,--wrap=\1/p' tests/mock/*.c)
+
 $(O)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "  CC      $<"
 	@$(CC) -std=gnu11 -D_GNU_SOURCE $(INCLUDE) $(WARN) $(CPPFLAGS) $(CFLAGS) $(SAN) -MMD -MP -c -o $@ $<
 
-tests: $(O)/rdmatrace $(O)/properties
+tests: $(O)/rdmatrace $(O)/properties $(O)/dry-run
 
 PAGES	:= $(basename $(notdir $(wildcard $(DOCS)/rdmatrace*.rst)))
 ROOT	= $(DESTDIR)$(PREFIX)
@@ -59,7 +66,7 @@ install: $(O)/rdmatrace
 		"$(ROOT)/lib/systemd/system/rdmatrace.service"
 
 clean:
-	rm -rf $(O)/objects $(O)/rdmatrace $(O)/properties
+	rm -rf $(O)/objects $(O)/rdmatrace $(O)/properties $(O)/dry-run
 
 .PHONY: tests install clean
--include $(TOOL:.o=.d) $(TESTS:.o=.d)
+-include $(TOOL:.o=.d) $(TESTS:.o=.d) $(MOCK:.o=.d)

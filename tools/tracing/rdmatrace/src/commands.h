@@ -5,6 +5,7 @@
 int diff_main(int argc, char **argv);
 int explain_main(int argc, char **argv);
 int irqs_main(int argc, char **argv);
+int list_main(int argc, char **argv);
 int record_main(int argc, char **argv);
 int stalls_main(int argc, char **argv);
 int timeline_main(int argc, char **argv);

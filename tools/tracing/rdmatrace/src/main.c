@@ -37,6 +37,8 @@ int main(int argc, char **argv)
 		usage(stdout);
 		return 0;
 	}
+	if (streq(argv[1], "--list"))
+		return list_main(argc - 1, argv + 1);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		if (streq(argv[1], commands[i].name))
 			return commands[i].main(argc - 1, argv + 1);

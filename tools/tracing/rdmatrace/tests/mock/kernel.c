@@ -1,0 +1,310 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Linked in place of libtracefs, this makes "dry-run": the tool on a make-believe
+ * kernel, which traces nothing and logs what it is asked to do.  Its clock moves
+ * only while the tool sleeps, so each run is the same.  In the environment:
+ *
+ *   KERNEL	recordings: it has the events of all, and fires those of the first
+ *   LATE	a system of events that comes after a second
+ *   GONE	one that goes then
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <trace-cmd.h>
+#include <tracefs.h>
+#include <unistd.h>
+
+#include "util.h"
+
+#define CPUS		4
+#define PAGE		4096
+#define MAX_EVENTS	4096
+#define SPARE_IDS	60000
+
+#define tell(text, ...)	fprintf(stderr, "kernel: " text "\n", __VA_ARGS__)
+/* The Makefile has the linker send the calls of each such function here. */
+#define WRAP(type, name, ...) \
+	type __wrap_##name(__VA_ARGS__); type __wrap_##name(__VA_ARGS__)
+
+static struct mock_event {
+	char	*system, *name, *format;
+} events[MAX_EVENTS];
+
+static struct mock_cpu {
+	struct tep_record	*next;
+} cpus[CPUS];
+
+static struct tracecmd_input *played;
+static bool loading, enabled[UINT16_MAX + 1];
+static size_t nr_events, nr_open;
+static u64 start, now, end;
+
+static bool is_absent(const char *system)
+{
+	return streq(system, getenv(now < start + SEC ? "LATE" : "GONE") ?: "");
+}
+
+/* Without @name, any of @system. */
+static struct mock_event *find(const char *system, const char *name)
+{
+	for (struct mock_event *event = events; event < events + nr_events; event++)
+		if (streq(event->system, system) && (!name || streq(event->name, name)))
+			return loading || !is_absent(system) ? event : NULL;
+	return NULL;
+}
+
+static bool *switch_of(const struct mock_event *event)
+{
+	return &enabled[(uint16_t)atoi(strstr(event->format, "ID: ") + strlen("ID: "))];
+}
+
+static void add_event(const char *system, const char *text, int size)
+{
+	struct mock_event event = { .format = format("%.*s", size, text) };
+	int id, rest;
+
+	if (sscanf(event.format, "name: %ms ID: %d%n", &event.name, &id, &rest) != 2 ||
+	    nr_events == MAX_EVENTS)
+		die("cannot take a format of %s", system);
+	free(event.format);
+	if (find(system, event.name)) {
+		free(event.name);
+		return;
+	}
+	event.system = format("%s", system);
+	event.format = format("name: %s\nID: %d%.*s", event.name,
+			      played ? SPARE_IDS + (int)nr_events : id, size - rest, text + rest);
+	*switch_of(&event) = streq(system, "ftrace");
+	events[nr_events++] = event;
+}
+
+/* Only here does the library show the text of a recording's formats. */
+enum tep_errno tep_parse_event(struct tep_handle *tep, const char *text, unsigned long size,
+			       const char *system)
+{
+	typeof(tep_parse_event) *parse = dlsym(RTLD_NEXT, "tep_parse_event");
+
+	if (loading)
+		add_event(system, text, size);
+	return parse(tep, text, size, system);
+}
+
+static __attribute__((constructor)) void boot(void)
+{
+	char *paths = format("%s", getenv("KERNEL") ?: ""), *rest = paths, *path;
+
+	tep_set_loglevel(TEP_LOG_NONE);
+	loading = true;
+	while ((path = strsep(&rest, " "))) {
+		struct tracecmd_input *input = tracecmd_open(path, TRACECMD_FL_LOAD_NO_PLUGINS);
+
+		if (!input)
+			die("KERNEL must name recordings");
+		if (played)
+			tracecmd_close(input);
+		played = played ?: input;
+	}
+	loading = false;
+	free(paths);
+
+	for (int cpu = 0; cpu < CPUS && cpu < tep_get_cpus(tracecmd_get_tep(played)); cpu++) {
+		cpus[cpu].next = tracecmd_read_cpu_first(played, cpu);
+		if (cpus[cpu].next && (!start || cpus[cpu].next->ts < start))
+			start = cpus[cpu].next->ts;
+	}
+	now = start;
+	end = start;
+}
+
+/* A page for each record. */
+int tracefs_cpu_read(struct tracefs_cpu *reader, void *page, bool nonblock)
+{
+	struct mock_cpu *cpu = (struct mock_cpu *)reader;
+	bool on = false;
+
+	while (!on && cpu->next && cpu->next->ts <= now) {
+		struct tep_record *record = cpu->next;
+		u64 size = (record->size + 3) & ~3, missed = !!record->missed_events;
+		u64 head[] = { record->ts, (size + 8) | missed << 31, (size + 4) << 32 };
+
+		on = enabled[(uint16_t)tep_data_type(tracecmd_get_tep(played), record)];
+		memset(page, 0, PAGE);
+		memcpy(mempcpy(page, head, sizeof(head)), record->data, record->size);
+		cpu->next = tracecmd_read_data(played, cpu - cpus);
+		tracecmd_free_record(record);
+	}
+	if (cpu->next)
+		end = now;
+	return on ? PAGE : 0;
+}
+
+char *tracefs_instance_file_read(struct tracefs_instance *instance, const char *path, int *size)
+{
+	char system[64], name[64], *text;
+
+	if (sscanf(path, "events/%63[^/]/%63[^/]", system, name) == 2)
+		text = find(system, name) ? format("%s", find(system, name)->format) : NULL;
+	else if (streq(path, "events/header_page"))
+		text = format("\tfield: u64 timestamp;\toffset:0;\tsize:8;\tsigned:0;\n"
+			      "\tfield: local_t commit;\toffset:8;\tsize:8;\tsigned:1;\n"
+			      "\tfield: int overwrite;\toffset:8;\tsize:1;\tsigned:1;\n"
+			      "\tfield: char data;\toffset:16;\tsize:4080;\tsigned:1;\n");
+	else
+		text = format("\n");
+	*size = text ? strlen(text) : 0;
+	return text;
+}
+
+int tracefs_instance_file_write(struct tracefs_instance *instance, const char *path,
+				const char *text)
+{
+	return tell("%s = %s", path, text);
+}
+
+int tracefs_event_file_write(struct tracefs_instance *instance, const char *system,
+			     const char *name, const char *file, const char *text)
+{
+	if (!find(system, name))
+		return -1;
+	*switch_of(find(system, name)) |= streq(file, "enable");
+	return tell("%s:%s %s = %s", system, name, file, text);
+}
+
+char *tracefs_event_file_read(struct tracefs_instance *instance, const char *system,
+			      const char *name, const char *file, int *size)
+{
+	return find(system, name) ? format("%d", *switch_of(find(system, name))) : NULL;
+}
+
+bool tracefs_event_file_exists(struct tracefs_instance *instance, const char *system,
+			       const char *name, const char *file)
+{
+	return !streq(system, "ftrace") && find(system, name);
+}
+
+bool tracefs_file_exists(struct tracefs_instance *instance, const char *path)
+{
+	char system[64];
+
+	return sscanf(path, "events/%63[^/]", system) == 1 && find(system, NULL);
+}
+
+bool tracefs_dir_exists(struct tracefs_instance *instance, const char *path)
+{
+	return tracefs_file_exists(instance, path);
+}
+
+char **tracefs_list_add(char **list, const char *string)
+{
+	size_t count = 0;
+
+	while (list && list[count])
+		count++;
+	list = must(reallocarray(list, count + 2, sizeof(*list)));
+	list[count] = format("%s", string);
+	list[count + 1] = NULL;
+	return list;
+}
+
+void tracefs_list_free(char **list)
+{
+	for (char **item = list; item && *item; item++)
+		free(*item);
+	free(list);
+}
+
+char **tracefs_system_events(const char *directory, const char *system)
+{
+	char **names = NULL;
+
+	for (size_t i = 0; i < nr_events; i++)
+		if (streq(events[i].system, system))
+			names = tracefs_list_add(names, events[i].name);
+	return names;
+}
+
+int tracefs_instance_set_buffer_size(struct tracefs_instance *instance, size_t size, int cpu)
+{
+	tell("buffer_size_kb = %zu", size);
+	return 0;
+}
+
+struct tracefs_instance *tracefs_instance_create(const char *name)
+{
+	tell("%s the instance", "create");
+	return (void *)events;
+}
+
+int tracefs_instance_destroy(struct tracefs_instance *instance)
+{
+	tell("%s the instance", "remove");
+	return 0;
+}
+
+struct tracefs_cpu *tracefs_cpu_alloc_fd(int fd, int size, bool nonblock)
+{
+	return (void *)&cpus[nr_open++];
+}
+
+int __real_process_run(char *const argv[]);
+
+/* "trace-cmd restore" only makes a file of other files. */
+WRAP(int, process_run, char *const argv[])
+{
+	tell("run %s %s", argv[0], argv[1]);
+	return streq(argv[0], "trace-cmd") ? __real_process_run(argv) : 0;
+}
+
+WRAP(pid_t, process_start, char *const argv[], int output)
+{
+	errno = EPERM;
+	return -1;
+}
+
+/* Ctrl-C comes a few seconds after the last record. */
+WRAP(int, sigtimedwait, const sigset_t *set, siginfo_t *info, const struct timespec *time)
+{
+	now += time->tv_sec * SEC + time->tv_nsec;
+	return now > end + 5 * SEC ? SIGINT : -1;
+}
+
+int __real_access(const char *path, int mode);
+
+WRAP(int, access, const char *path, int mode)
+{
+	char module[64];
+
+	return sscanf(path, "/sys/module/%63s", module) == 1 ? -is_absent(module) :
+							       __real_access(path, mode);
+}
+
+WRAP(int, getsockopt, int fd, int level, int name, void *value, socklen_t *len)
+{
+	return tell("getsockopt %d %d", level, name);
+}
+
+WRAP(int, socket, int family, int type, int protocol) { return open("/dev/null", O_RDONLY); }
+WRAP(void, read_and_discard, const char *path) { tell("read %s", path); }
+WRAP(void, in_each_netns, void (*visit)(void)) { visit(); }
+WRAP(int, glob, const char *pattern, int flags, void *error, glob_t *paths) { return GLOB_NOMATCH; }
+WRAP(u64, monotonic_now, void) { return now; }
+WRAP(time_t, time, time_t *result) { return now / SEC; }
+WRAP(long, sysconf, int name) { return CPUS; }
+WRAP(uid_t, geteuid, void) { return 0; }
+WRAP(pid_t, getpid, void) { return 1; }
+
+const char *tracefs_tracing_dir(void) { return "nowhere"; }
+int tracefs_instances_walk(int (*visit)(const char *name, void *data), void *data) { return 0; }
+struct tracefs_instance *tracefs_instance_alloc(const char *dir, const char *name) { return NULL; }
+void tracefs_instance_free(struct tracefs_instance *instance) {}
+bool tracefs_instance_is_new(struct tracefs_instance *instance) { return true; }
+const char *tracefs_instance_get_name(struct tracefs_instance *instance) { return "mock"; }
+int tracefs_instance_file_open(struct tracefs_instance *in, const char *path, int how) { return 0; }
+int tracefs_cpu_read_size(struct tracefs_cpu *reader) { return PAGE; }
+void tracefs_cpu_close(struct tracefs_cpu *reader) {}
