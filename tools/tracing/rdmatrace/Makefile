@@ -23,7 +23,7 @@ INCLUDE	:= -Isrc $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors -
 LIBS	:= $(shell pkg-config --silence-errors --libs $(PKGS))
 
 objects = $(patsubst %.c,$(O)/objects/%.o,$(wildcard $(1)))
-TOOL	:= $(call objects,src/*.c)
+TOOL	:= $(call objects,src/*/*.c src/*/*/*.c)
 TESTS	:= $(call objects,tests/*.c)
 MOCK	:= $(call objects,tests/mock/*.c)
 

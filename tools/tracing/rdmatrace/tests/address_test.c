@@ -2,7 +2,7 @@
 #include <arpa/inet.h>
 #include <stdio.h>
 
-#include "address.h"
+#include "lib/address.h"
 #include "property.h"
 
 static void expect_address(const char *text, const struct in6_addr *ip, unsigned int port)

@@ -2,7 +2,7 @@
 #include <regex.h>
 #include <stdio.h>
 
-#include "options.h"
+#include "cmd/options.h"
 #include "property.h"
 
 #define TEN_YEARS	(3650 * 86400 * SEC)

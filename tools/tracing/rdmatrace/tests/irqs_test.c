@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <tracefs.h>
 
-#include "irqs.h"
+#include "analysis/irqs/irqs.h"
 #include "property.h"
 
 #define REPLAYS		100

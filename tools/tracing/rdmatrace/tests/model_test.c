@@ -4,10 +4,10 @@
  */
 #include <stdlib.h>
 
-#include "finding.h"
-#include "merge.h"
+#include "core/finding.h"
 #include "property.h"
 #include "recorder_test.h"
+#include "source/merge.h"
 
 #define REPLAYS		20
 /* Longer than any model's patience: the recordings themselves last seconds. */

@@ -2,7 +2,7 @@
 #ifndef RDMATRACE_PROPERTY_H
 #define RDMATRACE_PROPERTY_H
 
-#include "model.h"
+#include "core/host.h"
 
 #define ROUNDS	2000
 

@@ -10,12 +10,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "history.h"
-#include "merge.h"
+#include "cmd/recorder.h"
+#include "lib/numbering.h"
 #include "property.h"
-#include "recorder.h"
 #include "recorder_test.h"
-#include "numbering.h"
+#include "source/history.h"
+#include "source/merge.h"
 
 #define CPUS		4
 #define HOST_NAME	"node7"

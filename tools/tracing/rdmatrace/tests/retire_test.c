@@ -8,9 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/retire.h"
 #include "property.h"
 #include "recorder_test.h"
-#include "retire.h"
 
 #define LAPS		30
 #define LIMIT		8

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "property.h"
-#include "stock.h"
+#include "subsys/cm/stock.h"
 
 #define WORD	"[a-z_0-9]{1,63}"
 #define VALUE	"[-A-Za-z_0-9]{0,63}"

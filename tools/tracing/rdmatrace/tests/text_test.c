@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <wordexp.h>
 
+#include "core/rule.h"
 #include "property.h"
-#include "rule.h"
 
 #define NAME_SIZE	16
 

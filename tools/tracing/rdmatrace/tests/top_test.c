@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analysis/top/top.h"
 #include "property.h"
-#include "top.h"
 
 #define MAX_VALUES	300
 

@@ -20,7 +20,7 @@
 #include <tracefs.h>
 #include <unistd.h>
 
-#include "util.h"
+#include "lib/util.h"
 
 #define CPUS		4
 #define PAGE		4096

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Find the faults that "explain" has for one recording and not for the other.
+ */
+#include <stdlib.h>
+
+#include "analysis/diff/diff.h"
+#include "cmd/options.h"
+#include "lib/address.h"
+
+static void *pairs, *found;
+
+/* Only a client's peer has a port that lasts. */
+static const char *place_of(const struct subsystem *subsystem, const char *peer, unsigned int port)
+{
+	char *text = format("%s %s %u", subsystem ? subsystem->name : "", peer,
+			    subsystem == &xprtrdma_subsystem ? port : 0);
+	const char *place = diff_intern(text);
+
+	free(text);
+	return place;
+}
+
+static const char *place_of_track(const struct track *track)
+{
+	return place_of(track->subsystem, track->peer, track->port);
+}
+
+static void index_pairs(void)
+{
+	for (size_t i = 0; i < diff.pairs.count; i++) {
+		struct pair *pair = diff.pairs.at[i];
+
+		for (int side = 0; side < NR_SIDES; side++) {
+			void **slot;
+
+			if (!pair->tracks[side])
+				continue;
+			slot = map_slot(&pairs, "%d %s", side, place_of_track(pair->tracks[side]));
+			if (!*slot || (pair->wanted && !((struct pair *)*slot)->wanted))
+				*slot = pair;
+		}
+	}
+}
+
+/* In GOOD's terms, so that a peer with another address is the same place. */
+static const char *locate(const struct cause *cause, bool *wanted)
+{
+	const struct pair *pair;
+	struct host_port peer;
+	const char *place;
+
+	if (streq(cause->peer, "none") || !address_split(cause->peer, &peer))
+		peer = (struct host_port) {};
+	place = place_of(cause->subsystem, peer.host, peer.port);
+	pair = map_find(&pairs, "%d %s", cause->side, place);
+	*wanted = (pair && pair->wanted) ||
+		  (filter_peer(cause->peer) && filter_device(cause->device));
+	return pair && pair->tracks[GOOD] ? place_of_track(pair->tracks[GOOD]) : place;
+}
+
+static void **slot_of(const struct cause *cause, int side, bool *wanted)
+{
+	return map_slot(&found, "%d %s %s", side, cause->name, locate(cause, wanted));
+}
+
+static const char *doubt_of(const struct cause *cause)
+{
+	const struct side *other = &diff.sides[!cause->side];
+
+	if (other->nr_lost)
+		return cause->side == BAD ? "GOOD lost events" : "BAD lost events";
+	if (!cause->comparable)
+		return cause->side == BAD ? "GOOD lacks the events that would show it" :
+					    "BAD lacks the events that would show it";
+	return NULL;
+}
+
+static void judge(struct cause *cause)
+{
+	bool wanted;
+
+	if (*slot_of(cause, cause->side, &wanted) != cause || !wanted)
+		return;
+	if (*slot_of(cause, !cause->side, &wanted)) {
+		if (cause->side == BAD)
+			list_add(&diff.shared, cause);
+		return;
+	}
+	cause->doubt = doubt_of(cause);
+	diff.nr_doubtful += !!cause->doubt;
+	diff.nr_certain += !cause->doubt;
+	list_add(&diff.causes, cause);
+}
+
+void compare_causes(void)
+{
+	index_pairs();
+	for (int side = 0; side < NR_SIDES; side++) {
+		for (size_t i = 0; i < diff.sides[side].causes.count; i++) {
+			struct cause *cause = diff.sides[side].causes.at[i];
+			bool wanted;
+			void **slot = slot_of(cause, side, &wanted);
+
+			/* The first speaks for those of other transports to the same peer. */
+			if (*slot)
+				((struct cause *)*slot)->count += cause->count;
+			else
+				*slot = cause;
+		}
+	}
+	for (int side = BAD; side >= GOOD; side--)
+		for (size_t i = 0; i < diff.sides[side].causes.count; i++)
+			judge(diff.sides[side].causes.at[i]);
+}

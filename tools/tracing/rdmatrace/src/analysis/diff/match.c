@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Line up the tracks of two recordings: those that are most alike first, and
+ * among equals in the order in which they began.
+ */
+#include <stdlib.h>
+
+#include "analysis/diff/diff.h"
+#include "cmd/options.h"
+
+enum {
+	SAME_LOCAL	= 1 << 0,
+	SAME_PEER	= 1 << 1,
+	SAME_PORT	= 1 << 2,	/* and ToS, or interface */
+	SAME_SUBSYSTEM	= 1 << 3,
+	SAME_ALL	= (1 << 4) - 1,
+	IDLE_TOO	= 1 << 4,
+	INTERFACES	= 1 << 5,	/* only those */
+};
+
+/* What an earlier run left behind must not take the place of what this one made. */
+static const unsigned int rounds[] = {
+	SAME_ALL | IDLE_TOO | INTERFACES,
+	SAME_ALL,
+	SAME_SUBSYSTEM | SAME_PEER | SAME_PORT,
+	SAME_SUBSYSTEM | SAME_PEER,
+	SAME_SUBSYSTEM | SAME_PORT,
+	SAME_SUBSYSTEM,
+	SAME_PEER,
+	SAME_ALL | IDLE_TOO,
+};
+
+struct queue {
+	DECLARE_LIST(struct track, tracks);
+	size_t	taken;
+};
+
+static void *queues;
+
+static bool takes_part(const struct track *track, unsigned int round)
+{
+	if (track->pair || (round & INTERFACES && track->kind != TRACK_INTERFACE))
+		return false;
+	if (round & IDLE_TOO)
+		return true;
+	/* Stock events on an unusual port name no subsystem, but IPoIB is never among them. */
+	return track->busy && (round & SAME_SUBSYSTEM ||
+			       (*track->peer && track->subsystem != &ipoib_subsystem));
+}
+
+static struct queue *queue_of(const struct track *track, unsigned int round)
+{
+	void **slot = map_slot(&queues, "%u %d %d %s %s %s %u %s", round, track->kind,
+			       !*track->peer,
+			       round & SAME_SUBSYSTEM && track->subsystem ?
+			       track->subsystem->name : "",
+			       round & SAME_LOCAL ? track->local : "",
+			       round & SAME_PEER ? track->peer : "",
+			       round & SAME_PORT ? track->port : 0,
+			       round & SAME_PORT ? track->variant : "");
+
+	if (!*slot)
+		*slot = zalloc(sizeof(struct queue));
+	return *slot;
+}
+
+static bool is_wanted(const struct track *track)
+{
+	char *peer;
+	bool wanted;
+
+	if (!track || (track->subsystem ? !filter_subsystem(track->subsystem) : options.subsystems))
+		return false;
+	peer = track_peer(track);
+	wanted = filter_peer(peer) &&
+		 (filter_device(track->device) || filter_device(track->netdev));
+	free(peer);
+	return wanted;
+}
+
+static void add_pair(struct track *good, struct track *bad)
+{
+	struct pair *pair = zalloc(sizeof(*pair));
+
+	pair->tracks[GOOD] = good;
+	pair->tracks[BAD] = bad;
+	pair->wanted = is_wanted(good) || is_wanted(bad);
+	pair->serial = diff.pairs.count;
+	list_add(&diff.pairs, pair);
+	if (good)
+		good->pair = pair;
+	if (bad)
+		bad->pair = pair;
+}
+
+static void match_round(unsigned int round)
+{
+	const struct side *good = &diff.sides[GOOD], *bad = &diff.sides[BAD];
+
+	for (size_t i = 0; i < good->tracks.count; i++)
+		if (takes_part(good->tracks.at[i], round))
+			list_add(&queue_of(good->tracks.at[i], round)->tracks, good->tracks.at[i]);
+	for (size_t i = 0; i < bad->tracks.count; i++) {
+		struct track *track = bad->tracks.at[i];
+		struct queue *queue = takes_part(track, round) ? queue_of(track, round) : NULL;
+
+		if (queue && queue->taken < queue->tracks.count)
+			add_pair(queue->tracks.at[queue->taken++], track);
+	}
+}
+
+void match_tracks(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(rounds); i++)
+		match_round(rounds[i]);
+	for (int side = 0; side < NR_SIDES; side++) {
+		for (size_t i = 0; i < diff.sides[side].tracks.count; i++) {
+			struct track *track = diff.sides[side].tracks.at[i];
+
+			if (!track->pair && track->busy)
+				add_pair(side == GOOD ? track : NULL, side == BAD ? track : NULL);
+		}
+	}
+}

@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The map from a host's connections to their CQs, interrupts and CPUs.
+ */
+#ifndef RDMATRACE_ANALYSIS_IRQS_H
+#define RDMATRACE_ANALYSIS_IRQS_H
+
+#include "core/host.h"
+
+struct instance;
+
+/* What /proc and /sys said as the trace ended: this, and then a JSON object. */
+#define MARK_SURVEY	"rdmatrace: survey "
+
+/* Strings are printable, and NULL where they are not known. */
+struct irq {
+	int			number;
+	char			*name;
+	u64			*taken;		/* by CPU */
+	size_t			nr_cpus;
+	u64			total;
+
+	TAILQ_ENTRY(irq)	link;
+
+	/* From the survey. */
+	char			*device;	/* the one RDMA device that it belongs to */
+	int64_t			vector;		/* by its name, or -1 */
+	char			*affinity;
+	char			*effective;
+
+	unsigned int		nr_cqs;		/* of the connections that are listed */
+};
+
+/* One place where the callback of a CQ has run. */
+struct sighting {
+	struct irq		*irq;		/* NULL: outside any interrupt */
+	u64			count;
+	u64			last;
+	struct sighting		*next;
+};
+
+enum basis {
+	BASIS_QUIET,		/* nothing to go by */
+	BASIS_AMBIGUOUS,	/* what was seen may be another CQ's, or disagrees */
+	BASIS_OFFLOADED,
+	BASIS_SOFTWARE,
+	BASIS_NO_INTERRUPT,	/* its callback ran, and never in one */
+	BASIS_NAME,
+	BASIS_VECTOR,
+	BASIS_CALLBACK,
+};
+
+enum { SEND, RECV, NR_QUEUES };
+
+struct cq {
+	uint32_t		number;
+	uint32_t		vector;
+	enum basis		basis;
+	struct irq		*irq;
+	u64			callbacks;
+	bool			counted;
+};
+
+/* A connection, or an IPoIB interface. */
+struct qp {
+	const struct subsystem	*subsystem;
+	u64			id;
+	struct event		*event;		/* the latest to describe it */
+	char			*device;
+	bool			up;
+	bool			ended;		/* for good, though a dump may still show it */
+	bool			has_cqs;
+	u64			since;		/* earlier sightings may be of other CQs */
+	struct cq		own[NR_QUEUES];
+
+	TAILQ_ENTRY(qp)		link;
+
+	/* Once the map is resolved. */
+	bool			listed;
+	struct cq		*cqs[NR_QUEUES];	/* its own or its interface's, or NULL */
+};
+
+struct irq_map {
+	TAILQ_HEAD(, qp)	qps;
+	TAILQ_HEAD(, irq)	irqs;		/* by number */
+	struct host		*host;
+	void			*qp_tree;
+	void			*irq_tree;
+	void			*sighting_tree;
+	struct cpu_state	*cpus;
+	size_t			nr_cpus;
+	bool			has_exits;
+
+	/* From the survey. */
+	char			**software;	/* devices with no hardware behind them */
+	unsigned int		nr_online;
+
+	unsigned int		nr_listed;
+	unsigned int		nr_strangers;	/* busy CQs of no known connection */
+};
+
+/* More on one IRQ or CPU than its share. */
+struct imbalance {
+	const struct irq	*irq;		/* or NULL, and then */
+	int			cpu;
+	const char		*device;
+	unsigned int		count, total, places;
+};
+
+/* irqs_events.c */
+void irqs_enable(struct instance *instance);
+void irqs_read(struct irq_map *map, const struct event *event);
+
+/* irqs_survey.c */
+void irqs_survey(struct instance *instance);
+void irqs_on_marker(struct irq_map *map, const struct subsystem *unused, const struct event *event);
+
+/* irqs_watch.c */
+struct irq *irq_get(struct irq_map *map, int number, const char *name);
+void irqs_on_entry(struct irq_map *map, const struct subsystem *unused, const struct event *event);
+void irqs_on_exit(struct irq_map *map, const struct subsystem *unused, const struct event *event);
+void irqs_on_callback(struct irq_map *map, const struct subsystem *subsystem,
+		      const struct event *event);
+const struct sighting *irqs_sightings(struct irq_map *map, const struct qp *qp, uint32_t cq);
+unsigned int irqs_count_unclaimed(const struct irq_map *map);
+void irqs_free_watch(struct irq_map *map);
+
+/* irqs_qps.c */
+struct qp *qp_find(struct irq_map *map, const struct subsystem *subsystem, u64 id);
+void qp_describe(struct irq_map *map, const struct subsystem *subsystem, const struct event *event,
+		 bool up);
+void qp_close(struct irq_map *map, const struct subsystem *subsystem, const struct event *event,
+	      bool for_good);
+void irqs_free_qps(struct irq_map *map);
+
+/* The stock cq_schedule serves these, and names neither connection nor device. */
+static inline bool qp_is_rpcrdma(const struct qp *qp)
+{
+	return qp->subsystem == &xprtrdma_subsystem || qp->subsystem == &svcrdma_subsystem;
+}
+
+/* irqs_resolve.c */
+void irqs_resolve(struct irq_map *map);
+
+/* irqs_balance.c */
+size_t irqs_imbalances(const struct irq_map *map, struct imbalance **list);
+
+/* output_irqs.c */
+void output_irqs(const struct irq_map *map);
+
+#endif

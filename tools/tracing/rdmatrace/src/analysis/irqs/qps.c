@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The connections that are up, and the CQs that they have now.
+ */
+#include <search.h>
+#include <stdlib.h>
+
+#include "analysis/irqs/irqs.h"
+
+static int compare(const void *left, const void *right)
+{
+	const struct qp *a = left, *b = right;
+
+	if (a->id != b->id)
+		return a->id < b->id ? -1 : 1;
+	return strcmp(a->subsystem->name, b->subsystem->name);
+}
+
+struct qp *qp_find(struct irq_map *map, const struct subsystem *subsystem, u64 id)
+{
+	struct qp key = { .subsystem = subsystem, .id = id };
+	struct qp **found = tfind(&key, &map->qp_tree, compare);
+
+	return found ? *found : NULL;
+}
+
+static struct qp *qp_get(struct irq_map *map, const struct subsystem *subsystem, u64 id)
+{
+	struct qp *qp = qp_find(map, subsystem, id);
+
+	if (qp)
+		return qp;
+	qp = zalloc(sizeof(*qp));
+	qp->subsystem = subsystem;
+	qp->id = id;
+	must(tsearch(qp, &map->qp_tree, compare));
+	TAILQ_INSERT_TAIL(&map->qps, qp, link);
+	return qp;
+}
+
+/* RDS keeps its id over a reconnect, whose events may have been lost. */
+static bool has_same_cqs(const struct qp *qp, const struct event *event)
+{
+	return qp->has_cqs && qp->own[SEND].number == event_number(event, "send_cq") &&
+	       qp->own[RECV].number == event_number(event, "recv_cq") &&
+	       streq(event_string(qp->event, "device"), event_string(event, "device"));
+}
+
+void qp_describe(struct irq_map *map, const struct subsystem *subsystem, const struct event *event,
+		 bool up)
+{
+	struct qp *qp = qp_get(map, subsystem, event_number(event, "conn"));
+	const char *device = event_string(event, "device");
+
+	if (event_has(event, "send_cq") && !has_same_cqs(qp, event)) {
+		qp->has_cqs = true;
+		/* An interface has its CQs for life, however late a dump shows them. */
+		qp->since = subsystem == &ipoib_subsystem ? 0 : event->time;
+		qp->own[SEND].number = event_number(event, "send_cq");
+		qp->own[SEND].vector = event_number(event, "send_vector");
+		qp->own[RECV].number = event_number(event, "recv_cq");
+		qp->own[RECV].vector = event_number(event, "recv_vector");
+	}
+	free(qp->event);
+	free(qp->device);
+	qp->event = event_copy(event);
+	qp->device = printable(device, strlen(device));
+	qp->up = up && !qp->ended;
+}
+
+void qp_close(struct irq_map *map, const struct subsystem *subsystem, const struct event *event,
+	      bool for_good)
+{
+	struct qp *qp = qp_get(map, subsystem, event_number(event, "conn"));
+
+	qp->up = false;
+	qp->has_cqs = false;
+	qp->ended |= for_good;
+}
+
+static void free_qp(void *node)
+{
+	struct qp *qp = node;
+
+	free(qp->event);
+	free(qp->device);
+	free(qp);
+}
+
+void irqs_free_qps(struct irq_map *map)
+{
+	tdestroy(map->qp_tree, free_qp);
+}

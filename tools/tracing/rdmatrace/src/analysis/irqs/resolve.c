@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Decide the interrupt of each CQ.  Where the evidence could mislead, it has none.
+ */
+#include <stdlib.h>
+
+#include "analysis/irqs/irqs.h"
+#include "cmd/options.h"
+
+/* What the CQs that were observed say of one vector of a device. */
+struct vector {
+	const char	*device;
+	uint32_t	number;
+	struct irq	*named;
+	struct irq	*observed;
+	bool		disputed;	/* some drivers ignore the vector that is asked for */
+};
+
+struct resolver {
+	struct irq_map	*map;
+	struct vector	*vectors;
+	size_t		nr_vectors;
+};
+
+static bool belongs_to(const struct irq *irq, const char *device)
+{
+	return irq->device && streq(irq->device, device);
+}
+
+static struct vector *vector_of(struct resolver *resolver, const struct qp *qp, const struct cq *cq)
+{
+	struct vector *vector;
+	struct irq *irq;
+
+	for (size_t i = 0; i < resolver->nr_vectors; i++) {
+		vector = &resolver->vectors[i];
+		if (vector->number == cq->vector && streq(vector->device, qp->device))
+			return vector;
+	}
+	resolver->vectors = must(reallocarray(resolver->vectors, resolver->nr_vectors + 1,
+					      sizeof(*vector)));
+	vector = &resolver->vectors[resolver->nr_vectors++];
+	*vector = (struct vector) { .device = qp->device, .number = cq->vector };
+	TAILQ_FOREACH(irq, &resolver->map->irqs, link)
+		if (irq->vector == cq->vector && belongs_to(irq, qp->device))
+			vector->named = irq;
+	return vector;
+}
+
+static bool is_software(const struct irq_map *map, const char *device)
+{
+	for (char **name = map->software; name && *name; name++)
+		if (streq(*name, device))
+			return true;
+	return false;
+}
+
+/*
+ * cq_schedule gives a number that each device has.  It is this CQ's only in an
+ * interrupt of this device; and if the vector's is known by name, only in that,
+ * for an adapter lends others to its subfunctions.
+ */
+static bool is_own(const struct qp *qp, const struct vector *vector, const struct irq *irq)
+{
+	if (!qp_is_rpcrdma(qp))
+		return true;
+	return vector->named ? irq == vector->named : belongs_to(irq, qp->device);
+}
+
+static void observe(struct resolver *resolver, const struct qp *qp, struct cq *cq)
+{
+	const struct sighting *sighting = irqs_sightings(resolver->map, qp, cq->number);
+	struct vector *vector = vector_of(resolver, qp, cq);
+	const struct sighting *own = NULL;
+	bool outside = false, inside = false;
+	unsigned int nr_own = 0;
+
+	for (; sighting; sighting = sighting->next) {
+		if (sighting->last < qp->since)
+			continue;
+		outside |= !sighting->irq;
+		inside |= !!sighting->irq;
+		if (sighting->irq && is_own(qp, vector, sighting->irq)) {
+			own = sighting;
+			nr_own++;
+		}
+	}
+
+	if (is_software(resolver->map, qp->device)) {
+		cq->basis = BASIS_SOFTWARE;
+	} else if (nr_own == 1 && (!outside || belongs_to(own->irq, qp->device))) {
+		/* A callback that also runs outside interrupts can run inside a stranger's. */
+		cq->basis = BASIS_CALLBACK;
+		cq->irq = own->irq;
+		cq->callbacks = own->count;
+		vector->disputed |= vector->observed && vector->observed != cq->irq;
+		vector->observed = cq->irq;
+	} else if (inside || (outside && qp_is_rpcrdma(qp))) {
+		cq->basis = BASIS_AMBIGUOUS;
+	} else if (outside) {
+		cq->basis = BASIS_NO_INTERRUPT;
+	}
+}
+
+static void infer(struct resolver *resolver, const struct qp *qp, struct cq *cq)
+{
+	const struct sighting *sighting = irqs_sightings(resolver->map, qp, cq->number);
+	const struct vector *vector = vector_of(resolver, qp, cq);
+
+	if (cq->basis == BASIS_CALLBACK || cq->basis == BASIS_SOFTWARE || vector->disputed)
+		return;
+	if (vector->observed && cq->basis != BASIS_NO_INTERRUPT) {
+		cq->basis = BASIS_VECTOR;
+		cq->irq = vector->observed;
+	} else if (vector->named) {
+		/* Also for a threaded handler, whose callbacks are outside the interrupt. */
+		cq->basis = BASIS_NAME;
+		cq->irq = vector->named;
+	}
+
+	/* Another CQ has shown whose interrupt that is, and so whose number ran in it. */
+	for (; sighting && cq->irq && qp_is_rpcrdma(qp); sighting = sighting->next) {
+		if (sighting->irq == cq->irq && sighting->last >= qp->since) {
+			cq->basis = BASIS_CALLBACK;
+			cq->callbacks = sighting->count;
+		}
+	}
+}
+
+static void visit_cqs(struct resolver *resolver,
+		      void (*step)(struct resolver *resolver, const struct qp *qp, struct cq *cq))
+{
+	struct qp *qp;
+
+	TAILQ_FOREACH(qp, &resolver->map->qps, link) {
+		for (int queue = 0; queue < NR_QUEUES && qp->up && qp->has_cqs; queue++) {
+			if (event_number(qp->event, "offloaded"))
+				qp->own[queue].basis = BASIS_OFFLOADED;
+			else
+				step(resolver, qp, &qp->own[queue]);
+		}
+	}
+}
+
+static bool is_wanted(const struct qp *qp)
+{
+	return filter_subsystem(qp->subsystem) && filter_peer(event_string(qp->event, "peer")) &&
+	       (filter_device(event_string(qp->event, "device")) ||
+		filter_device(event_string(qp->event, "netdev")));
+}
+
+/* Connected mode uses the CQs of its interface, and its passive side never sends. */
+static void list(struct irq_map *map, struct qp *qp)
+{
+	struct qp *owner = qp;
+
+	if (event_has(qp->event, "link"))
+		owner = qp_find(map, qp->subsystem, event_number(qp->event, "link"));
+	qp->listed = true;
+	map->nr_listed++;
+	if (!owner || !owner->up || !owner->has_cqs)
+		return;
+
+	for (int queue = 0; queue < NR_QUEUES; queue++) {
+		struct cq *cq = &owner->own[queue];
+
+		if (queue == SEND && owner != qp && event_is(qp->event, "role", "passive"))
+			continue;
+		qp->cqs[queue] = cq;
+		if (cq->irq && !cq->counted)
+			cq->irq->nr_cqs++;
+		cq->counted = true;
+	}
+}
+
+/* Connections that the filters leave out are evidence too. */
+void irqs_resolve(struct irq_map *map)
+{
+	struct resolver resolver = { .map = map };
+	struct qp *qp;
+
+	visit_cqs(&resolver, observe);
+	visit_cqs(&resolver, infer);
+	free(resolver.vectors);
+
+	TAILQ_FOREACH(qp, &map->qps, link)
+		if (qp->up && is_wanted(qp))
+			list(map, qp);
+	map->nr_strangers = irqs_count_unclaimed(map);
+}

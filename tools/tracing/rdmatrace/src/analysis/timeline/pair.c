@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Pair the ends of each connection, and put their hosts on one clock.
+ *
+ * A message arrives after it is sent.  So each that goes one way is an upper
+ * bound on the offset between the clocks, and each that comes back a lower one.
+ */
+#include <stdlib.h>
+
+#include "analysis/timeline/timeline.h"
+
+/* Beyond any clock, and far enough from overflow for sums of a few. */
+#define MAX_OFFSET	(INT64_MAX / 4)
+
+static const struct offset unbounded = { .min = INT64_MIN, .max = INT64_MAX };
+
+/* Two ends make a pair if they, and no others, have one key from opposite sides. */
+struct claim {
+	char		*key;
+	struct end	*end;
+	bool		side;
+};
+
+typedef void add_claims(struct end *end, const char *scope);
+
+static DECLARE_LIST(struct claim, claims);
+
+static void add_claim(struct end *end, bool side, char *key)
+{
+	struct claim *claim = zalloc(sizeof(*claim));
+
+	*claim = (struct claim) { key, end, side };
+	list_add(&claims, claim);
+}
+
+/* One id is enough: a REQ that finds no listener is rejected without one. */
+static void by_cm_ids(struct end *end, const char *scope)
+{
+	if (end->local_id)
+		add_claim(end, false, format("%s %u", scope, end->local_id));
+	if (end->remote_id)
+		add_claim(end, true, format("%s %u", scope, end->remote_id));
+}
+
+/* For iWARP and TCP, and for connections that are older than the trace. */
+static void by_addresses(struct end *end, const char *scope)
+{
+	char *const *facts = end->facts, *near, *far;
+	const char *port = facts[FACT_LOCAL_PORT] ?: facts[FACT_QPN];
+	const char *peer_port = facts[FACT_PEER_PORT] ?: facts[FACT_PEER_QPN];
+	bool side;
+
+	/* The addresses of rpcrdma have their ports in them. */
+	if (end->subsystem == &xprtrdma_subsystem || end->subsystem == &svcrdma_subsystem) {
+		port = "";
+		peer_port = "";
+	}
+	if (!facts[FACT_LOCAL] || !facts[FACT_PEER] || !port || !peer_port)
+		return;
+	near = format("%s %s", facts[FACT_LOCAL], port);
+	far = format("%s %s", facts[FACT_PEER], peer_port);
+	side = strcmp(near, far) > 0;
+	add_claim(end, side, format("%s %s %s", scope, side ? far : near, side ? near : far));
+	free(near);
+	free(far);
+}
+
+static int compare_claims(const void *a, const void *b)
+{
+	return strcmp((*(struct claim *const *)a)->key, (*(struct claim *const *)b)->key);
+}
+
+static bool ids_agree(const struct end *a, const struct end *b)
+{
+	return !a->remote_id || !b->local_id || a->remote_id == b->local_id;
+}
+
+static void pair_by(add_claims *add, bool within_host)
+{
+	for (size_t i = 0; i < timeline.ends.count; i++) {
+		struct end *end = timeline.ends.at[i];
+
+		if (end->first && !end->other)
+			add(end, within_host ? end->recording->name : "");
+	}
+	if (claims.count)
+		qsort(claims.at, claims.count, sizeof(*claims.at), compare_claims);
+	for (size_t i = 0, next; i < claims.count; i = next) {
+		struct claim *a = claims.at[i], *b;
+
+		for (next = i + 1; next < claims.count && streq(claims.at[next]->key, a->key);)
+			next++;
+		b = claims.at[next - 1];
+		if (next - i != 2 || a->side == b->side || a->end == b->end || a->end->other ||
+		    b->end->other || !ids_agree(a->end, b->end) || !ids_agree(b->end, a->end))
+			continue;
+		a->end->other = b->end;
+		b->end->other = a->end;
+	}
+	while (claims.count--) {
+		free(claims.at[claims.count]->key);
+		free(claims.at[claims.count]);
+	}
+	claims.count = 0;
+}
+
+static struct step *first_of(const struct end *end, enum direction direction, const char *message)
+{
+	for (struct step *step = end->first; step; step = step->next)
+		if (step->direction == direction && streq(step->message, message))
+			return step;
+	return NULL;
+}
+
+/* Whichever copy of a message arrived first, it cannot have left before the first did. */
+static void match(struct end *from, struct end *to, const char *message)
+{
+	struct step *sent = first_of(from, SENT, message);
+	struct step *received = first_of(to, RECEIVED, message);
+
+	if (sent && received) {
+		sent->twin = received;
+		received->twin = sent;
+	}
+}
+
+static void match_messages(struct end *from, struct end *to)
+{
+	static const char *const messages[] = { "REQ", "MRA", "REJ", "REP", "RTU", "DREQ", "DREP" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(messages); i++)
+		match(from, to, messages[i]);
+	/* Maps have no number, so the first is known only if the beginning was traced. */
+	if (first_of(from, SENT, "REQ") || first_of(from, RECEIVED, "REQ"))
+		match(from, to, "congestion-map");
+}
+
+/* Narrow @offset, which is the clock of @end's other end less that of @end. */
+static void bound(struct offset *offset, const struct end *end)
+{
+	for (const struct step *step = end->first; step; step = step->next) {
+		int64_t gap = step->twin ? (int64_t)(step->twin->time - step->time) : INT64_MAX;
+
+		if (gap > MAX_OFFSET || gap < -MAX_OFFSET)
+			continue;
+		if (step->direction == SENT ? gap < offset->min : gap > offset->max) {
+			offset->drifted = true;
+			continue;
+		}
+		offset->nr_messages++;
+		if (step->direction == SENT && gap < offset->max)
+			offset->max = gap;
+		if (step->direction == RECEIVED && gap > offset->min)
+			offset->min = gap;
+	}
+}
+
+static int64_t estimate(const struct offset *offset)
+{
+	if (offset->min == INT64_MIN)
+		return offset->max - 1;
+	if (offset->max == INT64_MAX)
+		return offset->min + 1;
+	return offset->min + (offset->max - offset->min) / 2;
+}
+
+static struct clocks *clocks_of(struct recording *first, struct recording *second)
+{
+	struct clocks *clocks;
+
+	for (size_t i = 0; i < timeline.clocks.count; i++)
+		if (timeline.clocks.at[i]->first == first &&
+		    timeline.clocks.at[i]->second == second)
+			return timeline.clocks.at[i];
+	clocks = zalloc(sizeof(*clocks));
+	*clocks = (struct clocks) { first, second, unbounded };
+	list_add(&timeline.clocks, clocks);
+	return clocks;
+}
+
+static bool leads_hosts(const struct end *end)
+{
+	return end->other && end->recording->index < end->other->recording->index;
+}
+
+static void place(struct recording *recording, u64 shift)
+{
+	recording->placed = true;
+	recording->shift = shift;
+	for (size_t i = 0; i < timeline.clocks.count; i++) {
+		const struct clocks *clocks = timeline.clocks.at[i];
+
+		if (!clocks->offset.nr_messages)
+			continue;
+		if (clocks->first == recording && !clocks->second->placed)
+			place(clocks->second, shift - estimate(&clocks->offset));
+		if (clocks->second == recording && !clocks->first->placed)
+			place(clocks->first, shift + estimate(&clocks->offset));
+	}
+}
+
+static u64 start_of(const struct recording *recording)
+{
+	return recording->first_step < timeline.steps.count ?
+	       timeline.steps.at[recording->first_step]->time : 0;
+}
+
+static void place_recordings(void)
+{
+	struct recording *first = timeline.recordings.at[0];
+
+	place(first, 0);
+	for (size_t i = 1; i < timeline.recordings.count; i++) {
+		struct recording *recording = timeline.recordings.at[i];
+
+		if (recording->placed)
+			continue;
+		clocks_of(first, recording);
+		place(recording, start_of(first) - start_of(recording));
+	}
+}
+
+/* Where clocks drift, a connection's own handshake is the better guide. */
+static void correct(const struct end *end)
+{
+	int64_t used = (u64)end->shift - end->other->shift;
+	struct offset own = unbounded;
+
+	bound(&own, end);
+	if (used < own.min || used > own.max)
+		end->other->shift = (u64)end->shift - estimate(&own);
+}
+
+void pair_ends(void)
+{
+	pair_by(by_cm_ids, true);
+	pair_by(by_cm_ids, false);
+	pair_by(by_addresses, true);
+	pair_by(by_addresses, false);
+
+	for (size_t i = 0; i < timeline.ends.count; i++)
+		if (timeline.ends.at[i]->other)
+			match_messages(timeline.ends.at[i], timeline.ends.at[i]->other);
+	for (size_t i = 0; i < timeline.ends.count; i++) {
+		struct end *end = timeline.ends.at[i];
+
+		if (leads_hosts(end))
+			bound(&clocks_of(end->recording, end->other->recording)->offset, end);
+	}
+	place_recordings();
+	for (size_t i = 0; i < timeline.ends.count; i++)
+		timeline.ends.at[i]->shift = timeline.ends.at[i]->recording->shift;
+	for (size_t i = 0; i < timeline.ends.count; i++)
+		if (leads_hosts(timeline.ends.at[i]))
+			correct(timeline.ends.at[i]);
+}
+
+/* For free(). */
+char *clocks_text(const struct clocks *clocks)
+{
+	const char *drift = "  Others do not fit, so the clocks drift and times are rough.";
+	const struct offset *offset = &clocks->offset;
+	const char *first = clocks->first->name, *second = clocks->second->name;
+	double min = (double)offset->min / SEC, max = (double)offset->max / SEC;
+	char *range, *text;
+
+	if (!offset->nr_messages)
+		return format("No message ties the clock of %s to that of %s, so the order between their events is not known.",
+			      second, first);
+	if (offset->min == INT64_MIN)
+		range = format("at most %+.6f s", max);
+	else if (offset->max == INT64_MAX)
+		range = format("at least %+.6f s", min);
+	else
+		range = format("between %+.6f and %+.6f s", min, max);
+	text = format("The clock of %s less that of %s is %s, by %u message%s.  %s%s",
+		      second, first, range, offset->nr_messages, plural(offset->nr_messages),
+		      offset->min == INT64_MIN || offset->max == INT64_MAX ?
+		      "None went the other way, so times use that bound." :
+		      "Times use the middle.",
+		      offset->drifted ? drift : "");
+	free(range);
+	return text;
+}

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Choose the steps that are shown, order and group them, and word the headings.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analysis/timeline/timeline.h"
+#include "cmd/options.h"
+
+static bool is_asked_for(const struct end *end)
+{
+	for (size_t i = 0; end && end->kind == END_NAMED && i < options.nr_conns; i++)
+		if (options.conns[i] == end->conn)
+			return true;
+	return false;
+}
+
+static bool subsystem_passes(const struct end *end)
+{
+	return end->subsystem ? filter_subsystem(end->subsystem) : !options.subsystems;
+}
+
+/* Where the end has no such fact, as an interface has no peer, the step may. */
+static bool fact_passes(const struct end *end, const struct step *step, enum fact fact,
+			bool (*filter)(const char *value))
+{
+	struct word word;
+
+	if (end->facts[fact])
+		return filter(end->facts[fact]);
+	return filter("") ||
+	       (step && step_word(step, fact_names[fact], &word) && filter(word.value));
+}
+
+static bool passes(const struct end *end, const struct step *step)
+{
+	return subsystem_passes(end) && fact_passes(end, step, FACT_PEER, filter_peer) &&
+	       (fact_passes(end, step, FACT_DEVICE, filter_device) ||
+		fact_passes(end, step, FACT_NETDEV, filter_device));
+}
+
+/* A filter names things as one host does, so an end brings along the other host's. */
+static bool is_wanted(const struct step *step)
+{
+	const struct end *end = step->end, *other = end->other;
+
+	if (options.nr_conns && !is_asked_for(end) && !is_asked_for(other))
+		return false;
+	return passes(end, step) ||
+	       (other && other->recording != end->recording && passes(other, NULL) &&
+		(!end->subsystem || subsystem_passes(end)));
+}
+
+static int compare_steps(const void *left, const void *right)
+{
+	const struct step *a = *(struct step *const *)left, *b = *(struct step *const *)right;
+
+	if (step_time(a) != step_time(b))
+		return step_time(a) < step_time(b) ? -1 : 1;
+	return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+static bool is_passive(const struct end *end)
+{
+	for (const struct step *step = end->first; step; step = step->next)
+		if (step->message && streq(step->message, "REQ"))
+			return step->direction == RECEIVED;
+	return end->subsystem == &svcrdma_subsystem ||
+	       streq(end->facts[FACT_ROLE] ?: "", "passive");
+}
+
+static void enter_group(struct end *end)
+{
+	struct group *group = end->other ? end->other->group : NULL;
+
+	if (!group) {
+		group = zalloc(sizeof(*group));
+		list_add(&timeline.groups, group);
+		group->number = timeline.groups.count;
+		group->ends[0] = end;
+	} else if (is_passive(end->other) && !is_passive(end)) {
+		group->ends[0] = end;
+		group->ends[1] = end->other;
+	} else {
+		group->ends[1] = end;
+	}
+	end->group = group;
+}
+
+void view_build(void)
+{
+	for (size_t i = 0; i < timeline.steps.count; i++) {
+		struct step *step = timeline.steps.at[i];
+
+		if (!is_wanted(step))
+			continue;
+		if (step->routine && !options.all)
+			timeline.nr_routine++;
+		else
+			list_add(&timeline.shown, step);
+	}
+	if (timeline.shown.count)
+		qsort(timeline.shown.at, timeline.shown.count, sizeof(struct step *),
+		      compare_steps);
+	for (size_t i = 0; i < timeline.shown.count; i++) {
+		struct step *step = timeline.shown.at[i];
+
+		if (!step->end->group)
+			enter_group(step->end);
+		list_add(&step->end->group->steps, step);
+		if (step->mark && !step->mark->first_shown)
+			step->mark->first_shown = step;
+	}
+}
+
+/* Whether an occurrence of @mark that has no step could be of an end that is shown. */
+bool view_may_hide(const struct mark *mark)
+{
+	for (size_t i = 0; !mark->complete && i < timeline.ends.count; i++) {
+		const struct end *end = timeline.ends.at[i];
+
+		if (end->group && end->recording == mark->recording &&
+		    end->subsystem == mark->subsystem &&
+		    (streq(mark->peer, "none") || !end->facts[FACT_PEER] ||
+		     same_host(mark->peer, end->facts[FACT_PEER])))
+			return true;
+	}
+	return false;
+}
+
+/* Short, and different for each connection.  This and the next two are for free(). */
+char *end_name(const struct end *end)
+{
+	bool several = timeline.recordings.count > 1;
+	char *name;
+	size_t len;
+	FILE *out = must(open_memstream(&name, &len));
+
+	fprintf(out, "%s%s%s", several ? end->recording->name : "", several ? " " : "",
+		end->subsystem ? end->subsystem->name : "cm");
+	if (end->kind == END_NAMED)
+		fprintf(out, " %" PRIu64, end->conn);
+	else if (end->kind == END_NAMELESS)
+		fprintf(out, " (%u)", end->group->number);
+	if (end->path)
+		fprintf(out, ".%u", end->path);
+	fclose(out);
+	return must(name);
+}
+
+char *end_title(const struct end *end)
+{
+	char *const *facts = end->facts, *title;
+	size_t len;
+	FILE *out = must(open_memstream(&title, &len));
+
+	fprintf(out, "%s: %s", end->recording->name,
+		end->subsystem ? end->subsystem->title : "Connection manager");
+	if (end->kind == END_LOOSE)
+		fputs(", events of no one connection", out);
+	if (end->kind == END_NAMED && end->subsystem == &ipoib_subsystem && !facts[FACT_PEER])
+		fputs(" interface", out);
+	if (end->kind == END_NAMED)
+		fprintf(out, ", conn %" PRIu64, end->conn);
+	if (end->path)
+		fprintf(out, ", path %u", end->path);
+	if (end->attempt > 1)
+		fprintf(out, ", attempt %u", end->attempt);
+	if (facts[FACT_ROLE])
+		fprintf(out, ", %s", facts[FACT_ROLE]);
+	if (facts[FACT_LOCAL])
+		fprintf(out, ", %s", facts[FACT_LOCAL]);
+	if (facts[FACT_PEER])
+		fprintf(out, ", peer %s", facts[FACT_PEER]);
+	fclose(out);
+	return must(title);
+}
+
+/* Those that the title leaves. */
+char *end_facts(const struct end *end)
+{
+	const char *space = "";
+	char *text;
+	size_t len;
+	FILE *out = must(open_memstream(&text, &len));
+
+	for (int i = FACT_ROLE + 1; i < NR_FACTS; i++) {
+		if (!end->facts[i])
+			continue;
+		fprintf(out, "%s%s=%s", space, fact_names[i], end->facts[i]);
+		space = " ";
+	}
+	fclose(out);
+	return must(text);
+}

@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The meters: one for each connection, from its first event to the total.
+ */
+#include <search.h>
+#include <stdlib.h>
+
+#include "analysis/top/top.h"
+#include "cmd/options.h"
+
+/* Closed connections beyond this many share one row of the total for each subsystem. */
+#define MAX_CLOSED	256
+
+static int compare(const void *left, const void *right)
+{
+	const struct meter *a = left, *b = right;
+
+	if (a->id != b->id)
+		return a->id < b->id ? -1 : 1;
+	if (a->probe == b->probe)
+		return 0;
+	return strcmp(a->probe->subsystem->name, b->probe->subsystem->name);
+}
+
+static struct meter *meter_new(struct top *top, const struct probe *probe)
+{
+	struct meter *meter = zalloc(sizeof(*meter));
+
+	meter->probe = probe;
+	meter->serial = top->nr_meters++;
+	meter->tos = -1;
+	TAILQ_INSERT_TAIL(&top->meters, meter, link);
+	return meter;
+}
+
+struct meter *meter_get(struct top *top, const struct probe *probe, const struct event *event)
+{
+	struct meter key, **found;
+
+	key.probe = probe;
+	key.id = event_number(event, probe->id_field);
+	if (top->latest && !compare(top->latest, &key))
+		return top->latest;
+
+	found = tfind(&key, &top->tree, compare);
+	top->latest = found ? *found : meter_new(top, probe);
+	if (!found) {
+		top->latest->id = key.id;
+		must(tsearch(top->latest, &top->tree, compare));
+	}
+	return top->latest;
+}
+
+static void learn(char **fact, const struct event *event, const char *field)
+{
+	struct short_text buffer;
+	const char *value = event_value(event, field, &buffer);
+
+	if (!*value || streq(value, "none"))
+		return;
+	free(*fact);
+	*fact = printable(value, strlen(value));
+}
+
+/* For a connection event or a dump, which has the addresses. */
+struct meter *meter_named(struct top *top, const struct probe *probe, const struct event *event)
+{
+	struct meter *meter = meter_get(top, probe, event);
+
+	learn(&meter->local, event, "local");
+	learn(&meter->peer, event, "peer");
+	learn(&meter->device, event, "device");
+	learn(&meter->netdev, event, "netdev");
+	learn(&meter->transport, event, "transport");
+	if (event_has(event, "tos"))
+		meter->tos = (uint8_t)event_number(event, "tos");
+	if (event_has(event, "link"))
+		learn(&meter->role, event, "role");
+	meter->armed = true;
+	return meter;
+}
+
+static void forget_work(struct meter *meter)
+{
+	for (struct lane *lane = meter->lanes; lane < meter->lanes + TOP_PATHS; lane++) {
+		queue_clear(&lane->queue);
+		lane->outstanding = 0;
+		lane->last_received = 0;
+		lane->last_freed = 0;
+	}
+}
+
+/* Its number may now be given to another. */
+void meter_close(struct top *top, struct meter *meter)
+{
+	tdelete(meter, &top->tree, compare);
+	top->latest = NULL;
+	forget_work(meter);
+	meter->closed = true;
+}
+
+bool meter_wanted(const struct meter *meter)
+{
+	return meter->nr_folded || (filter_peer(meter->peer ?: "") &&
+				    (filter_device(meter->device ?: "") ||
+				     filter_device(meter->netdev ?: "")));
+}
+
+void meter_count(struct meter *meter, int direction, unsigned int path, u64 bytes)
+{
+	meter->interval.flows[direction][path].messages++;
+	meter->interval.flows[direction][path].bytes += bytes;
+}
+
+/* The reason is the label of @field. */
+void meter_drop(struct meter *meter, int kind, const struct event *event, const char *field)
+{
+	const char *label = event_label(event, field);
+	char *reason = printable(label, strlen(label));
+
+	counts_drop(&meter->interval, kind, *reason ? reason : "unknown", 1);
+	free(reason);
+}
+
+u64 meter_outstanding(const struct meter *meter)
+{
+	u64 sum = 0;
+
+	for (int path = 0; path < TOP_PATHS; path++)
+		sum += meter->lanes[path].outstanding;
+	return sum;
+}
+
+/* Events say how much is outstanding, so the first after a loss is the whole truth again. */
+void meter_gauge(struct top *top, struct meter *meter, struct lane *lane, u64 outstanding)
+{
+	u64 sum;
+
+	lane->outstanding = outstanding;
+	sum = meter_outstanding(meter);
+	if (sum > meter->interval.peak)
+		meter->interval.peak = sum;
+	meter->gauged = !top_is_blind(top);
+	if (!meter->gauged)
+		lane->outstanding = 0;
+}
+
+/*
+ * Work whose completion may be missed would be paired with that of later work.
+ * That is so during a loss, and while the events are being enabled one by one.
+ */
+void meter_begin(struct top *top, struct meter *meter, struct lane *lane, struct work work)
+{
+	if (meter->armed && !top_is_blind(top))
+		queue_push(&lane->queue, work);
+}
+
+void meter_complete(struct meter *meter, struct work work, u64 time)
+{
+	u64 latency = elapsed(work.time, time);
+
+	if (work.measures & MEASURE_MESSAGE)
+		hist_add(&meter->interval.latency, latency);
+	for (int op = 0; op < TOP_OPS; op++)
+		if (work.measures & MEASURE_OP(op))
+			hist_add(&meter->interval.ops[op].latency, latency);
+}
+
+/* Events were lost. */
+void meters_blind(struct top *top)
+{
+	struct meter *meter;
+
+	TAILQ_FOREACH(meter, &top->meters, link) {
+		forget_work(meter);
+		meter->gauged = meter->gauged && meter->closed;
+	}
+	top_forget_marshals(top);
+}
+
+static void meter_free(struct top *top, struct meter *meter)
+{
+	if (!meter->closed)
+		meter_close(top, meter);
+	TAILQ_REMOVE(&top->meters, meter, link);
+	counts_clear(&meter->interval);
+	counts_clear(&meter->total);
+	free(meter->local);
+	free(meter->peer);
+	free(meter->device);
+	free(meter->netdev);
+	free(meter->transport);
+	free(meter->role);
+	free(meter);
+}
+
+static struct meter *heap_of(struct top *top, const struct probe *probe)
+{
+	struct meter *heap;
+
+	TAILQ_FOREACH(heap, &top->meters, link)
+		if (heap->nr_folded && heap->probe == probe)
+			return heap;
+	heap = meter_new(top, probe);
+	heap->closed = true;
+	return heap;
+}
+
+static void fold(struct top *top, struct meter *meter)
+{
+	struct meter *heap;
+
+	if (meter_wanted(meter)) {
+		heap = heap_of(top, meter->probe);
+		heap->nr_folded++;
+		counts_move(&heap->total, &meter->total);
+	}
+	meter_free(top, meter);
+}
+
+/* Begin the next interval. */
+void meters_roll(struct top *top)
+{
+	struct meter *meter, *next;
+	size_t nr_closed = 0;
+
+	TAILQ_FOREACH(meter, &top->meters, link) {
+		if (!counts_are_empty(&meter->interval))
+			counts_move(&meter->total, &meter->interval);
+		meter->interval.peak = meter_outstanding(meter);
+		nr_closed += meter->closed && !meter->nr_folded;
+	}
+	for (meter = TAILQ_FIRST(&top->meters); nr_closed > MAX_CLOSED; meter = next) {
+		next = TAILQ_NEXT(meter, link);
+		if (meter->closed && !meter->nr_folded) {
+			fold(top, meter);
+			nr_closed--;
+		}
+	}
+}
+
+void meters_free(struct top *top)
+{
+	while (!TAILQ_EMPTY(&top->meters))
+		meter_free(top, TAILQ_FIRST(&top->meters));
+	top_forget_marshals(top);
+}

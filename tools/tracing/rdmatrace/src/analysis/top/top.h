@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * rdmatrace top: a meter for each connection, read at the end of each interval.
+ */
+#ifndef RDMATRACE_ANALYSIS_TOP_H
+#define RDMATRACE_ANALYSIS_TOP_H
+
+#include "core/host.h"
+#include "lib/hist.h"
+#include "lib/queue.h"
+
+#define TOP_PATHS	8	/* RDS_MPATH_WORKERS */
+#define TOP_OPS		4	/* the most kinds of RDMA operation in a subsystem */
+
+/* For work::measures. */
+#define MEASURE_OP(op)	(1U << (op))
+#define MEASURE_MESSAGE	MEASURE_OP(TOP_OPS)
+
+struct flow {
+	u64	messages, bytes;
+};
+
+struct op_counts {
+	u64		count, bytes, largest;
+	struct hist	latency;
+};
+
+/* A list in order of reason. */
+struct drop {
+	struct drop	*next;
+	char		*reason;
+	u64		count;
+};
+
+enum { SENT, RECEIVED, NR_DIRECTIONS };
+enum { DROP_CONNECTION, DROP_MESSAGE, NR_DROP_KINDS };
+
+struct counts {
+	struct flow		flows[NR_DIRECTIONS][TOP_PATHS];
+	u64			resent, reconnects;
+	u64			peak;		/* of the work outstanding */
+	struct hist		latency;
+	struct op_counts	ops[TOP_OPS];
+	struct drop		*drops[NR_DROP_KINDS];
+};
+
+/* Only RDS over TCP has more than one. */
+struct lane {
+	struct queue	queue;
+	u64		outstanding;
+	bool		was_up;
+
+	/* RDS */
+	bool		down;
+	u64		backlog;
+	u64		last_received;	/* one more than its sequence number, or 0 */
+	u64		last_freed;	/* one more than its ring entry, or 0 */
+};
+
+struct meter {
+	const struct probe	*probe;
+	u64			id;
+	u64			serial;
+	TAILQ_ENTRY(meter)	link;
+
+	/* Printable, or NULL while not known. */
+	char			*local, *peer, *device, *netdev, *transport, *role;
+	int			tos;		/* or -1 */
+	u64			interface;	/* IPoIB: its number, even for itself */
+
+	bool			dormant;	/* not worth listing unless it counts something */
+	bool			offloaded;
+	bool			closed;
+	u64			nr_folded;	/* the closed connections that it stands for */
+	bool			armed;		/* its completions are known to be traced */
+	bool			gauged;		/* lane::outstanding is known */
+
+	struct lane		lanes[TOP_PATHS];
+	struct counts		interval, total;
+};
+
+struct top;
+
+struct tap {
+	const char	*system;
+	const char	*name;
+	void		(*read)(struct top *top, const struct event *event);
+};
+
+/* How one subsystem is measured. */
+struct probe {
+	const struct subsystem	*subsystem;
+	const char		*id_field;
+	const struct tap	*taps;
+	const char		*counted_by[NR_DIRECTIONS];	/* in the first tap's system */
+	const char		*op_names[TOP_OPS];
+};
+
+extern const struct probe rds_probe, xprtrdma_probe, ipoib_probe;
+
+struct top {
+	struct host		*host;
+	void			*tree;		/* the meters that are open */
+	struct meter		*latest;
+	TAILQ_HEAD(, meter)	meters;
+	u64			nr_meters;	/* ever */
+	struct marshal		*marshals;	/* see top_xprtrdma.c */
+};
+
+/* What is printed of a meter. */
+struct row {
+	const struct meter	*meter;
+	const struct counts	*counts;
+	bool			visible[NR_DIRECTIONS];
+};
+
+/* An interval, or the whole trace. */
+struct report {
+	const struct host	*host;
+	bool			total;
+	u64			start, end;
+	bool			lossy;
+	struct row		*rows;		/* the busiest first */
+	size_t			nr_rows;
+};
+
+/* top_counts.c */
+struct flow counts_flow(const struct counts *counts, int direction);
+u64 counts_drops(const struct counts *counts);
+bool counts_are_empty(const struct counts *counts);
+void counts_drop(struct counts *counts, int kind, const char *reason, u64 count);
+void counts_op(struct counts *counts, int op, u64 bytes);
+void counts_move(struct counts *into, struct counts *from);
+void counts_clear(struct counts *counts);
+
+/* top_meter.c */
+struct meter *meter_get(struct top *top, const struct probe *probe, const struct event *event);
+struct meter *meter_named(struct top *top, const struct probe *probe, const struct event *event);
+void meter_close(struct top *top, struct meter *meter);
+bool meter_wanted(const struct meter *meter);
+void meter_count(struct meter *meter, int direction, unsigned int path, u64 bytes);
+void meter_drop(struct meter *meter, int kind, const struct event *event, const char *field);
+void meter_gauge(struct top *top, struct meter *meter, struct lane *lane, u64 outstanding);
+u64 meter_outstanding(const struct meter *meter);
+void meter_begin(struct top *top, struct meter *meter, struct lane *lane, struct work work);
+void meter_complete(struct meter *meter, struct work work, u64 time);
+void meters_blind(struct top *top);
+void meters_roll(struct top *top);
+void meters_free(struct top *top);
+
+/* Whether events that follow this one may be missing. */
+static inline bool top_is_blind(const struct top *top)
+{
+	return top->host->now <= top->host->blind_until;
+}
+
+void top_forget_marshals(struct top *top);
+
+bool output_top_refreshes(void);
+void output_top(const struct report *report);
+void output_top_json(const struct report *report);
+
+#endif

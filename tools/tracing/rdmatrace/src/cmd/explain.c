@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * rdmatrace explain, and when it prints a finding.
+ *
+ * A run that has an end prints each finding there, once and complete.  One
+ * that has none prints it when it has settled, and again if it goes on.  What
+ * is still pending is printed at once by both, since the user is waiting too.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cmd/commands.h"
+#include "cmd/options.h"
+#include "cmd/recorder.h"
+#include "core/retire.h"
+#include "output/output.h"
+#include "source/history.h"
+
+#define SETTLE_TIME	(2 * SEC)
+#define UPDATE_INTERVAL	(60 * SEC)
+/* Of a live trace. */
+#define MAX_FINDINGS	1000
+#define MAX_CONNS	16384
+
+static u64 nr_retired_faults;
+/* The recording that is being read, and when it was saved, if --save made it. */
+static size_t input;
+static char *saved_at;
+
+static bool is_news(const struct finding *finding)
+{
+	return finding->changed && !finding->parent && (finding->count || finding->printed);
+}
+
+static void print(struct finding *finding)
+{
+	finding->names_host = options.nr_inputs > 1 || saved_at;
+	finding->input = options.nr_inputs > 1 ? options.inputs[input] : NULL;
+	output_finding(finding);
+	finding->printed = finding->host->now;
+	finding->changed = 0;
+}
+
+static bool is_due(const struct finding *finding)
+{
+	bool bounded = options.command || options.duration;
+	u64 now = finding->host->now;
+
+	if (finding->printed)
+		return !bounded && (!finding->count ||
+				    elapsed(finding->printed, now) > UPDATE_INTERVAL);
+	if (finding->nr_pending || (finding->fallout && finding->fallout->nr_pending))
+		return true;
+	return !bounded && elapsed(finding->changed, now) > SETTLE_TIME;
+}
+
+static void last_word(struct finding *finding)
+{
+	if (is_news(finding))
+		print(finding);
+	nr_retired_faults += finding_is_fault(finding);
+}
+
+static void retire(struct host *host)
+{
+	static bool told_conns, told_findings;
+
+	if (retire_conns(host, MAX_CONNS) && !told_conns) {
+		note("over %d connections: the quietest are forgotten, and count again if they stir",
+		     MAX_CONNS);
+		told_conns = true;
+	}
+	if (retire_findings(host, MAX_FINDINGS, last_word) && !told_findings) {
+		note("over %d findings: the oldest are closed, and count again if they recur",
+		     MAX_FINDINGS);
+		told_findings = true;
+	}
+}
+
+static void progress(struct host *host)
+{
+	struct finding *finding;
+
+	if (options.save)
+		recorder_review();
+	retire(host);
+	TAILQ_FOREACH(finding, &host->findings, link) {
+		if (!is_news(finding))
+			continue;
+		if (is_due(finding)) {
+			print(finding);
+		} else if (finding_is_fault(finding) && !finding->printed && !finding->announced &&
+			   elapsed(finding->changed, host->now) > SETTLE_TIME) {
+			note("%s, peer %s; the details follow when the trace ends",
+			     finding->rule->cause, finding->peer);
+			finding->announced = true;
+		}
+	}
+}
+
+static void note_saved(struct host *host, const struct event *event)
+{
+	const char *text = streq(event->type->name, "print") ? event_string(event, "buf") : "";
+
+	if (strncmp(text, MARK_SAVED, strlen(MARK_SAVED)))
+		return;
+	text += strlen(MARK_SAVED);
+	free(saved_at);
+	saved_at = printable(text, strcspn(text, "\n"));
+}
+
+static void start(struct host *host)
+{
+	if (options.save)
+		recorder_start(host);
+	if (options.nr_inputs)
+		host->on_event = note_saved;
+}
+
+/* Hosts can share a name, and one host can have many files. */
+static void print_heading(const struct host *host)
+{
+	char *path = printable(options.inputs[input], strlen(options.inputs[input]));
+
+	printf("%s== %s: ", input ? "\n" : "", path);
+	if (saved_at)
+		printf("saved on %s at %s, trace time %s\n\n", host->name, saved_at,
+		       timestamp_text(host->now).str);
+	else if (host->ours)
+		printf("recorded on %s\n\n", host->name);
+	else
+		printf("does not name its host\n\n");
+	free(path);
+}
+
+static enum status finish(struct host *host)
+{
+	u64 nr_faults = nr_retired_faults;
+	struct finding *finding;
+
+	if (options.save)
+		recorder_close();
+	if (!options.json && (options.nr_inputs > 1 || saved_at))
+		print_heading(host);
+	TAILQ_FOREACH(finding, &host->findings, link) {
+		if (is_news(finding))
+			print(finding);
+		nr_faults += !finding->parent && finding_is_fault(finding);
+	}
+	free(saved_at);
+	saved_at = NULL;
+	input++;
+	return output_verdict(host, nr_faults, "fault");
+}
+
+int explain_main(int argc, char **argv)
+{
+	struct analysis analysis = { .start = start, .progress = progress, .finish = finish };
+
+	options_parse(argc, argv, TAKES_ANALYSIS | TAKES_SAVE,
+		      "Say why RDMA connections failed, dropped or stalled: in a recording, or live until\n"
+		      "Ctrl-C, --duration or the end of COMMAND.  The status is 0 for no fault, 1 for a\n"
+		      "fault, and 2 if that cannot be told.");
+	if (options.save)
+		recorder_open(&analysis);
+	return analyse(&analysis);
+}

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+
+#include "cmd/commands.h"
+#include "lib/util.h"
+
+static const struct {
+	const char	*name;
+	int		(*main)(int argc, char **argv);
+	const char	*job;
+} commands[] = {
+	{ "diff", diff_main, "show the first step at which two recordings part" },
+	{ "explain", explain_main, "say why connections failed, dropped or stalled" },
+	{ "irqs", irqs_main, "map connections to their CQs, interrupts and CPUs" },
+	{ "record", record_main, "record the events into a trace.dat" },
+	{ "stalls", stalls_main, "show sends and calls that wait too long" },
+	{ "timeline", timeline_main, "show each connection's events in order" },
+	{ "top", top_main, "show rates and latency by connection" },
+};
+
+static void usage(FILE *out)
+{
+	fputs("usage: rdmatrace COMMAND [OPTION...]\n\n", out);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].job);
+	fputs("\nFor example: rdmatrace explain -- mount -o rdma server:/export /mnt\n"
+	      "Each command takes --help.\n", out);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc < 2) {
+		usage(stderr);
+		return STATUS_CANNOT_TELL;
+	}
+	if (streq(argv[1], "--help") || streq(argv[1], "-h") || streq(argv[1], "help")) {
+		usage(stdout);
+		return 0;
+	}
+	if (streq(argv[1], "--list"))
+		return list_main(argc - 1, argv + 1);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		if (streq(argv[1], commands[i].name))
+			return commands[i].main(argc - 1, argv + 1);
+	die("there is no command '%s'; see rdmatrace --help", argv[1]);
+}

@@ -1,0 +1,353 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cmd/options.h"
+#include "core/host.h"
+
+#define MAX_DURATION	(3650 * 24 * 3600 * SEC)
+#define MIN_INTERVAL	(100 * MSEC)
+#define MIN_RING	(64 << 10)
+#define DEFAULT_RING	(4 << 20)
+#define MAX_RING	(1 << 30)
+#define DEFAULT_FILES	100
+#define MAX_FILES	1000000
+
+struct options options;
+
+enum {
+	OPT_DURATION = 256, OPT_SUBSYSTEM, OPT_JSON, OPT_PEER, OPT_DEVICE, OPT_DATA, OPT_THRESHOLD,
+	OPT_GAPS, OPT_CONN, OPT_SEQUENCE, OPT_ALL, OPT_SVG, OPT_INTERVAL, OPT_HIST,
+	OPT_SAVE, OPT_RING, OPT_MAX_FILES,
+};
+
+static const struct {
+	struct option	option;
+	unsigned int	needs;
+	const char	*help;
+} table[] = {
+	{ { "input", required_argument, NULL, 'i' }, TAKES_ANALYSIS,
+	  "-i, --input FILE   read a trace.dat instead of the kernel; repeat for more hosts" },
+	{ { "output", required_argument, NULL, 'o' }, TAKES_RECORDING,
+	  "-o, --output FILE  the file to write, which must not exist (default trace.dat)" },
+	{ { "data", no_argument, NULL, OPT_DATA }, TAKES_RECORDING,
+	  "--data             record the data path too" },
+	{ { "threshold", required_argument, NULL, OPT_THRESHOLD }, TAKES_THRESHOLD,
+	  "--threshold TIME   500us, 2ms, 1s; a bare number is microseconds (default 100ms)" },
+	{ { "gaps", no_argument, NULL, OPT_GAPS }, TAKES_THRESHOLD,
+	  "--gaps             instead, plain gaps between RDS send completions, idle or not" },
+	{ { "conn", required_argument, NULL, OPT_CONN }, TAKES_TIMELINE,
+	  "--conn ID          only the connection of this number, with its other end" },
+	{ { "sequence", no_argument, NULL, OPT_SEQUENCE }, TAKES_TIMELINE,
+	  "--sequence         all connections in one sequence, not one after the other" },
+	{ { "all", no_argument, NULL, OPT_ALL }, TAKES_TIMELINE,
+	  "--all              show routine events too" },
+	{ { "data", no_argument, NULL, OPT_DATA }, TAKES_TIMELINE,
+	  "--data             show the data path too" },
+	{ { "svg", required_argument, NULL, OPT_SVG }, TAKES_TIMELINE,
+	  "--svg FILE         also draw a ladder diagram in FILE, which must not exist" },
+	{ { "interval", required_argument, NULL, OPT_INTERVAL }, TAKES_INTERVALS,
+	  "--interval TIME    the length of each interval; a bare number is seconds (default 1s)" },
+	{ { "hist", no_argument, NULL, OPT_HIST }, TAKES_INTERVALS,
+	  "--hist             print latency histograms" },
+	{ { "save", required_argument, NULL, OPT_SAVE }, TAKES_SAVE,
+	  "--save FILE        save the events before each fault in FILE, then in numbered files" },
+	{ { "ring", required_argument, NULL, OPT_RING }, TAKES_SAVE,
+	  "--ring SIZE        how much history --save keeps: 64K to 1G (default 4M)" },
+	{ { "max-files", required_argument, NULL, OPT_MAX_FILES }, TAKES_SAVE,
+	  "--max-files COUNT  do not save while there are this many files (default 100)" },
+	{ { "duration", required_argument, NULL, OPT_DURATION }, 0,
+	  "--duration TIME    stop after TIME: 500ms, 30s, 5m, 2h; a bare number is seconds" },
+	{ { "subsystem", required_argument, NULL, OPT_SUBSYSTEM }, 0,
+	  "--subsystem NAME   only this subsystem" },
+	{ { "peer", required_argument, NULL, OPT_PEER }, TAKES_ANALYSIS,
+	  "--peer ADDRESS     only this peer: an address or a name, with or without :PORT" },
+	{ { "device", required_argument, NULL, OPT_DEVICE }, TAKES_ANALYSIS,
+	  "--device NAME      only this RDMA device or network interface" },
+	{ { "json", no_argument, NULL, OPT_JSON }, TAKES_ANALYSIS,
+	  "--json             print one JSON object a line" },
+	{ { "help", no_argument, NULL, 'h' }, 0,
+	  "-h, --help         print this" },
+};
+
+bool duration_parse(const char *text, u64 bare_unit, u64 *duration)
+{
+	static const struct {
+		const char	*name;
+		u64		size;
+	} units[] = {
+		{ "ns", 1 }, { "us", USEC }, { "usec", USEC }, { "\u00b5s", USEC },
+		{ "\u03bcs", USEC }, { "ms", MSEC }, { "msec", MSEC }, { "s", SEC },
+		{ "sec", SEC }, { "m", 60 * SEC }, { "min", 60 * SEC },
+		{ "h", 3600 * SEC }, { "d", 24 * 3600 * SEC },
+	};
+	u64 unit = 0;
+	double value;
+	char *rest;
+
+	/* strtod() also reads signs, "nan", exponents and hexadecimal. */
+	text += strspn(text, " ");
+	value = strtod(text, &rest);
+	if (rest != text + strspn(text, "0123456789."))
+		return false;
+
+	rest += strspn(rest, " ");
+	if (!*rest)
+		unit = bare_unit;
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		if (!strcasecmp(rest, units[i].name))
+			unit = units[i].size;
+
+	value *= unit;
+	if (value < 1 || value > MAX_DURATION)
+		return false;
+	*duration = value + 0.5;
+	return true;
+}
+
+/* K, KB and KiB are all 1024. */
+bool size_parse(const char *text, u64 *size)
+{
+	static const char prefixes[] = "kmg";
+	const char *prefix;
+	double value;
+	char *rest;
+
+	text += strspn(text, " ");
+	value = strtod(text, &rest);
+	if (rest != text + strspn(text, "0123456789."))
+		return false;
+
+	rest += strspn(rest, " ");
+	prefix = *rest ? strchr(prefixes, tolower((unsigned char)*rest)) : NULL;
+	if (prefix) {
+		value *= 1 << 10 * (prefix - prefixes + 1);
+		rest += 1 + (tolower((unsigned char)rest[1]) == 'i');
+	}
+	if ((*rest && strcasecmp(rest, "b")) || value < 1 || value >= INT64_MAX)
+		return false;
+	*size = value;
+	return true;
+}
+
+static void add_peer(const char *text)
+{
+	struct address *list;
+	const char *error;
+	size_t count = address_resolve(text, &list, &error);
+
+	if (!count)
+		die("--peer %s: %s", text, error);
+	options.peers = must(reallocarray(options.peers, options.nr_peers + count, sizeof(*list)));
+	memcpy(options.peers + options.nr_peers, list, count * sizeof(*list));
+	options.nr_peers += count;
+	free(list);
+}
+
+static void add_subsystem(const char *name)
+{
+	char known[128] = "";
+
+	for (int i = 0; subsystems[i]; i++) {
+		if (!strcasecmp(name, subsystems[i]->name)) {
+			options.subsystems |= 1 << i;
+			return;
+		}
+		sprintf(known + strlen(known), "%s%s", i ? ", " : "", subsystems[i]->name);
+	}
+	die("--subsystem %s: choose from %s", name, known);
+}
+
+static void add_conn(const char *text)
+{
+	u64 id = strtoull(text, NULL, 10);
+
+	if (text[strspn(text, "0123456789")] || !id || id == UINT64_MAX)
+		die("--conn %s: give the number that follows 'conn' in a heading", text);
+	options.conns = must(reallocarray(options.conns, options.nr_conns + 1, sizeof(id)));
+	options.conns[options.nr_conns++] = id;
+}
+
+static void apply(int option)
+{
+	switch (option) {
+	case 'i':
+		options.inputs[options.nr_inputs++] = optarg;
+		break;
+	case 'o':
+		options.output = optarg;
+		break;
+	case OPT_DATA:
+		options.data = true;
+		break;
+	case OPT_DURATION:
+		if (!duration_parse(optarg, SEC, &options.duration))
+			die("--duration %s: give a time above zero and under 10 years, such as 30s",
+			    optarg);
+		break;
+	case OPT_THRESHOLD:
+		if (!duration_parse(optarg, USEC, &options.threshold))
+			die("--threshold %s: give a time above zero and under 10 years, such as 500us",
+			    optarg);
+		break;
+	case OPT_INTERVAL:
+		if (!duration_parse(optarg, SEC, &options.interval) ||
+		    options.interval < MIN_INTERVAL)
+			die("--interval %s: give a time from 100ms to 10 years, such as 5s",
+			    optarg);
+		break;
+	case OPT_SAVE:
+		if (!*optarg)
+			die("--save needs a file name");
+		options.save = optarg;
+		break;
+	case OPT_RING:
+		if (!size_parse(optarg, &options.ring_size) || options.ring_size < MIN_RING ||
+		    options.ring_size > MAX_RING)
+			die("--ring %s: give a size from 64K to 1G, such as 16M", optarg);
+		break;
+	case OPT_MAX_FILES:
+		options.max_files = strtoull(optarg, NULL, 10);
+		if (optarg[strspn(optarg, "0123456789")] || !options.max_files ||
+		    options.max_files > MAX_FILES)
+			die("--max-files %s: give a number from 1 to %d", optarg, MAX_FILES);
+		break;
+	case OPT_HIST:
+		options.hist = true;
+		break;
+	case OPT_GAPS:
+		options.gaps = true;
+		break;
+	case OPT_CONN:
+		add_conn(optarg);
+		break;
+	case OPT_SEQUENCE:
+		options.sequence = true;
+		break;
+	case OPT_ALL:
+		options.all = true;
+		break;
+	case OPT_SVG:
+		options.svg = optarg;
+		break;
+	case OPT_SUBSYSTEM:
+		add_subsystem(optarg);
+		break;
+	case OPT_PEER:
+		add_peer(optarg);
+		break;
+	case OPT_DEVICE:
+		options.devices[options.nr_devices++] = optarg;
+		break;
+	case OPT_JSON:
+		options.json = true;
+		break;
+	}
+}
+
+static bool is_taken(size_t row, unsigned int takes)
+{
+	int option = table[row].option.val;
+
+	if (takes & TAKES_PAIR && (option == 'i' || option == OPT_DURATION))
+		return false;
+	return !(table[row].needs & ~takes);
+}
+
+static void take_pair(const char *command, int count, char **paths)
+{
+	if (count != 2)
+		die("%s takes two recordings, GOOD and BAD; see rdmatrace %s --help",
+		    command, command);
+	options.inputs[options.nr_inputs++] = paths[0];
+	options.inputs[options.nr_inputs++] = paths[1];
+}
+
+static void settle_save(void)
+{
+	if (options.save && options.nr_inputs)
+		die("-i reads a recording, so it does not go with --save");
+	if (!options.save && (options.ring_size || options.max_files))
+		die("--ring and --max-files need --save FILE");
+	options.ring_size = options.ring_size ?: DEFAULT_RING;
+	options.max_files = options.max_files ?: DEFAULT_FILES;
+}
+
+/* @argv starts with the command's name. */
+void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
+{
+	struct option accepted[ARRAY_SIZE(table) + 1] = {};
+	const char *letters = takes & TAKES_PAIR ? ":h" :
+			      takes & TAKES_RECORDING ? "+:ho:" : "+:hi:";
+	size_t count = 0;
+	int option;
+
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
+		if (is_taken(i, takes))
+			accepted[count++] = table[i].option;
+	options.inputs = zalloc(argc * sizeof(char *));
+	options.devices = zalloc(argc * sizeof(char *));
+
+	while ((option = getopt_long(argc, argv, letters, accepted, NULL)) != -1) {
+		if (option == ':')
+			die("%s needs a value", argv[optind - 1]);
+		if (option == '?' && optopt > 0 && optopt < OPT_DURATION)
+			die("%s does not take -%c; see rdmatrace %s --help",
+			    argv[0], optopt, argv[0]);
+		if (option == '?')
+			die("%s does not take %s; see rdmatrace %s --help",
+			    argv[0], argv[optind - 1], argv[0]);
+		if (option == 'h') {
+			printf("usage: rdmatrace %s [OPTION...] %s\n\n%s\n\n", argv[0],
+			       takes & TAKES_PAIR ? "GOOD BAD" : "[-- COMMAND...]", usage);
+			for (size_t i = 0; i < ARRAY_SIZE(table); i++)
+				if (is_taken(i, takes))
+					printf("  %s\n", table[i].help);
+			exit(0);
+		}
+		apply(option);
+	}
+
+	if (takes & TAKES_PAIR) {
+		take_pair(argv[0], argc - optind, argv + optind);
+		return;
+	}
+	if (optind < argc && !streq(argv[optind - 1], "--"))
+		die("unexpected '%s': name a file with %s, or put -- before a command",
+		    argv[optind], takes & TAKES_RECORDING ? "-o" : "-i");
+	if (optind < argc)
+		options.command = argv + optind;
+	if (options.nr_inputs && (options.command || options.duration))
+		die("-i reads a recording, so it does not go with --duration or a command");
+	settle_save();
+}
+
+bool filter_subsystem(const struct subsystem *subsystem)
+{
+	return !options.subsystems || options.subsystems & subsystem_bit(subsystem);
+}
+
+bool filter_peer(const char *peer)
+{
+	struct address address;
+
+	if (!options.nr_peers)
+		return true;
+	if (!address_parse(peer, &address))
+		return false;
+	for (size_t i = 0; i < options.nr_peers; i++)
+		if (IN6_ARE_ADDR_EQUAL(&address.ip, &options.peers[i].ip) &&
+		    (!options.peers[i].port || options.peers[i].port == address.port))
+			return true;
+	return false;
+}
+
+bool filter_device(const char *device)
+{
+	for (size_t i = 0; i < options.nr_devices; i++)
+		if (!strcasecmp(device, options.devices[i]))
+			return true;
+	return !options.nr_devices;
+}

@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The flight recorder: when the ring is saved.
+ */
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "cmd/options.h"
+#include "cmd/recorder.h"
+#include "lib/numbering.h"
+#include "source/history.h"
+#include "source/spool.h"
+
+/* For the teardown that follows a fault.  It is over before the finding is printed. */
+#define AFTERMATH	SEC
+/* Faults that come together share a file. */
+#define SAVE_GAP	(5 * SEC)
+/* A fault that repeats waits four times as long for each file, until it has been calm. */
+#define FIRST_HOLD	(60 * SEC)
+#define LAST_HOLD	(24 * 3600 * SEC)
+#define CALM		(3600 * SEC)
+/* A dot, and the digits of a numbered name. */
+#define NUMBER_ROOM	8
+
+static struct {
+	struct host	*host;
+	struct ring	ring;
+	struct spool	*spool;
+	struct numbering	numbering;
+	u64		tried;		/* when a save last was */
+	bool		told_full;
+
+	/* Positions in the ring. */
+	u64		reviewed;
+	u64		waiting;	/* since which a save is put off, or 0 */
+	u64		dumped;
+
+	bool		dump_asked;
+	u64		dump_time;
+} recorder;
+
+static bool was_calm(const struct finding *finding)
+{
+	return elapsed(finding->tried, finding->unsaved) > CALM;
+}
+
+/* From when on an unsaved fault is reason enough for a file. */
+u64 recorder_due(const struct finding *finding)
+{
+	if (!finding->hold || was_calm(finding))
+		return finding->unsaved;
+	return MAX(finding->unsaved, finding->tried + finding->hold);
+}
+
+void recorder_tried(struct finding *finding, u64 now)
+{
+	if (!finding->hold || was_calm(finding))
+		finding->hold = FIRST_HOLD;
+	else if (recorder_due(finding) <= now)
+		finding->hold = MIN(4 * finding->hold, LAST_HOLD);
+	finding->tried = now;
+}
+
+static void add_page(void *spool, int cpu, const void *page, size_t size)
+{
+	spool_add_page(spool, cpu, page, size);
+}
+
+static void add_history(struct spool *spool)
+{
+	history_write(&recorder.ring, recorder.host, add_page, spool);
+}
+
+static void tell_full(u64 nr_files)
+{
+	if (!recorder.told_full)
+		note("%s has %" PRIu64 " file%s, and --max-files is %" PRIu64 ": no fault is saved until some are removed",
+		     options.save, nr_files, plural(nr_files), options.max_files);
+	recorder.told_full = true;
+}
+
+/* Returns the file's name, for free(), or NULL once it has said why there is none. */
+static char *write_file(const char *what)
+{
+	u64 nr_files;
+	char *path = numbering_peek(&recorder.numbering, &nr_files);
+	const char *error = path ? NULL : strerror(errno);
+
+	if (nr_files >= options.max_files) {
+		tell_full(nr_files);
+		free(path);
+		return NULL;
+	}
+	recorder.told_full = false;
+	error = error ?: spool_write(recorder.spool, path, add_history);
+	if (error) {
+		note("could not save the history of %s in %s: %s", what, path ?: options.save,
+		     error);
+		free(path);
+		return NULL;
+	}
+	numbering_advance(&recorder.numbering, path);
+	note("saved the history of %s in %s (the last %s)", what, path,
+	     duration_text(elapsed(ring_oldest(&recorder.ring), recorder.host->now)).str);
+	return path;
+}
+
+static void save(const struct finding *first, u64 count)
+{
+	bool has_peer = !streq(first->peer, "none"), cut = false;
+	char *others = format(" and %" PRIu64 " more fault%s", count - 1, plural(count - 1));
+	char *what = format("%s%s%s%s", first->rule->cause, has_peer ? " with " : "",
+			    has_peer ? first->peer : "", count > 1 ? others : "");
+	char *path = write_file(what);
+	struct finding *finding;
+
+	TAILQ_FOREACH(finding, &recorder.host->findings, link) {
+		if (!finding_is_unsaved(finding))
+			continue;
+		recorder_tried(finding, recorder.host->now);
+		if (!path)
+			continue;
+		cut |= !finding->saved && finding->first < ring_oldest(&recorder.ring);
+		finding->unsaved = 0;
+		free(finding->saved);
+		finding->saved = format("%s", path);
+	}
+	if (cut)
+		note("%s lacks the history of a fault that began before the ring.  Raise --ring.",
+		     path);
+	recorder.tried = recorder.host->now;
+	recorder.waiting = 0;
+	free(path);
+	free(what);
+	free(others);
+}
+
+static void review(bool final)
+{
+	const struct ring *ring = &recorder.ring;
+	u64 now = recorder.host->now, count = 0;
+	struct finding *finding, *first = NULL;
+
+	recorder.reviewed = ring->head;
+	TAILQ_FOREACH(finding, &recorder.host->findings, link) {
+		/* It was held back, or could not be saved, and has left the ring since. */
+		if (finding->tried && !finding->nr_pending && finding->last < ring_oldest(ring))
+			finding->unsaved = 0;
+		if (!finding_is_unsaved(finding))
+			continue;
+		count++;
+		if (!first || recorder_due(finding) < recorder_due(first))
+			first = finding;
+	}
+	if (!first || (!final && recorder_due(first) > now)) {
+		recorder.waiting = 0;
+		return;
+	}
+
+	/* In a storm, to wait would push the fault's history out of the ring. */
+	recorder.waiting = recorder.waiting ?: ring->head;
+	if (final || ring->head - recorder.waiting > ring->size / 4 ||
+	    (elapsed(recorder_due(first), now) >= AFTERMATH &&
+	     (!recorder.tried || elapsed(recorder.tried, now) >= SAVE_GAP)))
+		save(first, count);
+}
+
+static void keep(const struct tep_record *record)
+{
+	struct ring *ring = &recorder.ring;
+
+	ring_add(ring, record);
+	/* Or a dump that is large would ask for the next. */
+	if (record->ts <= recorder.dump_time)
+		recorder.dumped = ring->head;
+	if (ring->head - recorder.reviewed > ring->size / 8)
+		review(false);
+}
+
+/* Only a dump describes a connection whose connect has left the ring. */
+static void renew_dump(void)
+{
+	struct host *host = recorder.host;
+
+	if (recorder.dump_asked && !host->needs_dump) {
+		recorder.dump_asked = false;
+		recorder.dump_time = monotonic_now();
+		recorder.dumped = recorder.ring.head;
+	} else if (recorder.ring.head - recorder.dumped > recorder.ring.size / 4) {
+		recorder.dump_asked = true;
+		host->needs_dump = true;
+	}
+}
+
+void recorder_review(void)
+{
+	review(false);
+	renew_dump();
+}
+
+void recorder_close(void)
+{
+	review(true);
+	ring_free(&recorder.ring);
+	recorder.host = NULL;
+}
+
+/* A fault that could not be printed must not be lost too. */
+static void save_if_output_failed(void)
+{
+	if (recorder.host && ferror(stdout))
+		review(true);
+}
+
+void recorder_start(struct host *host)
+{
+	recorder.host = host;
+	atexit(save_if_output_failed);
+}
+
+/* Find out now, not days later at the fault. */
+static void check_path(const char *path)
+{
+	char *directory = numbering_directory(&recorder.numbering), *next;
+	const char *error, *base = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+	struct statfs fs;
+	struct stat st;
+	u64 nr_files;
+
+	if (!*base || (!stat(path, &st) && !S_ISREG(st.st_mode)))
+		die("--save %s: that is not a regular file.  Name one, such as fault.dat.", path);
+	next = numbering_peek(&recorder.numbering, &nr_files);
+	if (next && strlen(base) + NUMBER_ROOM > NAME_MAX)
+		error = strerror(ENAMETOOLONG);
+	else
+		error = next ? spool_probe(path) : strerror(errno);
+	if (error)
+		die("--save %s: cannot write in %s: %s", path, directory, error);
+
+	if (nr_files >= options.max_files)
+		tell_full(nr_files);
+	else if (!streq(next, path))
+		note("%s exists, and is never overwritten; the next file is %s", path, next);
+	if (!statfs(directory, &fs) && fs.f_type == NFS_SUPER_MAGIC)
+		note("%s is on NFS: if that mount hangs, so does this trace", path);
+	free(next);
+	free(directory);
+}
+
+void recorder_open(struct analysis *analysis)
+{
+	recorder.numbering.path = options.save;
+	check_path(options.save);
+	recorder.spool = spool_open_deferred();
+	ring_init(&recorder.ring, options.ring_size);
+
+	analysis->spool = recorder.spool;
+	analysis->keep = keep;
+	analysis->context = true;
+	analysis->patient = !options.command && !options.duration;
+}

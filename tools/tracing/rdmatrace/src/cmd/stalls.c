@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * rdmatrace stalls, and when it prints one: as it passes the threshold, now and
+ * then while it lasts, and when it or the trace ends.
+ */
+#include "cmd/commands.h"
+#include "cmd/options.h"
+#include "output/output.h"
+#include "source/source.h"
+
+#define DEFAULT_THRESHOLD	(100 * MSEC)
+#define UPDATE_INTERVAL		(10 * SEC)
+
+static unsigned int last_id;
+static u64 nr_found, nr_gaps;
+
+static void on_stall(struct conn *conn, u64 duration, enum stall_state state)
+{
+	const struct host *host = conn->host;
+	struct wait *wait = &conn->wait;
+
+	if (options.gaps || wait->kind == WAIT_READER || !conn_wanted(conn))
+		return;
+	if (state == STALL_ONGOING && wait->id && !host->ended &&
+	    elapsed(wait->printed, host->now) < UPDATE_INTERVAL)
+		return;
+	if (!wait->id) {
+		wait->id = ++last_id;
+		nr_found++;
+	}
+	wait->printed = host->now;
+	output_stall(conn, duration, state);
+}
+
+static void on_gap(struct conn *conn, u64 gap, const struct event *completion)
+{
+	if (!conn_wanted(conn))
+		return;
+	nr_gaps++;
+	if (gap <= options.threshold)
+		return;
+	nr_found++;
+	output_gap(conn, ++last_id, gap, completion);
+}
+
+static void start(struct host *host)
+{
+	host->patience = options.threshold;
+	host->on_stall = on_stall;
+	host->on_gap = options.gaps ? on_gap : NULL;
+	nr_found = 0;
+	nr_gaps = 0;
+}
+
+static enum status finish(struct host *host)
+{
+	if (!options.gaps)
+		return output_verdict(host, nr_found, "stall");
+	if (!nr_gaps) {
+		note("%s: cannot tell: no RDS connection over RDMA had two send completions.  A recording needs --data.",
+		     host->name);
+		return STATUS_CANNOT_TELL;
+	}
+	/* An idle connection has gaps too, so they are not faults. */
+	if (output_verdict(host, nr_found, "long gap") == STATUS_CANNOT_TELL)
+		return STATUS_CANNOT_TELL;
+	return STATUS_NO_FAULT;
+}
+
+int stalls_main(int argc, char **argv)
+{
+	const struct analysis analysis = { .data = true, .start = start, .finish = finish };
+
+	options.threshold = DEFAULT_THRESHOLD;
+	options_parse(argc, argv, TAKES_ANALYSIS | TAKES_THRESHOLD,
+		      "Show work that is outstanding with no progress: in a recording made with --data, or\n"
+		      "live until Ctrl-C, --duration or the end of COMMAND.  The status is 0 for no stall,\n"
+		      "1 for a stall, and 2 if that cannot be told.");
+	return analyse(&analysis);
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A rule turns an incident, and the events remembered of its connection, into
+ * a cause, a sentence and a next step.  The first rule that matches wins.
+ */
+#ifndef RDMATRACE_CORE_RULE_H
+#define RDMATRACE_CORE_RULE_H
+
+#include "core/host.h"
+
+enum incident_kind {
+	CONNECT_FAILED = 1,
+	CONNECT_PENDING,	/* no outcome for a long time */
+	CONNECT_SLOW,		/* established, after such a time */
+	DROPPED,
+	TEARDOWN_STUCK,
+	NO_CARRIER,
+	NOTICED,		/* the connection carries on */
+
+	/* Stalls */
+	SEND_STALLED,
+	CREDITS_EXHAUSTED,
+	PORT_CONGESTED,		/* senders wait for a port of the peer */
+	PORT_UNREAD,		/* a port of this host is congested */
+};
+
+struct incident {
+	enum incident_kind	kind;
+	struct conn		*conn;
+	u64			age;	/* how long it has waited */
+	u64			time;
+};
+
+struct rule {
+	enum incident_kind	kind;
+	/*
+	 * Tests, all of which must hold: "field=a|b" or "field!=a|b".  A field is
+	 * read from the latest event that has it, which becomes evidence.
+	 */
+	const char		*when;
+	const char		*cause;		/* NULL: not worth a finding */
+	/* Templates: {field}, or one of the names in template.c. */
+	const char		*summary;
+	const char		*advice;
+	bool			info;
+	const char		*stage;		/* if not what the kind implies */
+	const char		*apart;		/* a field that keeps findings apart */
+	bool			thin;		/* info, but only for want of evidence */
+};
+
+extern const struct rule xprtrdma_rules[], svcrdma_rules[], rds_rules[], ipoib_rules[];
+extern const struct rule stock_client_rules[], stock_server_rules[];
+
+/* The events that were read to match a rule and fill in its templates. */
+struct proof {
+	const struct event	*events[CONN_MEMORY];
+	size_t			count;
+};
+
+void proof_add(struct proof *proof, const struct event *event);
+const struct rule *rule_match(const struct incident *incident, struct proof *proof);
+char *template_fill(const char *template, const struct incident *incident,
+		    struct proof *proof, bool for_shell);
+
+#endif

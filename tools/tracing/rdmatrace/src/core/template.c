@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Fill in a rule's sentences.  Besides the fields of events they may use:
+ *
+ *   {age}		how long the connection has waited
+ *   {since}		and since when
+ *   {peer_host}	the peer's address without its port, and
+ *   {peer_port}	that port
+ *   {error}		the field, and what that errno means
+ *   {pkey}		the field, in hexadecimal
+ *   {payload}		the field, in hexadecimal, and as text if it is text
+ */
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/rule.h"
+#include "lib/address.h"
+
+static char *errno_text(int64_t error)
+{
+	if (error >= 0 || error < -INT_MAX)
+		return format("%lld", (long long)error);
+	return format("%d, %s", (int)error, strerror(-error));
+}
+
+static char *payload_text(const struct event *event)
+{
+	size_t len;
+	const unsigned char *bytes = event_bytes(event, "payload", &len);
+	char *hex = zalloc(2 * len + 1), *text;
+	bool readable = true;
+
+	for (size_t i = 0; i < len; i++) {
+		sprintf(hex + 2 * i, "%02x", bytes[i]);
+		readable &= isprint(bytes[i]) != 0;
+	}
+	if (!len)
+		text = format("no payload");
+	else if (readable)
+		text = format("the payload %s (\"%.*s\")", hex, (int)len, bytes);
+	else
+		text = format("the payload %s", hex);
+	free(hex);
+	return text;
+}
+
+static char *lookup(const char *name, const struct incident *incident, struct proof *proof)
+{
+	const struct event *event = conn_recall(incident->conn, name);
+	const char *derived = conn_derived(incident->conn, name);
+	struct short_text buffer;
+	struct host_port peer;
+
+	if (streq(name, "age"))
+		return format("%s", duration_text(incident->age).str);
+	if (streq(name, "since"))
+		return format("%s", timestamp_text(elapsed(incident->age, incident->time)).str);
+	if (address_split(conn_string(incident->conn, "peer"), &peer)) {
+		if (streq(name, "peer_host"))
+			return format("%s", peer.host);
+		if (streq(name, "peer_port"))
+			return format("%u", peer.port);
+	}
+	if (derived)
+		return streq(name, "error") ? errno_text(atoll(derived)) : format("%s", derived);
+	if (!event)
+		return format("(%s not recorded)", name);
+
+	proof_add(proof, event);
+	if (streq(name, "error"))
+		return errno_text(event_number(event, name));
+	if (streq(name, "pkey"))
+		return format("0x%04x", (uint16_t)event_number(event, name));
+	if (streq(name, "payload"))
+		return payload_text(event);
+	return format("%s", event_value(event, name, &buffer));
+}
+
+/* Advice gets pasted into a root shell, and an interface can be named "$(x)". */
+static void put_quoted(const char *value, FILE *out)
+{
+	const char *c = value;
+
+	while (isalnum((unsigned char)*c) || (*c && strchr("_.:-", *c)))
+		c++;
+	if (*value && !*c) {
+		fputs(value, out);
+		return;
+	}
+	fputc('\'', out);
+	for (c = value; *c; c++)
+		if (*c == '\'')
+			fputs("'\\''", out);
+		else
+			fputc(*c, out);
+	fputc('\'', out);
+}
+
+char *template_fill(const char *template, const struct incident *incident,
+		    struct proof *proof, bool for_shell)
+{
+	char *text, *safe;
+	size_t len;
+	FILE *out = must(open_memstream(&text, &len));
+
+	for (const char *c = template; *c; c++) {
+		char *name, *value;
+
+		if (*c != '{') {
+			fputc(*c, out);
+			continue;
+		}
+		name = must(strndup(c + 1, strcspn(c + 1, "}")));
+		c += strlen(name) + 1;
+		value = lookup(name, incident, proof);
+		if (for_shell)
+			put_quoted(value, out);
+		else
+			fputs(value, out);
+		free(value);
+		free(name);
+	}
+	fclose(out);
+	safe = printable(must(text), len);
+	free(text);
+	return safe;
+}

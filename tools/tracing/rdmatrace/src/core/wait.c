@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Keep the wait of each connection, and tell of those that become stalls.
+ *
+ * Events say how much is outstanding, so nothing is counted here, and the first
+ * event after a loss is the whole truth again.
+ */
+#include <stdlib.h>
+
+#include "core/finding.h"
+
+static const enum incident_kind incidents[] = {
+	[WAIT_COMPLETIONS]	= SEND_STALLED,
+	[WAIT_CREDITS]		= CREDITS_EXHAUSTED,
+	[WAIT_ACK]		= SEND_STALLED,
+	[WAIT_CONGESTION]	= PORT_CONGESTED,
+	[WAIT_READER]		= PORT_UNREAD,
+};
+
+/* What "explain" does with a stall.  A reconnect is explained by its failures. */
+void stall_to_finding(struct conn *conn, u64 duration, enum stall_state state)
+{
+	enum incident_kind kind = incidents[conn->wait.kind];
+
+	if (!kind)
+		return;
+	conn_remember(conn, conn->wait.evidence);
+	report_waiting(conn, kind, duration);
+	if (state != STALL_ONGOING)
+		report_wait_ended(conn);
+}
+
+static void tell(struct conn *conn, u64 until, enum stall_state state)
+{
+	const struct wait *wait = &conn->wait;
+	u64 duration = elapsed(wait->since, until);
+
+	if (wait->id || (duration > conn->host->patience && duration > wait->grace))
+		conn->host->on_stall(conn, duration, state);
+}
+
+static void finish(struct conn *conn, u64 until, enum stall_state state)
+{
+	struct wait *wait = &conn->wait;
+
+	tell(conn, until, state);
+	*wait = (struct wait) { .evidence = wait->evidence, .counter = wait->counter };
+}
+
+/* Whether there is a wait that the trace can still vouch for. */
+static bool is_waiting(struct conn *conn)
+{
+	const struct wait *wait = &conn->wait;
+	const struct host *host = conn->host;
+
+	if (!wait->kind)
+		return false;
+	if (host->blind_until && wait->evidence->time <= host->blind_until) {
+		/* Up to the loss it was seen to last; within the loss, nothing was. */
+		finish(conn, wait->sampled ?: host->blind_since, STALL_UNKNOWN);
+	} else if (wait->sampled && elapsed(wait->sampled, host->now) > 5 * SAMPLE_INTERVAL / 2) {
+		/* An idle connection is left out of the dumps. */
+		finish(conn, wait->sampled, STALL_ENDED);
+	}
+	return wait->kind;
+}
+
+/* There was progress, or the work is gone. */
+void wait_end(struct conn *conn)
+{
+	if (is_waiting(conn))
+		finish(conn, conn->wait.sampled ?: conn->host->now, STALL_ENDED);
+}
+
+/* @event says what is outstanding.  More work, or a new reason, is not progress. */
+void wait_for(struct conn *conn, enum wait_kind kind, u64 outstanding, const struct event *event)
+{
+	struct wait *wait = &conn->wait;
+
+	if (!outstanding) {
+		wait_end(conn);
+		return;
+	}
+	if (!is_waiting(conn))
+		wait->since = event->time;
+	wait->kind = kind;
+	wait->outstanding = outstanding;
+	wait->sampled = 0;
+	free(wait->evidence);
+	wait->evidence = event_copy(event);
+}
+
+/* The same from a dump.  Unless progress is @followed, only the next dump can show it. */
+void wait_sample(struct conn *conn, enum wait_kind kind, u64 outstanding,
+		 const struct event *dump, bool followed)
+{
+	struct wait *wait = &conn->wait;
+	bool known = is_waiting(conn);
+
+	/* Every new connection is busy for a moment.  The next dump tells if it stays so. */
+	if (outstanding && wait->reconnected &&
+	    elapsed(wait->reconnected, dump->time) < SAMPLE_INTERVAL)
+		return;
+	wait_for(conn, kind, outstanding, dump);
+	if (!outstanding)
+		return;
+	wait->older |= !known;
+	wait->sampled = followed ? 0 : dump->time;
+}
+
+/* It is not progress, so the wait goes on. */
+void wait_reconnected(struct conn *conn)
+{
+	if (conn->wait.kind == WAIT_RECONNECT)
+		conn->wait.reconnected = conn->host->now;
+}
+
+/* A counter that moves is progress. */
+void wait_count(struct conn *conn, u64 counter)
+{
+	if (counter != conn->wait.counter)
+		wait_end(conn);
+	conn->wait.counter = counter;
+}
+
+void wait_review(struct conn *conn)
+{
+	is_waiting(conn);
+}
+
+void wait_tick(struct conn *conn)
+{
+	if (is_waiting(conn))
+		tell(conn, conn->wait.sampled ?: conn->host->now, STALL_ONGOING);
+}

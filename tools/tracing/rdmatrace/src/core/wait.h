@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A wait is work outstanding on a connection, since its last progress.  One
+ * that outlasts the host's patience is a stall.
+ */
+#ifndef RDMATRACE_CORE_WAIT_H
+#define RDMATRACE_CORE_WAIT_H
+
+#include "core/event.h"
+
+struct conn;
+
+enum wait_kind {
+	WAIT_NONE,
+	WAIT_COMPLETIONS,
+	WAIT_CREDITS,
+	WAIT_ACK,
+	WAIT_CONGESTION,
+	WAIT_RECONNECT,
+	WAIT_REPLY,
+	WAIT_READER,	/* not a sender's wait: a port that is not being read */
+};
+
+enum stall_state {
+	STALL_ONGOING,
+	STALL_ENDED,
+	STALL_UNKNOWN,	/* events were lost */
+};
+
+struct wait {
+	enum wait_kind	kind;
+	u64		since;
+	u64		outstanding;
+	u64		grace;		/* a wait this long is normal, whatever the patience */
+	bool		older;		/* than the trace: it has lasted at least this long */
+	u64		sampled;	/* if only dumps tell of it: the latest */
+	u64		reconnected;	/* the latest, during this wait */
+	u64		counter;	/* of progress, where the kernel keeps one */
+	struct event	*evidence;	/* the latest word of it */
+
+	unsigned int	id;		/* once it has been printed */
+	u64		printed;
+};
+
+/* How often a live trace has the kernel dump the connections that are busy. */
+#define SAMPLE_INTERVAL	(2 * SEC)
+
+void wait_for(struct conn *conn, enum wait_kind kind, u64 outstanding, const struct event *event);
+void wait_sample(struct conn *conn, enum wait_kind kind, u64 outstanding,
+		 const struct event *dump, bool followed);
+void wait_count(struct conn *conn, u64 counter);
+void wait_reconnected(struct conn *conn);
+void wait_end(struct conn *conn);
+void wait_review(struct conn *conn);
+void wait_tick(struct conn *conn);
+
+#endif

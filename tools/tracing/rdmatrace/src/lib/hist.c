@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "lib/hist.h"
+
+unsigned int hist_octave(u64 value)
+{
+	return value ? 64 - __builtin_clzll(value) : 0;
+}
+
+u64 hist_octave_start(unsigned int octave)
+{
+	return octave ? 1ULL << (octave - 1) : 0;
+}
+
+/* The width of the octave's buckets, as a power of two. */
+static unsigned int width_bits(unsigned int octave)
+{
+	return octave > HIST_STEP_BITS ? octave - 1 - HIST_STEP_BITS : 0;
+}
+
+static u64 *buckets_of(struct hist *hist, unsigned int octave)
+{
+	if (!hist->octaves[octave])
+		hist->octaves[octave] = zalloc(HIST_STEPS * sizeof(u64));
+	return hist->octaves[octave];
+}
+
+static void extend(struct hist *hist, u64 count, u64 min, u64 max)
+{
+	if (!hist->count || min < hist->min)
+		hist->min = min;
+	if (max > hist->max)
+		hist->max = max;
+	hist->count += count;
+}
+
+void hist_add(struct hist *hist, u64 value)
+{
+	unsigned int octave = hist_octave(value);
+
+	buckets_of(hist, octave)[(value - hist_octave_start(octave)) >> width_bits(octave)]++;
+	extend(hist, 1, value, value);
+}
+
+void hist_merge(struct hist *into, const struct hist *from)
+{
+	if (!from->count)
+		return;
+	for (unsigned int octave = 0; octave < HIST_OCTAVES; octave++)
+		for (int step = 0; from->octaves[octave] && step < HIST_STEPS; step++)
+			buckets_of(into, octave)[step] += from->octaves[octave][step];
+	extend(into, from->count, from->min, from->max);
+}
+
+void hist_clear(struct hist *hist)
+{
+	if (!hist->count)
+		return;
+	for (unsigned int octave = 0; octave < HIST_OCTAVES; octave++)
+		free(hist->octaves[octave]);
+	*hist = (struct hist) {};
+}
+
+u64 hist_octave_count(const struct hist *hist, unsigned int octave)
+{
+	u64 count = 0;
+
+	for (int step = 0; hist->octaves[octave] && step < HIST_STEPS; step++)
+		count += hist->octaves[octave][step];
+	return count;
+}
+
+static u64 middle_of(const struct hist *hist, unsigned int octave, unsigned int step)
+{
+	u64 width = 1ULL << width_bits(octave);
+	u64 middle = hist_octave_start(octave) + step * width + width / 2;
+
+	if (middle < hist->min)
+		return hist->min;
+	return middle > hist->max ? hist->max : middle;
+}
+
+/* The least value that @percent of them do not exceed. */
+u64 hist_percentile(const struct hist *hist, unsigned int percent)
+{
+	u64 rank = (hist->count * percent + 99) / 100, seen = 0;
+
+	for (unsigned int octave = 0; rank < hist->count && octave < HIST_OCTAVES; octave++) {
+		for (int step = 0; hist->octaves[octave] && step < HIST_STEPS; step++) {
+			seen += hist->octaves[octave][step];
+			if (seen >= rank)
+				return middle_of(hist, octave, step);
+		}
+	}
+	return hist->max;
+}

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Run other programs, without a shell.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lib/process.h"
+
+/* Returns -1, with errno set, if it could not be started. */
+pid_t process_start(char *const argv[], enum process_output output)
+{
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attr;
+	sigset_t none, ignored;
+	pid_t pid;
+	int error;
+
+	posix_spawn_file_actions_init(&actions);
+	if (output == OUTPUT_DISCARD)
+		posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+	if (output != OUTPUT_INHERIT)
+		posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+
+	sigemptyset(&none);
+	sigemptyset(&ignored);
+	sigaddset(&ignored, SIGPIPE);
+	posix_spawnattr_init(&attr);
+	posix_spawnattr_setsigmask(&attr, &none);
+	posix_spawnattr_setsigdefault(&attr, &ignored);
+	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+	error = posix_spawnp(&pid, argv[0], &actions, &attr, argv, environ);
+	posix_spawnattr_destroy(&attr);
+	posix_spawn_file_actions_destroy(&actions);
+	errno = error;
+	return error ? -1 : pid;
+}
+
+/* Run a helper quietly.  Returns its wait status, or -1 if it could not start. */
+int process_run(char *const argv[])
+{
+	pid_t pid = process_start(argv, OUTPUT_DISCARD);
+	int status;
+
+	return pid < 0 || waitpid(pid, &status, 0) < 0 ? -1 : status;
+}

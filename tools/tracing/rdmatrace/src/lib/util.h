@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RDMATRACE_LIB_UTIL_H
+#define RDMATRACE_LIB_UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define ARRAY_SIZE(a)	(sizeof(a) / sizeof((a)[0]))
+#define __printf(a, b)	__attribute__((__format__(printf, a, b)))
+#define __noreturn	__attribute__((__noreturn__))
+
+typedef uint64_t u64;
+
+/* Times and durations are in nanoseconds. */
+#define USEC	1000ULL
+#define MSEC	(1000 * USEC)
+#define SEC	(1000 * MSEC)
+
+enum status {
+	STATUS_NO_FAULT,
+	STATUS_FAULT,
+	STATUS_CANNOT_TELL,
+};
+
+/* Small strings are returned by value, so that they can be printf() arguments. */
+struct short_text {
+	char str[64];
+};
+
+__printf(1, 2) void note(const char *format, ...);
+__printf(1, 2) __noreturn void die(const char *format, ...);
+
+void *must(void *allocated);
+void *zalloc(size_t size);
+__printf(1, 2) char *format(const char *format, ...);
+
+char *printable(const char *text, size_t len);
+struct short_text duration_text(u64 duration);
+struct short_text timestamp_text(u64 time);
+u64 monotonic_now(void);
+void read_and_discard(const char *path);
+
+static inline bool streq(const char *a, const char *b)
+{
+	return !strcmp(a, b);
+}
+
+static inline unsigned int hash_pointers(const void *a, const void *b)
+{
+	return ((uintptr_t)a * 31 + (uintptr_t)b) * 0x9e3779b97f4a7c15ULL >> 40;
+}
+
+/* Clocks can step back, and a damaged recording can say anything. */
+static inline u64 elapsed(u64 from, u64 to)
+{
+	return to > from ? to - from : 0;
+}
+
+static inline const char *plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
+#endif

@@ -1,0 +1,396 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A comparison, as text or as JSON.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analysis/diff/diff.h"
+#include "cmd/options.h"
+#include "output/output.h"
+
+#define WIDTH	100
+
+static const char *const side_keys[NR_SIDES] = { "good", "bad" };
+
+/* What is printed once for all that read the same, but for their peers. */
+struct likeness {
+	const void	*first;
+	u64		nr_others;
+};
+
+static void *likenesses;
+
+static const struct track *any_track(const struct pair *pair)
+{
+	return pair->tracks[BAD] ?: pair->tracks[GOOD];
+}
+
+static const struct subsystem *subsystem_of(const struct pair *pair)
+{
+	const struct track *good = pair->tracks[GOOD];
+
+	return any_track(pair)->subsystem ?: good ? good->subsystem : NULL;
+}
+
+static const char *role_of(const struct track *track)
+{
+	static const char *const roles[] = {
+		[TRACK_HOST] = "none", [TRACK_ACTIVE] = "active", [TRACK_PASSIVE] = "passive",
+		[TRACK_LISTENER] = "listener", [TRACK_RDS] = "none", [TRACK_INTERFACE] = "interface",
+	};
+
+	return roles[track->kind];
+}
+
+/* This and the next two are for free(). */
+static char *address_text(const struct track *track)
+{
+	char *peer = track_peer(track), *text;
+	size_t len;
+	FILE *out = must(open_memstream(&text, &len));
+
+	if (*track->variant)
+		fprintf(out, track->kind == TRACK_RDS ? ", ToS %s" : ", %s", track->variant);
+	if (*track->local && track->subsystem != &ipoib_subsystem)
+		fprintf(out, ", %s", track->local);
+	if (track->port && track->kind != TRACK_ACTIVE)
+		fprintf(out, ", port %u", track->port);
+	if (*peer)
+		fprintf(out, ", peer %s", peer);
+	fclose(out);
+	free(peer);
+	return must(text);
+}
+
+static char *value_text(const struct value *value)
+{
+	char *text;
+	size_t len;
+	FILE *out = must(open_memstream(&text, &len));
+
+	for (size_t i = 0; i < value->seen.count; i++)
+		fprintf(out, "%s%s", i ? " and " : "", value->seen.at[i]);
+	fclose(out);
+	return must(text);
+}
+
+/* The pair's differences, without addresses and times. */
+static char *gist_of(const struct pair *pair)
+{
+	char *text;
+	size_t len;
+	FILE *out = must(open_memstream(&text, &len));
+
+	fprintf(out, "%p %d", subsystem_of(pair), any_track(pair)->kind);
+	for (size_t i = 0; i < pair->differences.count; i++) {
+		const struct difference *difference = pair->differences.at[i];
+
+		fprintf(out, " %d %p", difference->kind, difference->doubt);
+		for (int side = 0; side < NR_SIDES; side++) {
+			const struct value *value = difference->values[side];
+
+			fprintf(out, " %p", difference->steps[side] ?
+					    difference->steps[side]->label : NULL);
+			if (difference->kind == DIFF_COUNT)
+				fprintf(out, " %u", pair->tracks[side]->nr_up);
+			for (size_t j = 0; value && j < value->seen.count; j++)
+				fprintf(out, " %s=%s", value->name, value->seen.at[j]);
+		}
+	}
+	fclose(out);
+	return must(text);
+}
+
+/* Frees @gist. */
+static struct likeness *likeness_of(char *gist)
+{
+	void **slot = map_slot(&likenesses, "%s", gist);
+
+	free(gist);
+	if (!*slot)
+		*slot = zalloc(sizeof(struct likeness));
+	return *slot;
+}
+
+static void count_like(struct likeness *likeness, const void *item)
+{
+	likeness->nr_others += !!likeness->first;
+	likeness->first = likeness->first ?: item;
+}
+
+static struct likeness *likeness_of_cause(const struct cause *cause)
+{
+	return likeness_of(format("cause %d %s %s %p", cause->side, cause->subsystem->name,
+				  cause->name, cause->doubt));
+}
+
+static void print_wrapped(const char *text)
+{
+	while (*text) {
+		int len = line_length(text, WIDTH - 2);
+
+		printf("  %.*s\n", len, text);
+		text += len + strspn(text + len, " ");
+	}
+}
+
+static void print_heading(const struct pair *pair)
+{
+	const struct subsystem *subsystem = subsystem_of(pair);
+	const struct track *track = any_track(pair);
+	char *first = address_text(pair->tracks[GOOD] ?: track), *second = address_text(track);
+
+	fputs(subsystem ? subsystem->title : "Connection manager", stdout);
+	if (track->kind == TRACK_HOST)
+		fputs(", events of no one connection", stdout);
+	else if (track->kind == TRACK_INTERFACE || track->kind == TRACK_LISTENER)
+		printf(" %s", role_of(track));
+	else if (!subsystem || subsystem == &ipoib_subsystem)
+		printf(", %s", role_of(track));
+	if (streq(first, second))
+		puts(first);
+	else
+		printf("%s in GOOD%s in BAD\n", first, second);
+	free(first);
+	free(second);
+}
+
+static void print_step(const struct pair *pair, int side, const struct reading *reading)
+{
+	unsigned int nr_attempts = pair->tracks[side]->nr_attempts;
+
+	printf("    %-4s  ", diff.sides[side].name);
+	if (!reading)
+		fputs("no further step", stdout);
+	else if (reading->label == no_outcome)
+		printf("%s nothing more for %s", timestamp_text(reading->step->time).str,
+		       duration_text(reading->took).str);
+	else
+		printf("%s %s", timestamp_text(reading->step->time).str, reading->label);
+	if (nr_attempts > 1 && pair->tracks[side]->failed)
+		printf("  (%u attempts in all)", nr_attempts);
+	putchar('\n');
+}
+
+static void print_difference(const struct pair *pair, const struct difference *difference)
+{
+	const struct reading *const *steps = difference->steps;
+	int side = pair->tracks[GOOD] ? GOOD : BAD;
+	char *good, *bad;
+
+	switch (difference->kind) {
+	case DIFF_STEP:
+		printf("  They part %s%s\n", difference->after ? "after " : "with no step in common before",
+		       difference->after ? difference->after->label : "");
+		print_step(pair, GOOD, steps[GOOD]);
+		print_step(pair, BAD, steps[BAD]);
+		break;
+	case DIFF_SLOW:
+		printf("  From %s to %s\n", difference->after->label, steps[BAD]->label);
+		for (side = 0; side < NR_SIDES; side++)
+			printf("    %-4s  %s took %s\n", diff.sides[side].name,
+			       timestamp_text(steps[side]->step->time).str,
+			       duration_text(steps[side]->took).str);
+		break;
+	case DIFF_COUNT:
+		printf("  Connections that came up: %u -> %u\n", pair->tracks[GOOD]->nr_up,
+		       pair->tracks[BAD]->nr_up);
+		break;
+	case DIFF_VALUE:
+		good = value_text(difference->values[GOOD]);
+		bad = value_text(difference->values[BAD]);
+		printf("  %s: %s -> %s\n", difference->values[GOOD]->name, good, bad);
+		free(good);
+		free(bad);
+		break;
+	case DIFF_ONLY:
+		printf("  Only in %s\n", diff.sides[side].name);
+		print_step(pair, side, steps[side]);
+		break;
+	}
+	if (difference->doubt)
+		printf("    Not certain: %s.\n", difference->doubt);
+}
+
+static void print_others(const struct likeness *likeness)
+{
+	if (likeness->nr_others)
+		printf("  The same for %" PRIu64 " more; --json lists each.\n",
+		       likeness->nr_others);
+	putchar('\n');
+}
+
+static void print_cause(const struct cause *cause)
+{
+	printf("Only in %s: FAULT %s: %s", diff.sides[cause->side].name, cause->name,
+	       cause->subsystem->title);
+	if (!streq(cause->peer, "none"))
+		printf(", peer %s", cause->peer);
+	if (cause->count > 1)
+		printf(", %" PRIu64 " times", cause->count);
+	putchar('\n');
+	print_wrapped(cause->summary);
+	if (cause->side == BAD)
+		printf("  Next: %s\n", cause->advice);
+	if (cause->doubt)
+		printf("  Not certain: %s.\n", cause->doubt);
+}
+
+static void print_verdict(enum status status)
+{
+	if (status == STATUS_NO_FAULT)
+		printf("No difference in %" PRIu64 " connection%s.\n", diff.nr_compared,
+		       plural(diff.nr_compared));
+	if (status != STATUS_FAULT)
+		return;
+	printf("%" PRIu64 " difference%s", diff.nr_certain, plural(diff.nr_certain));
+	if (diff.nr_doubtful)
+		printf(", and %" PRIu64 " not certain", diff.nr_doubtful);
+	puts(".");
+}
+
+static void print_text(enum status status)
+{
+	for (size_t i = 0; i < diff.differing.count; i++)
+		count_like(likeness_of(gist_of(diff.differing.at[i])), diff.differing.at[i]);
+	for (size_t i = 0; i < diff.causes.count; i++)
+		count_like(likeness_of_cause(diff.causes.at[i]), diff.causes.at[i]);
+
+	for (size_t i = 0; i < diff.differing.count; i++) {
+		const struct pair *pair = diff.differing.at[i];
+		const struct likeness *likeness = likeness_of(gist_of(pair));
+
+		if (likeness->first != pair)
+			continue;
+		print_heading(pair);
+		for (size_t j = 0; j < pair->differences.count; j++)
+			print_difference(pair, pair->differences.at[j]);
+		print_others(likeness);
+	}
+	for (size_t i = 0; i < diff.causes.count; i++) {
+		const struct likeness *likeness = likeness_of_cause(diff.causes.at[i]);
+
+		if (likeness->first != diff.causes.at[i])
+			continue;
+		print_cause(diff.causes.at[i]);
+		print_others(likeness);
+	}
+	print_verdict(status);
+}
+
+static struct json_object *json_begin(const char *type, const struct subsystem *subsystem,
+				      const char *doubt)
+{
+	struct json_object *object = must(json_object_new_object());
+
+	json_put_string(object, "type", type);
+	json_put_string(object, "subsystem", subsystem ? subsystem->name : "none");
+	json_put_string(object, "doubt", doubt ?: "none");
+	return object;
+}
+
+static void json_put_known(struct json_object *object, const char *key, const char *value)
+{
+	json_put_string(object, key, *value ? value : "none");
+}
+
+static struct json_object *json_step(const struct reading *reading)
+{
+	struct json_object *object = must(json_object_new_object());
+
+	json_put_string(object, "label", reading->label);
+	json_put_seconds(object, "time", reading->step->time);
+	json_put_seconds(object, "took", reading->took);
+	if (reading->label != no_outcome) {
+		json_put_string(object, "event", reading->step->event);
+		json_put_string(object, "text", reading->step->text);
+	}
+	return object;
+}
+
+static struct json_object *json_side(const struct track *track,
+				     const struct difference *difference, int side)
+{
+	const struct value *value = difference->values[side];
+	const struct reading *reading = difference->steps[side];
+	struct json_object *object = must(json_object_new_object()), *seen;
+	char *peer = track_peer(track);
+
+	json_put_known(object, "peer", peer);
+	free(peer);
+	json_put_known(object, "local", track->local);
+	json_put_known(object, "device", track->device);
+	json_put_known(object, "netdev", track->netdev);
+	if (track->port)
+		json_put_number(object, "port", track->port);
+	if (track->kind == TRACK_RDS)
+		json_put_number(object, "tos", strtol(track->variant, NULL, 10));
+	json_put_number(object, "attempts", track->nr_attempts);
+	json_put_number(object, "up", track->nr_up);
+	if (value) {
+		seen = must(json_object_new_array());
+		for (size_t i = 0; i < value->seen.count; i++)
+			json_object_array_add(seen,
+					      must(json_object_new_string(value->seen.at[i])));
+		json_object_object_add(object, "values", seen);
+	} else if (difference->kind != DIFF_COUNT) {
+		json_object_object_add(object, "step", reading ? json_step(reading) : NULL);
+	}
+	return object;
+}
+
+static void json_difference(const struct pair *pair, const struct difference *difference)
+{
+	static const char *const types[] = {
+		[DIFF_STEP] = "step", [DIFF_SLOW] = "slow", [DIFF_COUNT] = "count",
+		[DIFF_VALUE] = "value", [DIFF_ONLY] = "only",
+	};
+	struct json_object *object = json_begin(types[difference->kind], subsystem_of(pair),
+						difference->doubt);
+
+	json_put_string(object, "role", role_of(any_track(pair)));
+	if (difference->kind == DIFF_VALUE)
+		json_put_string(object, "name", difference->values[GOOD]->name);
+	if (difference->kind == DIFF_STEP || difference->kind == DIFF_SLOW)
+		json_put_string(object, "after", difference->after ? difference->after->label : "none");
+	for (int side = 0; side < NR_SIDES; side++)
+		json_object_object_add(object, side_keys[side], !pair->tracks[side] ? NULL :
+				       json_side(pair->tracks[side], difference, side));
+	json_print(object);
+}
+
+static void json_cause(const struct cause *cause)
+{
+	struct json_object *object = json_begin("cause", cause->subsystem, cause->doubt);
+
+	json_put_string(object, "only_in", side_keys[cause->side]);
+	json_put_string(object, "cause", cause->name);
+	json_put_string(object, "peer", cause->peer);
+	json_put_number(object, "count", cause->count);
+	json_put_string(object, "summary", cause->summary);
+	json_put_string(object, "advice", cause->advice);
+	json_print(object);
+}
+
+static void print_json(void)
+{
+	for (size_t i = 0; i < diff.differing.count; i++) {
+		const struct pair *pair = diff.differing.at[i];
+
+		for (size_t j = 0; j < pair->differences.count; j++)
+			json_difference(pair, pair->differences.at[j]);
+	}
+	for (size_t i = 0; i < diff.causes.count; i++)
+		json_cause(diff.causes.at[i]);
+}
+
+void output_diff(enum status status)
+{
+	if (options.json)
+		print_json();
+	else
+		print_text(status);
+	output_flush();
+}

@@ -1,0 +1,340 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The map of interrupts: by connection, by IRQ, and what is uneven in it.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analysis/irqs/irqs.h"
+#include "cmd/options.h"
+#include "output/output.h"
+
+static const char *const queues[] = { [SEND] = "send", [RECV] = "recv" };
+
+static const struct {
+	const char	*how, *basis, *words;
+} bases[] = {
+	[BASIS_QUIET] = { "unknown", "quiet", "IRQ not known: none was seen on this vector" },
+	[BASIS_AMBIGUOUS] = { "unknown", "ambiguous",
+			      "IRQ not known: what was seen may not be this CQ's own" },
+	[BASIS_OFFLOADED] = { "not-visible", "offloaded",
+			      "not visible: its queues are in the adapter's driver" },
+	[BASIS_SOFTWARE] = { "no-irq", "software", "no IRQ: a software device" },
+	[BASIS_NO_INTERRUPT] = { "no-irq", "outside", "no IRQ: its callbacks ran outside any" },
+	[BASIS_NAME] = { "inferred", "name", "inferred from the IRQ's name" },
+	[BASIS_VECTOR] = { "inferred", "vector", "inferred from another CQ" },
+	[BASIS_CALLBACK] = { "observed", "callback", "observed" },
+};
+
+/* A string of the event that describes @qp, for free(); NULL if it has none. */
+static char *fact(const struct qp *qp, const char *field)
+{
+	const char *text = event_string(qp->event, field);
+
+	return *text ? printable(text, strlen(text)) : NULL;
+}
+
+static void print_fact(const struct qp *qp, const char *before, const char *field)
+{
+	char *text = fact(qp, field);
+
+	if (text)
+		printf("%s%s", before, text);
+	free(text);
+}
+
+/* Only in connected mode does the role say which way the data goes. */
+static const char *mode_of(const struct qp *qp)
+{
+	if (qp->subsystem != &ipoib_subsystem)
+		return NULL;
+	if (!event_has(qp->event, "link"))
+		return "datagram";
+	return event_is(qp->event, "role", "passive") ? "passive" : "active";
+}
+
+static void print_qp(const struct qp *qp)
+{
+	printf("%s", qp->subsystem->name);
+	if (mode_of(qp)) {
+		print_fact(qp, " ", "netdev");
+		printf(" %s", mode_of(qp));
+	}
+	print_fact(qp, " ", "local");
+	print_fact(qp, " <-> ", "peer");
+	if (event_has(qp->event, "tos"))
+		printf(" tos %" PRId64, event_number(qp->event, "tos"));
+	printf(", %s QP %" PRId64, qp->device, event_number(qp->event, "qpn"));
+	if (event_number(qp->event, "peer_qpn"))
+		printf(" <-> %" PRId64, event_number(qp->event, "peer_qpn"));
+}
+
+/* As the kernel writes a list of CPUs, such as 0-2,8.  Returns its length. */
+static int print_cpus(const struct irq *irq)
+{
+	int len = 0;
+
+	for (size_t cpu = 0; cpu < irq->nr_cpus; cpu++) {
+		size_t first = cpu;
+
+		if (!irq->taken[cpu])
+			continue;
+		while (cpu + 1 < irq->nr_cpus && irq->taken[cpu + 1])
+			cpu++;
+		len += printf("%s%zu", len ? "," : "", first);
+		if (cpu > first)
+			len += printf("-%zu", cpu);
+	}
+	return len ?: printf("-");
+}
+
+static void print_cq(const struct cq *cq, int queue)
+{
+	printf("    %s  CQ %-4u vector %-3u ", queues[queue], cq->number, cq->vector);
+	if (cq->irq) {
+		int len;
+
+		printf("IRQ %-4d affinity %-5s seen on ", cq->irq->number,
+		       cq->irq->affinity ?: "-");
+		len = print_cpus(cq->irq);
+		printf("%*s", len < 5 ? 6 - len : 1, "");
+	}
+	puts(bases[cq->basis].words);
+}
+
+static void print_connection(const struct qp *qp)
+{
+	print_qp(qp);
+	putchar('\n');
+	if (!qp->cqs[RECV]) {
+		puts("    its CQs are not in the trace");
+		return;
+	}
+	if (qp->cqs[RECV]->basis == BASIS_OFFLOADED) {
+		printf("    %s\n", bases[BASIS_OFFLOADED].words);
+		return;
+	}
+	for (int queue = 0; queue < NR_QUEUES; queue++)
+		if (qp->cqs[queue])
+			print_cq(qp->cqs[queue], queue);
+}
+
+static bool uses(const struct qp *qp, int queue, const struct irq *irq)
+{
+	return qp->cqs[queue] && qp->cqs[queue]->irq == irq;
+}
+
+static void print_irq(const struct irq_map *map, const struct irq *irq)
+{
+	const struct qp *qp;
+
+	printf("IRQ %d %s: %u CQ%s", irq->number, irq->name, irq->nr_cqs, plural(irq->nr_cqs));
+	if (irq->affinity)
+		printf(", affinity %s", irq->affinity);
+	if (irq->affinity && irq->effective && !streq(irq->affinity, irq->effective))
+		printf(" (in effect %s)", irq->effective);
+	printf(", %" PRIu64 " interrupt%s", irq->total, plural(irq->total));
+	if (irq->total) {
+		printf(" on CPU ");
+		print_cpus(irq);
+	}
+	putchar('\n');
+
+	TAILQ_FOREACH(qp, &map->qps, link) {
+		for (int queue = 0; queue < NR_QUEUES; queue++) {
+			if (!uses(qp, queue, irq))
+				continue;
+			printf("    %s  ", queues[queue]);
+			print_qp(qp);
+			puts(qp->cqs[queue]->basis == BASIS_CALLBACK ? "" : " (inferred)");
+		}
+	}
+}
+
+static struct json_object *json_start(const struct irq_map *map, const char *type)
+{
+	struct json_object *object = must(json_object_new_object());
+
+	json_put_string(object, "type", type);
+	json_put_string(object, "host", map->host->name);
+	return object;
+}
+
+static void json_put_known(struct json_object *object, const char *key, bool known, int64_t value)
+{
+	if (known)
+		json_put_number(object, key, value);
+	else
+		json_object_object_add(object, key, NULL);
+}
+
+static void json_put_cpus(struct json_object *object, const struct irq *irq)
+{
+	struct json_object *cpus = must(json_object_new_array());
+
+	json_put_known(object, "irq", irq, irq ? irq->number : 0);
+	json_put_string(object, "affinity", irq && irq->affinity ? irq->affinity : "none");
+	json_put_string(object, "effective", irq && irq->effective ? irq->effective : "none");
+	for (size_t cpu = 0; irq && cpu < irq->nr_cpus; cpu++)
+		if (irq->taken[cpu])
+			json_object_array_add(cpus, must(json_object_new_int(cpu)));
+	json_object_object_add(object, "cpus", cpus);
+}
+
+static struct json_object *json_cq(const struct cq *cq)
+{
+	struct json_object *object;
+
+	if (!cq)
+		return NULL;
+	object = must(json_object_new_object());
+	json_put_known(object, "cq", cq->basis != BASIS_OFFLOADED, cq->number);
+	json_put_known(object, "vector", cq->basis != BASIS_OFFLOADED, cq->vector);
+	json_put_cpus(object, cq->irq);
+	json_put_string(object, "how", bases[cq->basis].how);
+	json_put_string(object, "basis", bases[cq->basis].basis);
+	json_put_number(object, "callbacks", cq->callbacks);
+	return object;
+}
+
+static void json_connection(const struct irq_map *map, const struct qp *qp)
+{
+	static const char *const strings[] = { "local", "peer", "device", "netdev" };
+	struct json_object *object = json_start(map, "connection");
+	int64_t peer_qpn = event_number(qp->event, "peer_qpn");
+
+	json_put_string(object, "subsystem", qp->subsystem->name);
+	json_put_number(object, "conn", qp->id);
+	for (size_t i = 0; i < ARRAY_SIZE(strings); i++) {
+		char *text = fact(qp, strings[i]);
+
+		json_put_string(object, strings[i], text ?: "none");
+		free(text);
+	}
+	json_put_string(object, "mode", mode_of(qp) ?: "none");
+	json_put_known(object, "tos", event_has(qp->event, "tos"), event_number(qp->event, "tos"));
+	json_put_number(object, "qpn", event_number(qp->event, "qpn"));
+	json_put_known(object, "peer_qpn", peer_qpn, peer_qpn);
+	for (int queue = 0; queue < NR_QUEUES; queue++)
+		json_object_object_add(object, queues[queue], json_cq(qp->cqs[queue]));
+	json_print(object);
+}
+
+static void json_irq(const struct irq_map *map, const struct irq *irq)
+{
+	struct json_object *object = json_start(map, "irq"), *users = must(json_object_new_array());
+	const struct qp *qp;
+
+	json_put_cpus(object, irq);
+	json_put_string(object, "name", irq->name);
+	json_put_number(object, "interrupts", irq->total);
+	json_put_number(object, "cqs", irq->nr_cqs);
+	TAILQ_FOREACH(qp, &map->qps, link) {
+		for (int queue = 0; queue < NR_QUEUES; queue++) {
+			struct json_object *user;
+
+			if (!uses(qp, queue, irq))
+				continue;
+			user = must(json_object_new_object());
+			json_put_string(user, "subsystem", qp->subsystem->name);
+			json_put_number(user, "conn", qp->id);
+			json_put_string(user, "queue", queues[queue]);
+			json_object_array_add(users, user);
+		}
+	}
+	json_object_object_add(object, "connections", users);
+	json_print(object);
+}
+
+static void output_imbalance(const struct irq_map *map, const struct imbalance *load)
+{
+	char *summary = load->irq ?
+		format("IRQ %d serves %u of the %u CQs on %s, which has at least %u vectors.",
+		       load->irq->number, load->count, load->total, load->device, load->places) :
+		format("CPU %d takes %u of the %u IRQs, and %u CPUs are online.",
+		       load->cpu, load->count, load->total, load->places);
+	const char *advice = load->irq ?
+		"A CQ keeps its vector for life, so give that IRQ a CPU of its own." :
+		"Spread them with /proc/irq/N/smp_affinity_list, or irqbalance.";
+
+	if (options.json) {
+		struct json_object *object = json_start(map, "imbalance");
+
+		json_put_number(object, load->irq ? "irq" : "cpu",
+				load->irq ? load->irq->number : load->cpu);
+		json_put_number(object, "count", load->count);
+		json_put_number(object, "total", load->total);
+		json_put_string(object, "summary", summary);
+		json_put_string(object, "advice", advice);
+		json_print(object);
+	} else {
+		printf("Uneven: %s\n        %s\n", summary, advice);
+	}
+	free(summary);
+}
+
+/* An even spread of queues says nothing of their traffic. */
+static void print_busiest_cpu(const struct irq_map *map)
+{
+	u64 total = 0, most = 0;
+	const struct irq *irq;
+	size_t busiest = 0;
+
+	for (size_t cpu = 0; cpu < map->nr_cpus; cpu++) {
+		u64 taken = 0;
+
+		TAILQ_FOREACH(irq, &map->irqs, link)
+			if (irq->nr_cqs && cpu < irq->nr_cpus)
+				taken += irq->taken[cpu];
+		total += taken;
+		if (taken > most) {
+			most = taken;
+			busiest = cpu;
+		}
+	}
+	if (total)
+		printf("The busiest CPU, %zu, took %" PRIu64 " of %" PRIu64 " interrupt%s.\n",
+		       busiest, most, total, plural(total));
+}
+
+void output_irqs(const struct irq_map *map)
+{
+	struct imbalance *loads;
+	size_t nr_loads = irqs_imbalances(map, &loads), nr_irqs = 0;
+	const struct irq *irq;
+	const struct qp *qp;
+
+	if (!options.json && options.nr_inputs > 1)
+		printf("%s:\n", map->host->name);
+	TAILQ_FOREACH(qp, &map->qps, link) {
+		if (qp->listed && options.json)
+			json_connection(map, qp);
+		else if (qp->listed)
+			print_connection(qp);
+	}
+
+	TAILQ_FOREACH(irq, &map->irqs, link) {
+		if (!irq->nr_cqs)
+			continue;
+		if (!nr_irqs++ && !options.json)
+			putchar('\n');
+		if (options.json)
+			json_irq(map, irq);
+		else
+			print_irq(map, irq);
+	}
+
+	if (!options.json)
+		printf("\n%u connection%s on %zu IRQ%s.\n", map->nr_listed, plural(map->nr_listed),
+		       nr_irqs, plural(nr_irqs));
+	for (size_t i = 0; i < nr_loads; i++)
+		output_imbalance(map, &loads[i]);
+	if (!options.json && !nr_loads && nr_irqs > 1)
+		printf("The CQs are spread fairly over the IRQs%s.\n",
+		       map->nr_online > 1 ? ", and the IRQs over the CPUs" : "");
+	if (!options.json)
+		print_busiest_cpu(map);
+	free(loads);
+	output_flush();
+}

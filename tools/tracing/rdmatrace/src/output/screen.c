@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A frame is drawn over the last.  No mode of the terminal is changed, so there
+ * is nothing to put back, however the tool ends.
+ */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "output/output.h"
+#include "output/screen.h"
+
+#define HOME		"\033[H"
+#define ERASE_LINE	"\033[2K"
+#define ERASE_BELOW	"\033[J"
+
+bool screen_can_refresh(void)
+{
+	const char *term = getenv("TERM");
+
+	return isatty(STDOUT_FILENO) && !(term && streq(term, "dumb"));
+}
+
+/* The size is asked for each time, so a resize needs no signal. */
+struct screen screen_open(bool refresh)
+{
+	struct screen screen = { .width = SIZE_MAX, .height = SIZE_MAX, .refresh = refresh };
+	struct winsize size;
+
+	if (!ioctl(STDOUT_FILENO, TIOCGWINSZ, &size)) {
+		/* A serial line does not know its size. */
+		screen.width = size.ws_col ?: 80;
+		if (refresh)
+			screen.height = size.ws_row ?: 24;
+	}
+	if (refresh)
+		fputs(HOME, stdout);
+	return screen;
+}
+
+/* The last line is the cursor's, and says what did not fit. */
+void screen_line(struct screen *screen, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	if (++screen->nr_lines >= screen->height)
+		return;
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	va_end(args);
+	if (strlen(must(text)) > screen->width)
+		memcpy(text + screen->width - 1, ">", sizeof(">"));
+	printf("%s%s\n", screen->refresh ? ERASE_LINE : "", text);
+	free(text);
+}
+
+void screen_close(struct screen *screen)
+{
+	size_t hidden = elapsed(screen->height - 1, screen->nr_lines);
+	char text[64];
+
+	if (screen->refresh)
+		fputs(ERASE_BELOW, stdout);
+	if (hidden) {
+		snprintf(text, sizeof(text), "(%zu more line%s)", hidden, plural(hidden));
+		printf("%.*s\r", (int)screen->width - 1, text);
+	}
+	output_flush();
+}

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A stall or a gap, as a row of a table or as JSON.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cmd/options.h"
+#include "output/output.h"
+
+#define ROW	"%-14s %-7s %9s  %-8s %-15s %-21s %3s  %-12s %s\n"
+#define RUN_EXPLAIN	"Run 'rdmatrace explain' here and on the peer."
+
+static const struct kind {
+	const char	*name, *words, *unit, *cause, *advice;
+} kinds[] = {
+	[WAIT_NONE] = { "gap", "-", "send", "gap",
+			"Nothing, unless 'rdmatrace stalls' without --gaps shows it too." },
+	[WAIT_COMPLETIONS] = { "completions", "completions", "send", "send-stalled",
+			       "Look in dmesg and at the port's counters.  " RUN_EXPLAIN },
+	[WAIT_CREDITS] = { "credits", "credits", "message", "send-stalled",
+			   "Check the peer for memory pressure: it is not posting Receives." },
+	[WAIT_ACK] = { "acknowledgment", "a TCP acknowledgment", "byte", "send-stalled",
+		       "Look for packet loss and a closed window: ss -ti" },
+	[WAIT_CONGESTION] = { "congestion", "a congested port", "sender", "congested",
+			      "Find out why the program on that port of the peer does not read." },
+	[WAIT_RECONNECT] = { "reconnect", "a reconnect", "message", "send-stalled", RUN_EXPLAIN },
+	[WAIT_REPLY] = { "reply", "a reply", "call", "call-stalled",
+			 "Check that nfsd and its storage are not stuck.  " RUN_EXPLAIN },
+};
+
+static const char *const states[] = {
+	[STALL_ONGOING] = "ongoing", [STALL_ENDED] = "ended", [STALL_UNKNOWN] = "unknown",
+};
+
+struct row {
+	const struct conn	*conn;
+	const struct wait	*wait;
+	u64			duration;
+	enum stall_state	state;
+	char			*local, *peer, *tos, *work, *waiting_for;
+};
+
+static void print_json(const struct row *row)
+{
+	struct json_object *object = must(json_object_new_object());
+	struct json_object *evidence = must(json_object_new_array());
+	const struct conn *conn = row->conn;
+	const struct wait *wait = row->wait;
+	const struct kind *kind = &kinds[wait->kind];
+	char *device = conn_fact(conn, "device"), *text = event_text(wait->evidence);
+	char *name = printable(wait->evidence->type->name, strlen(wait->evidence->type->name));
+	char *summary = wait->kind ?
+		format("%s outstanding for %s%s, waiting for %s.", row->work,
+		       wait->older ? "over " : "", duration_text(row->duration).str,
+		       row->waiting_for) :
+		format("%s between two send completions.", duration_text(row->duration).str);
+
+	json_put_number(object, "id", wait->id);
+	json_put_string(object, "host", conn->host->name);
+	json_put_string(object, "subsystem", conn->subsystem->name);
+	json_put_string(object, "cause", kind->cause);
+	json_put_string(object, "severity", wait->kind ? "fault" : "info");
+	json_put_string(object, "peer", row->peer);
+	json_put_string(object, "local", row->local);
+	json_put_string(object, "device", device);
+	if (conn_recall(conn, "tos"))
+		json_put_number(object, "tos", event_number(conn_recall(conn, "tos"), "tos"));
+	if (conn->transport >= 0)
+		json_put_number(object, conn->subsystem->transport, conn->transport);
+	json_put_string(object, "stage", wait->kind == WAIT_RECONNECT ? "connect" : "connected");
+	json_put_number(object, "count", 1);
+	json_put_seconds(object, "first", wait->since);
+	json_put_seconds(object, "last", wait->since + row->duration);
+	json_put_seconds(object, "duration", row->duration);
+	json_put_bool(object, "at_least", wait->older);
+	json_put_string(object, "state", states[row->state]);
+	json_put_bool(object, "pending", row->state == STALL_ONGOING);
+	json_put_string(object, "waiting_for", kind->name);
+	json_put_number(object, "outstanding", wait->outstanding);
+	json_put_string(object, "summary", summary);
+	json_put_string(object, "advice", kind->advice);
+	json_add_evidence(evidence, wait->evidence->time, name, text);
+	json_object_object_add(object, "evidence", evidence);
+	json_print(object);
+	free(summary);
+	free(name);
+	free(text);
+	free(device);
+}
+
+static void print_text(const struct row *row)
+{
+	static unsigned int headed;
+	const struct host *host = row->conn->host;
+	char *duration = format("%s%s", row->wait->older ? ">" : "",
+				duration_text(row->duration).str);
+
+	if (headed != host->serial) {
+		if (options.nr_inputs > 1)
+			printf("%s:\n", host->name);
+		printf(ROW, "SINCE", "STATE", "DURATION", "SYSTEM", "LOCAL", "PEER", "TOS",
+		       "OUTSTANDING", "WAITING FOR");
+	}
+	headed = host->serial;
+	printf(ROW, timestamp_text(row->wait->since).str, states[row->state], duration,
+	       row->conn->subsystem->name, row->local, row->peer,
+	       streq(row->tos, "none") ? "-" : row->tos, row->work, row->waiting_for);
+	free(duration);
+}
+
+static char *waiting_for(const struct conn *conn, const struct wait *wait)
+{
+	char *port, *words;
+
+	if (wait->kind != WAIT_CONGESTION)
+		return format("%s", kinds[wait->kind].words);
+	port = conn_fact(conn, conn_recall(conn, "port") ? "port" : "congested");
+	words = format("congested port %s", port);
+	free(port);
+	return words;
+}
+
+static void print(const struct conn *conn, const struct wait *wait, u64 duration,
+		  enum stall_state state)
+{
+	const char *unit = wait->kind == WAIT_RECONNECT && conn->subsystem == &xprtrdma_subsystem ?
+			   kinds[WAIT_REPLY].unit : kinds[wait->kind].unit;
+	struct row row = {
+		.conn = conn, .wait = wait, .duration = duration, .state = state,
+		.local = conn_fact(conn, "local"),
+		.peer = conn_fact(conn, "peer"),
+		.tos = conn_fact(conn, "tos"),
+		.work = format("%" PRIu64 " %s%s", wait->outstanding, unit,
+			       plural(wait->outstanding)),
+		.waiting_for = waiting_for(conn, wait),
+	};
+
+	if (options.json)
+		print_json(&row);
+	else
+		print_text(&row);
+	free(row.local);
+	free(row.peer);
+	free(row.tos);
+	free(row.work);
+	free(row.waiting_for);
+	output_flush();
+}
+
+void output_stall(const struct conn *conn, u64 duration, enum stall_state state)
+{
+	print(conn, &conn->wait, duration, state);
+}
+
+void output_gap(const struct conn *conn, unsigned int id, u64 gap, const struct event *completion)
+{
+	struct event evidence = *completion;
+	struct wait wait = {
+		.id = id,
+		.since = elapsed(gap, completion->time),
+		.outstanding = event_number(completion, "ring_used"),
+		.evidence = &evidence,
+	};
+
+	print(conn, &wait, gap, STALL_ENDED);
+}

@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A timeline, as text or as JSON.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analysis/timeline/timeline.h"
+#include "cmd/options.h"
+#include "output/output.h"
+
+#define WIDTH		100
+#define TIME_WIDTH	11
+
+/* How much of @text goes on a line of @width.  Only a word longer than that is cut. */
+size_t line_length(const char *text, size_t width)
+{
+	const char *space;
+
+	if (strnlen(text, width + 1) <= width)
+		return strlen(text);
+	space = memrchr(text, ' ', width + 1);
+	while (space && space > text && space[-1] == ' ')
+		space--;
+	return space && space > text ? (size_t)(space - text) : width;
+}
+
+/* The line has @indent columns already.  Frees @text. */
+static void print_wrapped(int indent, char *text)
+{
+	const char *rest = text;
+
+	do {
+		int len = line_length(rest, indent < WIDTH / 2 ? WIDTH - indent : WIDTH / 2);
+
+		printf("%*s%.*s\n", rest == text ? 0 : indent, "", len, rest);
+		rest += len + strspn(rest + len, " ");
+	} while (*rest);
+	free(text);
+}
+
+static void print_heading(const char *label, const struct end *end)
+{
+	char *title = end_title(end), *facts = end_facts(end);
+	int indent = printf("%s", label);
+
+	puts(title);
+	free(title);
+	if (*facts)
+		print_wrapped(printf("%*s", indent ?: 2, ""), facts);
+	else
+		free(facts);
+}
+
+static void print_step(const struct step *origin, const struct step *step, const char *lane)
+{
+	struct short_text time = timestamp_text(step_since(origin, step));
+	int indent = printf("%*s  %s ", TIME_WIDTH, time.str, lane);
+	const struct mark *mark = step->mark;
+	char *details = step_details(step);
+
+	printf("%s%s%s\n", step_message(step) ?: step->event, *details ? " " : "", details);
+	free(details);
+	if (!mark)
+		return;
+	indent = printf("%*s^ ", indent, "");
+	print_wrapped(indent, format("%s %s%s%s", mark->fault ? "FAULT" : "info", mark->cause,
+				     mark->first_shown == step ? ": " : ", again",
+				     mark->first_shown == step ? mark->summary : ""));
+}
+
+static const char *const arrows[] = { [INTERNAL] = "   ", [SENT] = "-->", [RECEIVED] = "<--" };
+
+static void print_group(const struct group *group)
+{
+	/* A is on the left and B on the right, so a message keeps its arrow. */
+	static const char *const lanes[2][3] = {
+		{ [INTERNAL] = "A      ", [SENT] = "A -->  ", [RECEIVED] = "A <--  " },
+		{ [INTERNAL] = "      B", [SENT] = "  <-- B", [RECEIVED] = "  --> B" },
+	};
+	const struct step *origin = group->steps.at[0];
+
+	print_heading(group->ends[1] ? "A  " : "", group->ends[0]);
+	if (group->ends[1])
+		print_heading("B  ", group->ends[1]);
+	printf("%*s  since %s on %s\n", TIME_WIDTH, "seconds", timestamp_text(origin->time).str,
+	       origin->end->recording->name);
+	for (size_t i = 0; i < group->steps.count; i++) {
+		const struct step *step = group->steps.at[i];
+
+		print_step(origin, step, !group->ends[1] ? arrows[step->direction] :
+			   lanes[step->end == group->ends[1]][step->direction]);
+	}
+	putchar('\n');
+}
+
+static void print_sequence(void)
+{
+	const struct step *origin = timeline.shown.at[0];
+	int width = 0;
+
+	for (size_t i = 0; i < timeline.ends.count; i++) {
+		char *name = timeline.ends.at[i]->group ? end_name(timeline.ends.at[i]) : NULL;
+
+		if (name && (int)strlen(name) > width)
+			width = strlen(name);
+		free(name);
+	}
+	for (size_t i = 0; i < 2 * timeline.groups.count; i++) {
+		const struct end *end = timeline.groups.at[i / 2]->ends[i % 2];
+		char *name, *label;
+
+		if (!end)
+			continue;
+		name = end_name(end);
+		label = format("%-*s  ", width, name);
+		print_heading(label, end);
+		free(label);
+		free(name);
+	}
+	printf("\n%*s  since %s on %s\n", TIME_WIDTH, "seconds", timestamp_text(origin->time).str,
+	       origin->end->recording->name);
+	for (size_t i = 0; i < timeline.shown.count; i++) {
+		const struct step *step = timeline.shown.at[i];
+		char *name = end_name(step->end);
+		char *lane = format("%-*s %s", width, name, arrows[step->direction]);
+
+		print_step(origin, step, lane);
+		free(lane);
+		free(name);
+	}
+	putchar('\n');
+}
+
+static struct json_object *json_begin(const char *type)
+{
+	struct json_object *object = must(json_object_new_object());
+
+	json_put_string(object, "type", type);
+	return object;
+}
+
+static void json_put_offset(struct json_object *object, const char *key, int64_t offset)
+{
+	char *text = format("%.9f", (double)offset / SEC);
+
+	json_object_object_add(object, key, offset == INT64_MIN || offset == INT64_MAX ? NULL :
+			       must(json_object_new_double_s((double)offset / SEC, text)));
+	free(text);
+}
+
+static void json_clocks(const struct clocks *clocks)
+{
+	struct json_object *object = json_begin("clock");
+
+	json_put_string(object, "host", clocks->second->name);
+	json_put_string(object, "reference", clocks->first->name);
+	json_put_offset(object, "offset_min", clocks->offset.min);
+	json_put_offset(object, "offset_max", clocks->offset.max);
+	json_put_number(object, "messages", clocks->offset.nr_messages);
+	json_put_bool(object, "drifted", clocks->offset.drifted);
+	json_print(object);
+}
+
+/* Enough to tell the end of any line without looking back. */
+static struct json_object *json_begin_end(const char *type, const struct end *end)
+{
+	struct json_object *object = json_begin(type);
+
+	json_put_number(object, "group", end->group->number);
+	json_put_string(object, "end", end == end->group->ends[0] ? "A" : "B");
+	json_put_string(object, "host", end->recording->name);
+	json_put_string(object, "subsystem", end->subsystem ? end->subsystem->name : "none");
+	if (end->kind == END_NAMED)
+		json_put_number(object, "conn", end->conn);
+	return object;
+}
+
+static void json_put_word(struct json_object *object, const char *key, const char *value)
+{
+	if (*value && strlen(value) < 19 && !value[strspn(value, "0123456789")] &&
+	    !streq(key, "payload") && !streq(key, "device") && !streq(key, "netdev") &&
+	    !streq(key, "congested"))
+		json_put_number(object, key, strtoll(value, NULL, 10));
+	else
+		json_put_string(object, key, value);
+}
+
+static void json_end(const struct end *end)
+{
+	struct json_object *object = json_begin_end("end", end);
+
+	if (end->kind == END_NAMED && end->subsystem == &rds_subsystem) {
+		json_put_number(object, "path", end->path);
+		json_put_number(object, "attempt", end->attempt);
+	}
+	for (int i = 0; i < NR_FACTS; i++)
+		if (end->facts[i] && i != FACT_CONN && i != FACT_PATH)
+			json_put_word(object, fact_names[i], end->facts[i]);
+	json_print(object);
+}
+
+static void json_step(const struct step *origin, const struct step *step)
+{
+	static const char *const directions[] = { "none", "sent", "received" };
+	struct json_object *object = json_begin_end("event", step->end);
+	struct json_object *fields = must(json_object_new_object());
+	struct word word;
+
+	json_put_seconds(object, "time", step->time);
+	json_put_seconds(object, "relative", step_since(origin, step));
+	json_put_number(object, "cpu", step->cpu);
+	json_put_string(object, "event", step->event);
+	json_put_string(object, "direction", directions[step->direction]);
+	json_put_string(object, "message", step_message(step) ?: "none");
+	for (const char *text = step->text; next_word(&text, &word);) {
+		name_code(step, &word);
+		if (*word.key)
+			json_put_word(fields, word.key, word.value);
+	}
+	json_object_object_add(object, "fields", fields);
+	json_put_string(object, "text", step->text);
+	if (step->mark) {
+		json_put_string(object, "cause", step->mark->cause);
+		json_put_string(object, "severity", step->mark->fault ? "fault" : "info");
+		json_put_string(object, "summary", step->mark->summary);
+	}
+	json_print(object);
+}
+
+static void print_json(void)
+{
+	for (size_t i = 0; i < timeline.clocks.count; i++)
+		json_clocks(timeline.clocks.at[i]);
+	for (size_t i = 0; i < timeline.groups.count; i++) {
+		const struct group *group = timeline.groups.at[i];
+
+		json_end(group->ends[0]);
+		if (group->ends[1])
+			json_end(group->ends[1]);
+		for (size_t j = 0; !options.sequence && j < group->steps.count; j++)
+			json_step(group->steps.at[0], group->steps.at[j]);
+	}
+	for (size_t i = 0; options.sequence && i < timeline.shown.count; i++)
+		json_step(timeline.shown.at[0], timeline.shown.at[i]);
+}
+
+void output_timeline(void)
+{
+	if (options.json) {
+		print_json();
+		return;
+	}
+	for (size_t i = 0; i < timeline.clocks.count; i++)
+		print_wrapped(0, clocks_text(timeline.clocks.at[i]));
+	if (timeline.clocks.count)
+		putchar('\n');
+	if (options.sequence)
+		print_sequence();
+	for (size_t i = 0; !options.sequence && i < timeline.groups.count; i++)
+		print_group(timeline.groups.at[i]);
+}

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fnmatch.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cmd/options.h"
+#include "source/instance.h"
+#include "source/spool.h"
+#include "subsys/cm/stock.h"
+
+#define PREFIX		"rdmatrace-"
+
+static struct instance the_instance;
+
+void instance_close(void)
+{
+	struct instance *instance = &the_instance;
+
+	if (!instance->tracefs)
+		return;
+	for (size_t cpu = 0; cpu < instance->nr_cpus; cpu++)
+		cpu_stream_close(instance->streams[cpu]);
+	if (tracefs_instance_destroy(instance->tracefs))
+		note("could not remove the trace instance %s: %s",
+		     tracefs_instance_get_name(instance->tracefs), strerror(errno));
+	tracefs_instance_free(instance->tracefs);
+	instance->tracefs = NULL;
+}
+
+/* A run that was killed leaves its instance behind.  One in use cannot be removed. */
+static int remove_leftover(const char *name, void *unused)
+{
+	struct tracefs_instance *leftover;
+	int pid, end = 0;
+
+	if (sscanf(name, PREFIX "%d%n", &pid, &end) != 1 || name[end] || pid <= 0 ||
+	    (pid != getpid() && (!kill(pid, 0) || errno != ESRCH)))
+		return 0;
+	leftover = tracefs_instance_alloc(NULL, name);
+	if (leftover) {
+		tracefs_instance_destroy(leftover);
+		tracefs_instance_free(leftover);
+	}
+	return 0;
+}
+
+static struct tracefs_instance *create(void)
+{
+	struct tracefs_instance *tracefs;
+	char name[32];
+
+	if (geteuid())
+		die("tracing the kernel needs root: use sudo, or read a recording with -i FILE");
+	if (!tracefs_tracing_dir())
+		die("there is no tracefs.  Try 'mount -t tracefs nodev /sys/kernel/tracing'; the kernel needs CONFIG_FTRACE.");
+
+	tracefs_instances_walk(remove_leftover, NULL);
+	sprintf(name, PREFIX "%d", getpid());
+	tracefs = tracefs_instance_create(name);
+	if (!tracefs)
+		die("cannot create a trace instance in %s: %s.  It must be a writable tracefs, on a kernel that is not locked down.",
+		    tracefs_tracing_dir(), strerror(errno));
+	if (!tracefs_instance_is_new(tracefs))
+		die("the trace instance %s is in use by another program", name);
+	return tracefs;
+}
+
+/* Read a file of tracefs, and give the recording a copy. */
+static char *fetch(struct instance *instance, const char *path, int *size)
+{
+	char *text = tracefs_instance_file_read(NULL, path, size);
+
+	if (!text)
+		die("cannot read %s in tracefs: %s", path, strerror(errno));
+	if (instance->analysis->spool)
+		spool_add_file(instance->analysis->spool, path, text, *size);
+	return text;
+}
+
+static void learn_format(struct instance *instance, const char *system, const char *name)
+{
+	char *path = format("events/%s/%s/format", system, name);
+	int size;
+	char *text = fetch(instance, path, &size);
+
+	/* A print format that the library cannot parse still leaves the fields. */
+	tep_parse_event(instance->tep, text, size, system);
+	free(text);
+	free(path);
+}
+
+static void learn_layout(struct instance *instance)
+{
+	int size;
+	char *text = fetch(instance, "events/header_page", &size);
+
+	instance->tep = must(tep_alloc());
+	tep_set_file_bigendian(instance->tep, tep_is_bigendian());
+	tep_parse_header_page(instance->tep, text, size, sizeof(long));
+	tep_set_long_size(instance->tep, tep_get_header_page_size(instance->tep));
+	free(text);
+	free(fetch(instance, "events/header_event", &size));
+	learn_format(instance, "ftrace", "print");
+}
+
+struct instance *instance_open(const struct analysis *analysis)
+{
+	struct instance *instance = &the_instance;
+	long nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
+
+	instance->analysis = analysis;
+	instance->tracefs = create();
+	atexit(instance_close);
+
+	/* The same on every CPU, and one that this process can read too. */
+	if (tracefs_instance_file_write(instance->tracefs, "trace_clock", "mono") < 0)
+		die("cannot set the trace clock: %s", strerror(errno));
+	if (analysis->data &&
+	    tracefs_instance_set_buffer_size(instance->tracefs, DATA_BUFFER_KB, -1))
+		die("cannot allocate %d KiB of trace buffer for each CPU", DATA_BUFFER_KB);
+	learn_layout(instance);
+
+	instance->streams = zalloc(nr_cpus * sizeof(*instance->streams));
+	while (instance->nr_cpus < (size_t)nr_cpus) {
+		instance->streams[instance->nr_cpus] = cpu_stream_open(instance, instance->nr_cpus);
+		instance->nr_cpus++;
+	}
+	return instance;
+}
+
+void instance_mark(struct instance *instance, const char *marker, const char *detail)
+{
+	char *text = format("%s%s", marker, detail);
+
+	tracefs_instance_file_write(instance->tracefs, "trace_marker", text);
+	free(text);
+}
+
+static void enable(struct instance *instance, const char *system, const char *name)
+{
+	if (tep_find_event_by_name(instance->tep, system, name))
+		return;
+	learn_format(instance, system, name);
+	if (tracefs_event_file_write(instance->tracefs, system, name, "enable", "1") < 0)
+		die("cannot enable the event %s:%s: %s", system, name, strerror(errno));
+}
+
+/* If the kernel has it. */
+void instance_enable(struct instance *instance, const char *system, const char *name)
+{
+	if (tracefs_event_file_exists(NULL, system, name, "enable"))
+		enable(instance, system, name);
+}
+
+static bool is_wanted(const struct instance *instance, const char *system, const char *name)
+{
+	const struct analysis *analysis = instance->analysis;
+
+	for (int i = 0; subsystems[i]; i++)
+		for_each_handler(handler, subsystems[i])
+			if (filter_subsystem(subsystems[i]) && streq(handler->system, system) &&
+			    (handler->handle || analysis->context) &&
+			    (analysis->data || !(handler->flags & EVENT_DATA)) &&
+			    (!analysis->lean || handler->flags & EVENT_ESSENTIAL) &&
+			    !fnmatch(handler->name, name, 0))
+				return true;
+	return false;
+}
+
+static bool system_exists(const char *system)
+{
+	char *path = format("events/%s/enable", system);
+	bool exists = tracefs_file_exists(NULL, path);
+
+	free(path);
+	return exists;
+}
+
+static bool is_followed(const struct instance *instance, const char *system)
+{
+	for (char **followed = instance->systems; followed && *followed; followed++)
+		if (streq(*followed, system))
+			return true;
+	return false;
+}
+
+/* For the subsystems whose module lacks the series, or is not loaded yet. */
+static void enable_stock(struct instance *instance)
+{
+	unsigned int lacking = 0;
+
+	if (analysis_needs_series(instance->analysis))
+		return;
+	for (int i = 0; subsystems[i]; i++)
+		if (filter_subsystem(subsystems[i]) &&
+		    !tep_find_event_by_name(instance->tep, subsystems[i]->handlers->system,
+					    subsystems[i]->handlers->name))
+			lacking |= 1 << i;
+
+	for (const struct handler *handler = stock_handlers; handler->name; handler++) {
+		if (!(stock_users(handler) & lacking) ||
+		    !is_followed(instance, handler->system) ||
+		    tep_find_event_by_name(instance->tep, handler->system, handler->name))
+			continue;
+		if (handler->only)
+			tracefs_event_file_write(instance->tracefs, handler->system, handler->name,
+						 "filter", handler->only);
+		instance_enable(instance, handler->system, handler->name);
+	}
+}
+
+/* Enable the events of modules that have been loaded.  Returns whether there were any. */
+bool instance_follow_modules(struct instance *instance)
+{
+	bool found = false;
+
+	for (int i = 0; subsystems[i]; i++) {
+		for_each_handler(handler, subsystems[i]) {
+			const char *system = handler->system;
+			char **names;
+
+			if (!filter_subsystem(subsystems[i]) || is_followed(instance, system) ||
+			    (handler != subsystems[i]->handlers &&
+			     streq(system, handler[-1].system)) ||
+			    !system_exists(system))
+				continue;
+			instance->systems = must(tracefs_list_add(instance->systems, system));
+			names = tracefs_system_events(NULL, system);
+			for (char **name = names; name && *name; name++)
+				if (is_wanted(instance, system, *name))
+					enable(instance, system, *name);
+			tracefs_list_free(names);
+			found = true;
+		}
+	}
+	if (found)
+		enable_stock(instance);
+	if (instance->analysis->enable)
+		instance->analysis->enable(instance);
+	return found;
+}
+
+/* Idle connections are left out of samples, so that a quiet trace stays empty. */
+void instance_filter_dumps(struct instance *instance, bool busy_only)
+{
+	for (int i = 0; subsystems[i]; i++)
+		for_each_handler(handler, subsystems[i])
+			if (handler->busy)
+				tracefs_event_file_write(instance->tracefs, handler->system,
+							 handler->name, "filter",
+							 busy_only ? handler->busy : "0");
+}
+
+/* A followed system that is gone, or is back with its events off. */
+const char *instance_unloaded_system(struct instance *instance)
+{
+	for (char **system = instance->systems; system && *system; system++) {
+		struct tep_event *event = NULL;
+		char *enabled;
+		bool on;
+
+		for (int i = 0; !event && i < tep_get_events_count(instance->tep); i++)
+			if (streq(tep_get_event(instance->tep, i)->system, *system))
+				event = tep_get_event(instance->tep, i);
+		if (!event)
+			continue;
+		enabled = tracefs_event_file_read(instance->tracefs, *system, event->name,
+						  "enable", NULL);
+		on = enabled && *enabled == '1';
+		free(enabled);
+		if (!on)
+			return *system;
+	}
+	return NULL;
+}

@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Keep a live trace's raw pages and formats, and have "trace-cmd restore" make
+ * a trace.dat of them; libtracecmd cannot write one.  Unlike "trace-cmd record"
+ * this follows modules that load later, and leaves out the kernel's symbols.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <tracefs.h>
+#include <unistd.h>
+
+#include "lib/process.h"
+#include "lib/util.h"
+#include "source/spool.h"
+
+struct held_file {
+	struct held_file	*next;
+	char			*name;
+	size_t			size;
+	char			text[];
+};
+
+struct spool {
+	const char	*path;
+	char		*draft;		/* becomes @path when it is whole */
+	char		*dir;
+	int		nr_cpus;
+	bool		has_pages;
+	bool		survives;	/* a failed write, which sets @error */
+	int		error;
+	/* Without @dir.  Cleaners empty /var/tmp of files that lie there for days. */
+	struct held_file *held;
+};
+
+static struct spool the_spool;
+
+static int remove_entry(const char *path, const struct stat *st, int kind, struct FTW *ftw)
+{
+	return remove(path);
+}
+
+static void remove_directory(const char *path)
+{
+	nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void check_trace_cmd(void)
+{
+	char *probe[] = { "trace-cmd", "--version", NULL };
+
+	if (process_run(probe) < 0)
+		die("recording needs trace-cmd, which is not on PATH");
+}
+
+/* Unless the directory holds the only copy of a trace. */
+static void clean_up(void)
+{
+	struct spool *spool = &the_spool;
+
+	if (spool->draft)
+		unlink(spool->draft);
+	if (spool->has_pages)
+		note("what was recorded is kept in %s; see rdmatrace-record(1)", spool->dir);
+	else
+		remove_directory(spool->dir);
+}
+
+struct spool *spool_open(const char *path)
+{
+	struct spool *spool = &the_spool;
+	struct stat st;
+	char *draft;
+	int fd;
+
+	if (!lstat(path, &st))
+		die("%s exists, and is never overwritten.  Remove it, or name another file with -o.",
+		    path);
+	if (!*path)
+		die("-o needs a file name");
+	check_trace_cmd();
+
+	spool->path = path;
+	spool->nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
+
+	/* Not beside @path, which may be on the very mount that is failing. */
+	spool->dir = format("%s/rdmatrace.XXXXXX", getenv("TMPDIR") ?: "/var/tmp");
+	if (!mkdtemp(spool->dir))
+		die("cannot create %s: %s.  Set TMPDIR.", spool->dir, strerror(errno));
+	atexit(clean_up);
+
+	draft = format("%s.XXXXXX", path);
+	fd = mkstemp(draft);
+	if (fd < 0)
+		die("cannot write %s: %s", path, strerror(errno));
+	close(fd);
+	spool->draft = draft;
+	return spool;
+}
+
+static void append(struct spool *spool, const char *name, const void *data, size_t size)
+{
+	char *path = format("%s/%s", spool->dir, name);
+	FILE *file = fopen(path, "ae");
+
+	if (!file || fwrite(data, 1, size, file) != size)
+		spool->error = spool->error ?: errno;
+	if (file && fclose(file))
+		spool->error = spool->error ?: errno;
+	if (spool->error && !spool->survives)
+		die("cannot write %s: %s", path, strerror(spool->error));
+	free(path);
+}
+
+static void hold(struct spool *spool, const char *name, const char *text, size_t size)
+{
+	struct held_file *file = zalloc(sizeof(*file) + size);
+
+	file->name = format("%s", name);
+	file->size = size;
+	memcpy(file->text, text, size);
+	file->next = spool->held;
+	spool->held = file;
+}
+
+/* @name is relative to tracefs, which the directory stands in for. */
+void spool_add_file(struct spool *spool, const char *name, const char *text, size_t size)
+{
+	if (!spool->dir) {
+		hold(spool, name, text, size);
+		return;
+	}
+	for (const char *slash = name; (slash = strchr(slash + 1, '/'));) {
+		char *dir = format("%s/%.*s", spool->dir, (int)(slash - name), name);
+
+		if (mkdir(dir, 0700) && errno != EEXIST)
+			spool->error = spool->error ?: errno;
+		free(dir);
+	}
+	append(spool, name, text, size);
+}
+
+void spool_add_page(struct spool *spool, int cpu, const void *page, size_t size)
+{
+	char name[32];
+
+	sprintf(name, "cpu%d", cpu);
+	append(spool, name, page, size);
+	spool->has_pages = true;
+}
+
+static void add_context(struct spool *spool)
+{
+	int size;
+	char *names = tracefs_instance_file_read(NULL, "saved_cmdlines", &size);
+
+	if (names)
+		spool_add_file(spool, "saved_cmdlines", names, size);
+	free(names);
+	spool_add_file(spool, "trace_clock", "[mono]\n", strlen("[mono]\n"));
+}
+
+static bool restore(struct spool *spool)
+{
+	char *head = format("%s/head.dat", spool->dir);
+	char *make_head[] = {
+		"trace-cmd", "restore", "-c", "-t", spool->dir, "-k", "/dev/null", "-o", head, NULL
+	};
+	char *add_pages[] = { "trace-cmd", "restore", "-i", head, "-o", spool->draft };
+	size_t fixed = ARRAY_SIZE(add_pages);
+	char **argv = zalloc((fixed + spool->nr_cpus + 1) * sizeof(*argv));
+	bool done;
+
+	add_context(spool);
+	memcpy(argv, add_pages, sizeof(add_pages));
+	for (int cpu = 0; cpu < spool->nr_cpus; cpu++) {
+		spool_add_page(spool, cpu, "", 0);
+		argv[fixed + cpu] = format("%s/cpu%d", spool->dir, cpu);
+	}
+	done = !spool->error && !process_run(make_head) && !process_run(argv);
+
+	for (int cpu = 0; cpu < spool->nr_cpus; cpu++)
+		free(argv[fixed + cpu]);
+	free(argv);
+	free(head);
+	return done;
+}
+
+/* Claim the name first: not every file system has links or RENAME_NOREPLACE. */
+static int publish(const struct spool *spool)
+{
+	int error, fd = open(spool->path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+
+	if (fd < 0)
+		return errno;
+	close(fd);
+	if (!rename(spool->draft, spool->path))
+		return 0;
+	error = errno;
+	unlink(spool->path);
+	return error;
+}
+
+void spool_save(struct spool *spool)
+{
+	if (!restore(spool))
+		die("trace-cmd restore could not write %s; is the disk full?", spool->path);
+	if (publish(spool))
+		die("cannot create %s", spool->path);
+	spool->has_pages = false;
+}
+
+struct spool *spool_open_deferred(void)
+{
+	check_trace_cmd();
+	return &the_spool;
+}
+
+/* Beside @path, so that only one file system must have room.  NULL, with errno, if it fails. */
+static char *make_scratch(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+	int len = slash ? slash + 1 - path : 0;
+	/* To trace-cmd, a name that begins with a dash would be an option. */
+	char *dir = format("%s%.*s.rdmatrace.XXXXXX", *path == '/' ? "" : "./", len, path);
+
+	if (mkdtemp(dir))
+		return dir;
+	free(dir);
+	return NULL;
+}
+
+const char *spool_probe(const char *path)
+{
+	char *dir = make_scratch(path);
+
+	if (!dir)
+		return strerror(errno);
+	rmdir(dir);
+	free(dir);
+	return NULL;
+}
+
+/* A crash may follow the fault, so the file must be on the disk before it has its name. */
+static int seal(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CLOEXEC), error;
+
+	if (fd < 0)
+		return errno;
+	/* Some file systems have no modes, and the directory has kept it private so far. */
+	fchmod(fd, 0600);
+	error = fsync(fd) ? errno : 0;
+	close(fd);
+	return error;
+}
+
+const char *spool_write(const struct spool *deferred, const char *path,
+			void (*add_pages)(struct spool *spool))
+{
+	struct spool spool = {
+		.path = path, .nr_cpus = sysconf(_SC_NPROCESSORS_CONF), .survives = true,
+		.dir = make_scratch(path),
+	};
+	const char *error = NULL;
+
+	if (!spool.dir)
+		return strerror(errno);
+	spool.draft = format("%s/draft.dat", spool.dir);
+	for (const struct held_file *file = deferred->held; file; file = file->next)
+		spool_add_file(&spool, file->name, file->text, file->size);
+	add_pages(&spool);
+
+	if (restore(&spool))
+		spool.error = seal(spool.draft) ?: publish(&spool);
+	else
+		error = "trace-cmd restore failed; is the disk full?";
+	remove_directory(spool.dir);
+	free(spool.draft);
+	free(spool.dir);
+	return spool.error ? strerror(spool.error) : error;
+}

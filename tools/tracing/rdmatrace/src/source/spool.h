@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RDMATRACE_SOURCE_SPOOL_H
+#define RDMATRACE_SOURCE_SPOOL_H
+
+#include <stddef.h>
+
+struct spool;
+
+/* For one file, which grows on disk until spool_save(). */
+struct spool *spool_open(const char *path);
+void spool_add_file(struct spool *spool, const char *name, const char *text, size_t size);
+void spool_add_page(struct spool *spool, int cpu, const void *page, size_t size);
+void spool_save(struct spool *spool);
+
+/* For any number, each written at once.  The last two return NULL, or what went wrong. */
+struct spool *spool_open_deferred(void);
+const char *spool_probe(const char *path);
+const char *spool_write(const struct spool *deferred, const char *path,
+			void (*add_pages)(struct spool *spool));
+
+#endif

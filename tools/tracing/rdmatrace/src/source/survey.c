@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What no event tells: each interrupt's affinity and device, and which devices
+ * are software.  It goes from /proc and /sys into the trace as markers, so that
+ * a recording answers as the live kernel does, wherever it is read.
+ */
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "analysis/irqs/irqs.h"
+#include "output/output.h"
+#include "source/instance.h"
+
+struct device {
+	const char	*path;
+	char		*suffix;	/* as in "@pci:0000:3b:00.0"; NULL for software */
+};
+
+static void mark(struct instance *instance, struct json_object *object)
+{
+	instance_mark(instance, MARK_SURVEY,
+		      json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN));
+	json_object_put(object);
+}
+
+static char *resolve(const char *directory, const char *link)
+{
+	char *path = format("%s/%s", directory, link), *target = realpath(path, NULL);
+
+	free(path);
+	return target;
+}
+
+static void survey_device(struct instance *instance, struct device *device, const char *path)
+{
+	char *parent = resolve(path, "device"), *bus = resolve(path, "device/subsystem");
+
+	device->path = path;
+	if (parent) {
+		device->suffix = format("@%s:%s", basename(bus ?: ""), basename(parent));
+	} else {
+		struct json_object *object = must(json_object_new_object());
+
+		json_put_string(object, "software", basename(path));
+		mark(instance, object);
+	}
+	free(parent);
+	free(bus);
+}
+
+static bool owns(const struct device *device, int irq, const char *name)
+{
+	char *msi = format("%s/device/msi_irqs/%d", device->path, irq);
+	bool owned = device->suffix &&
+		     (streq(strchrnul(name, '@'), device->suffix) || !access(msi, F_OK));
+
+	free(msi);
+	return owned;
+}
+
+static void put_cpus(struct json_object *object, const char *key, int irq, const char *name)
+{
+	char *path = format("/proc/irq/%d/%s", irq, name), *list;
+	FILE *file = fopen(path, "re");
+
+	if (file && fscanf(file, "%ms", &list) == 1) {
+		json_put_string(object, key, list);
+		free(list);
+	}
+	if (file)
+		fclose(file);
+	free(path);
+}
+
+static void survey_irq(struct instance *instance, int irq, const char *name,
+		       const struct device *devices, size_t nr_devices)
+{
+	struct json_object *object = must(json_object_new_object());
+	const struct device *owner = NULL;
+	unsigned int nr_owners = 0;
+
+	for (size_t i = 0; i < nr_devices; i++) {
+		if (owns(&devices[i], irq, name)) {
+			owner = &devices[i];
+			nr_owners++;
+		}
+	}
+	json_put_number(object, "irq", irq);
+	json_put_string(object, "name", name);
+	if (nr_owners == 1)
+		json_put_string(object, "device", basename(owner->path));
+	put_cpus(object, "affinity", irq, "smp_affinity_list");
+	put_cpus(object, "effective", irq, "effective_affinity_list");
+	mark(instance, object);
+}
+
+void irqs_survey(struct instance *instance)
+{
+	struct json_object *machine = must(json_object_new_object());
+	glob_t paths = {}, handlers = {};
+	struct device *devices;
+
+	json_put_number(machine, "cpus", sysconf(_SC_NPROCESSORS_ONLN));
+	mark(instance, machine);
+
+	glob("/sys/class/infiniband/*", 0, NULL, &paths);
+	devices = zalloc((paths.gl_pathc + 1) * sizeof(*devices));
+	for (size_t i = 0; i < paths.gl_pathc; i++)
+		survey_device(instance, &devices[i], paths.gl_pathv[i]);
+
+	/* Each handler has a directory of its name. */
+	glob("/proc/irq/*/*/", 0, NULL, &handlers);
+	for (size_t i = 0; i < handlers.gl_pathc; i++) {
+		char *name;
+		int irq;
+
+		if (sscanf(handlers.gl_pathv[i], "/proc/irq/%d/%m[^/]", &irq, &name) != 2)
+			continue;
+		survey_irq(instance, irq, name, devices, paths.gl_pathc);
+		free(name);
+	}
+
+	for (size_t i = 0; i < paths.gl_pathc; i++)
+		free(devices[i].suffix);
+	free(devices);
+	globfree(&handlers);
+	globfree(&paths);
+}
+
+/* Only drivers that are known to count so: mlx5_sf_comp3, for one, is not vector 3. */
+static int64_t vector_by_name(const char *name)
+{
+	unsigned int vector;
+	int end = 0;
+
+	if (sscanf(name, "mlx5_comp%5u@%n", &vector, &end) != 1 &&
+	    sscanf(name, "hwsim_comp%5u@%n", &vector, &end) != 1)
+		return -1;
+	return end ? (int64_t)vector : -1;
+}
+
+static const char *get_string(struct json_object *object, const char *key)
+{
+	return json_object_get_string(json_object_object_get(object, key));
+}
+
+static void take_string(char **to, struct json_object *object, const char *key)
+{
+	const char *text = get_string(object, key);
+
+	free(*to);
+	*to = text ? printable(text, strlen(text)) : NULL;
+}
+
+void irqs_on_marker(struct irq_map *map, const struct subsystem *unused, const struct event *event)
+{
+	const char *text = event_string(event, "buf");
+	struct json_object *object, *value;
+	char *software = NULL;
+
+	if (strncmp(text, MARK_SURVEY, strlen(MARK_SURVEY)))
+		return;
+	object = json_tokener_parse(text + strlen(MARK_SURVEY));
+
+	if (json_object_object_get_ex(object, "cpus", &value) && json_object_get_int(value) > 0)
+		map->nr_online = json_object_get_int(value);
+	take_string(&software, object, "software");
+	if (software)
+		map->software = must(tracefs_list_add(map->software, software));
+	if (json_object_object_get_ex(object, "irq", &value) && get_string(object, "name")) {
+		struct irq *irq = irq_get(map, json_object_get_int(value),
+					  get_string(object, "name"));
+
+		irq->vector = vector_by_name(irq->name);
+		take_string(&irq->device, object, "device");
+		take_string(&irq->affinity, object, "affinity");
+		take_string(&irq->effective, object, "effective");
+	}
+	free(software);
+	json_object_put(object);
+}

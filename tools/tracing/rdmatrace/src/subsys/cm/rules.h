@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Rules that hold for any user of a reliable QP.
+ */
+#ifndef RDMATRACE_SUBSYS_CM_RULES_H
+#define RDMATRACE_SUBSYS_CM_RULES_H
+
+#include "core/rule.h"
+
+#define CHECK_PATH \
+	"Check that the peer is up (ping {peer_host}), then the links, the MTU and any firewall between the two.  RoCE uses UDP port 4791."
+#define CHECK_GIDS \
+	"On InfiniBand check the subnet manager and the P_Key; on RoCE, that both ends have a GID of the same type."
+#define CHECK_MEMORY \
+	"Look for memory pressure in dmesg, and compare 'rdma resource' with the limits in 'ibv_devinfo -v'."
+#define ASK_PEER \
+	"Run 'rdmatrace explain' on {peer_host} for its side of the story."
+#define UNSTICK \
+	"Take the stack of the blocked task (echo w > /proc/sysrq-trigger) and report it with this recording."
+#define START_NFSD \
+	"On the server, /proc/fs/nfsd/portlist should list 'rdma {peer_port}'.  If it does not, start nfsd with rdma=y in /etc/nfs.conf, or mount with the port that is listed."
+#define CHECK_NEIGHBOUR \
+	"Check the address, and that the peer is up on that link: ping {peer_host}; ip neigh show {peer_host}"
+
+/* Each argument is the test for that kind of drop. */
+#define COMPLETION_RULES(completion, qp_event, removal) \
+	{ DROPPED, completion " wc_status=RETRY_EXC_ERR", "peer-unreachable", \
+	  "The peer stopped acknowledging, and {device} ran out of retries ({wc_status}).  The peer is down, or the path to it drops packets.", \
+	  CHECK_PATH }, \
+	{ DROPPED, completion " wc_status=RNR_RETRY_EXC_ERR", "peer-not-receiving", \
+	  "The peer accepted the connection, but had no Receive posted for a message ({wc_status}).", \
+	  "Check which program owns the port on {peer_host} (rdma resource show cm_id), and whether it is short of memory." }, \
+	{ DROPPED, completion " wc_status=LOC_LEN_ERR", "completion-error", \
+	  "A message did not fit its buffer ({wc_status}): the peer sent more than the size that was agreed.", \
+	  "Compare the sizes that the two ends offered (rdmatrace record, then trace-cmd report); the sender is at fault.", \
+	  .apart = "wc_status" }, \
+	{ DROPPED, completion " wc_status=REM_ACCESS_ERR", "completion-error", \
+	  "The peer refused an RDMA Read or Write ({wc_status}): the key was stale, or did not cover the range.", \
+	  "The peer may have given up on the request and invalidated its memory.  " ASK_PEER, \
+	  .apart = "wc_status" }, \
+	{ DROPPED, completion, "completion-error", \
+	  "A work request on {device} failed with {wc_status} (vendor error {vendor_err}).", \
+	  "Look in dmesg for the driver's account of it.  " ASK_PEER, \
+	  .apart = "wc_status" }, \
+	{ DROPPED, qp_event " event=QP_ACCESS_ERR", "qp-error", \
+	  "{device} put the QP into the error state ({event}): the peer used a key that is stale, or that does not cover the range.", \
+	  ASK_PEER }, \
+	{ DROPPED, qp_event, "qp-error", \
+	  "{device} put the QP into the error state ({event}).", \
+	  "Look in dmesg for the driver's account of it.  " ASK_PEER }, \
+	{ DROPPED, removal, "device-removed", \
+	  "The RDMA device {device} was removed while the connection used it.", \
+	  "Find what removed it in dmesg (a driver unload, a firmware reset, 'rdma link delete'), and bring it back." }
+
+#define RPCRDMA_COMPLETION_RULES \
+	COMPLETION_RULES("reason=completion-error", "reason=qp-error", "reason=device-removal")
+
+#endif

@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The model of a subsystem that lacks the series.
+ *
+ * Stock events share no id.  The RDMA CM's name an id by its addresses, the RPC
+ * layer's name only the peer, and a completion names nothing.  So there is a
+ * struct conn for each CM id and one for each peer, and an event that names
+ * nothing belongs to the next one that its task fires.
+ */
+#ifndef RDMATRACE_SUBSYS_CM_STOCK_H
+#define RDMATRACE_SUBSYS_CM_STOCK_H
+
+#include "core/finding.h"
+#include "lib/address.h"
+
+/* Within this, the events of a teardown are those of one teardown. */
+#define AFTERMATH_WINDOW	SEC
+
+/* Why a connection was dropped.  A sign replaces those above it, except SIGN_TIMER. */
+enum sign {
+	SIGN_NONE,
+	SIGN_CLOSED,		/* by this side, as an unmount does too */
+	SIGN_FORCED,		/* the RPC layer was told to close it */
+	SIGN_FLUSHED,
+	SIGN_TIMER,
+	SIGN_DISCONNECTED,
+	/* These need no confirming. */
+	SIGN_IDLE,
+	SIGN_COMPLETION,
+	SIGN_REMOVAL,
+	SIGN_ADDRESS_CHANGE,
+	SIGN_INJECTED,
+};
+
+enum stock_role { STOCK_OTHER, STOCK_ID, STOCK_PEER };
+
+struct stock_state {
+	enum stock_role	role;
+	struct address	address;	/* of the peer */
+
+	/* An id */
+	u64		up_since;
+	u64		destroyed_at;	/* unexplained, and kept for the error to come */
+	bool		closed;		/* by this side */
+
+	/* A peer */
+	bool		rdma;		/* the RPC layer's events are those of TCP too */
+	bool		asked;		/* xprtrdma_op_connect has named it */
+	unsigned int	nr_ids;
+	u64		orphan;		/* the latest id with a destroyed_at */
+	u64		outcome_at;	/* of the latest connect */
+	enum sign	sign;
+	u64		sign_at;
+	bool		confirmed;	/* the teardown began after the sign */
+	bool		torn;		/* it has begun, before or after */
+	bool		closing;
+	u64		closed_at;
+	unsigned int	refusals;	/* RDS: failures that a busy peer causes too */
+	u64		refused_since;
+	bool		refusing;
+	u64		request_at;	/* RDS: the peer's latest own connect */
+};
+
+/* What a task did last.  A task whose slot is taken is forgotten. */
+struct stock_task {
+	int64_t		pid;
+	u64		peer, connect_at;	/* it asked for a connection */
+	u64		id;			/* it made that id's QP */
+	struct event	*completion;		/* it polled this failed one */
+};
+
+struct stock {
+	struct stock_task	tasks[251];
+	struct event		*stray;		/* a completion error that no peer has claimed */
+	u64			foreign[61];	/* keys of recent ids of other programs */
+	u64			refused_at;	/* the server's latest accept error */
+	u64			error_at;	/* the latest one that was reported */
+	unsigned int		nr_servers;	/* peers of the NFS client */
+};
+
+extern const struct handler stock_handlers[];
+
+static inline struct stock_state *stock_state(const struct conn *conn)
+{
+	return conn->private;
+}
+
+/* stock.c */
+unsigned int stock_users(const struct handler *handler);
+void stock_tick(struct host *host, bool final);
+void stock_free(struct host *host);
+
+/* stock_conn.c */
+struct stock *stock_of(struct host *host);
+bool event_address(const struct event *event, const char *name, struct address *address);
+u64 stock_key(const struct address *peer, unsigned int local_port);
+struct conn *stock_conn(struct host *host, const struct subsystem *subsystem, u64 key);
+void stock_name(struct conn *conn, const char *fact, const struct address *address);
+void stock_set_error(struct conn *conn, int64_t error);
+void stock_set_completion(struct conn *conn, const struct event *completion);
+struct conn *stock_peer(struct host *host, const struct subsystem *subsystem,
+			const struct address *address);
+struct stock_task *stock_task(struct host *host, const struct event *event);
+
+/* stock_cm.c */
+void stock_on_cm(struct host *host, const struct event *event);
+void stock_id_failed(struct conn *id);
+void stock_tick_id(struct conn *id, bool final);
+
+/* stock_peer.c */
+void peer_is_rdma(struct conn *peer);
+void peer_connecting(struct conn *peer);
+void peer_connected(struct conn *peer);
+void peer_refused(struct conn *peer, const struct conn *id);
+void peer_sign(struct conn *peer, enum sign sign, const struct event *event);
+void peer_confirm(struct conn *peer, const struct event *event);
+void peer_judge(struct conn *peer);
+void peer_closed(struct conn *peer);
+void stock_tick_peer(struct conn *peer, bool final);
+
+/* stock_xprtrdma.c */
+void stock_on_op_connect(struct host *host, const struct event *event);
+void stock_on_connect(struct host *host, const struct event *event);
+void stock_on_connect_status(struct host *host, const struct event *event);
+void stock_on_completion(struct host *host, const struct event *event);
+void stock_on_transport(struct host *host, const struct event *event);
+void stock_on_removal(struct host *host, const struct event *event);
+void stock_on_removal_wait(struct host *host, const struct event *event);
+void stock_tick_stray(struct host *host, bool final);
+
+/* stock_svcrdma.c */
+void stock_on_accept_error(struct host *host, const struct event *event);
+void stock_server_refused(struct conn *id);
+void stock_on_listen_error(struct host *host, const struct event *event);
+void stock_on_server_error(struct host *host, const struct event *event);
+void stock_server_dropped(struct host *host, const struct event *event, const char *reason,
+			  const struct address *peer);
+
+#endif

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Name connections and tasks by what the stock events say of them.
+ */
+#include <arpa/inet.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "subsys/cm/stock.h"
+
+/* Apart from the ids of the series' models. */
+#define ID_STOCK	(1ULL << 61)
+
+struct stock *stock_of(struct host *host)
+{
+	host->stock = host->stock ?: zalloc(sizeof(*host->stock));
+	return host->stock;
+}
+
+/* A field that holds a struct sockaddr.  False unless it is one of IP. */
+bool event_address(const struct event *event, const char *name, struct address *address)
+{
+	struct sockaddr_in6 sin6 = {};
+	struct sockaddr_in sin;
+	size_t len;
+	const void *bytes = event_bytes(event, name, &len);
+
+	if (len < sizeof(sin))
+		return false;
+	memcpy(&sin, bytes, sizeof(sin));
+	memcpy(&sin6, bytes, len < sizeof(sin6) ? len : sizeof(sin6));
+	address->port = ntohs(sin.sin_port);
+	switch (tep_read_number(event->type->tep, bytes, sizeof(sin.sin_family))) {
+	case AF_INET:
+		address->ip = address_mapped(sin.sin_addr);
+		return true;
+	case AF_INET6:
+		address->ip = sin6.sin6_addr;
+		return true;
+	}
+	return false;
+}
+
+/* FNV-1a.  A peer has no local port. */
+u64 stock_key(const struct address *peer, unsigned int local_port)
+{
+	const u64 prime = 0x100000001b3;
+	u64 hash = 0xcbf29ce484222325;
+
+	for (size_t i = 0; i < sizeof(peer->ip.s6_addr); i++)
+		hash = (hash ^ peer->ip.s6_addr[i]) * prime;
+	hash = (hash ^ peer->port) * prime;
+	hash = (hash ^ local_port) * prime;
+	return ID_STOCK | hash % ID_STOCK;
+}
+
+struct conn *stock_conn(struct host *host, const struct subsystem *subsystem, u64 key)
+{
+	struct conn *conn = conn_get(host, subsystem, ID_STOCK | key % ID_STOCK);
+
+	conn->stock = true;
+	if (!conn->nr_derived)
+		conn_derive(conn, "subsystem", subsystem->name);
+	conn->private = conn->private ?: zalloc(sizeof(struct stock_state));
+	stock_of(host);
+	return conn;
+}
+
+/* As the series would print it: for RDS, without a port. */
+void stock_name(struct conn *conn, const char *fact, const struct address *address)
+{
+	bool ip4 = IN6_IS_ADDR_V4MAPPED(&address->ip);
+	char ip[INET6_ADDRSTRLEN];
+	struct short_text text;
+
+	inet_ntop(ip4 ? AF_INET : AF_INET6, address->ip.s6_addr + (ip4 ? 12 : 0), ip, sizeof(ip));
+	if (conn->subsystem == &rds_subsystem || !address->port)
+		sprintf(text.str, "%s", ip);
+	else
+		sprintf(text.str, ip4 ? "%s:%u" : "[%s]:%u", ip, address->port);
+	conn_derive(conn, fact, text.str);
+}
+
+void stock_set_error(struct conn *conn, int64_t error)
+{
+	struct short_text text;
+
+	sprintf(text.str, "%" PRId64, error);
+	conn_derive(conn, "error", text.str);
+}
+
+void stock_set_completion(struct conn *conn, const struct event *completion)
+{
+	struct short_text buffer;
+
+	conn_remember(conn, completion);
+	conn_derive(conn, "reason", "completion-error");
+	conn_derive(conn, "wc_status", event_value(completion, "status", &buffer));
+}
+
+/* Its transport has no number, but reconnects must still fold into the drop before them. */
+struct conn *stock_peer(struct host *host, const struct subsystem *subsystem,
+			const struct address *address)
+{
+	struct address name = { address->ip, subsystem == &rds_subsystem ? 0 : address->port };
+	struct conn *peer = stock_conn(host, subsystem, stock_key(&name, 0));
+
+	if (stock_state(peer)->role != STOCK_PEER) {
+		stock_state(peer)->role = STOCK_PEER;
+		stock_state(peer)->address = name;
+		peer->transport = -(int64_t)peer->id;
+		stock_name(peer, "peer", &name);
+	}
+	return peer;
+}
+
+struct stock_task *stock_task(struct host *host, const struct event *event)
+{
+	int64_t pid = event_number(event, "common_pid");
+	struct stock_task *task;
+
+	task = &stock_of(host)->tasks[(u64)pid % ARRAY_SIZE(host->stock->tasks)];
+	if (task->pid != pid) {
+		free(task->completion);
+		*task = (struct stock_task) { .pid = pid };
+	}
+	return task;
+}

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Weigh the signs that a peer's connection was dropped, and its refusals.
+ */
+#include <stdlib.h>
+
+#include "subsys/cm/stock.h"
+
+#define CONNECT_PATIENCE	(6 * SEC)
+#define FINAL_PATIENCE		(2 * SEC)
+/* An RDS peer that is only busy, or connecting too, gives in sooner. */
+#define REFUSAL_PATIENCE	(3 * SEC)
+/* A connect this soon after a close shows that the connection was still wanted. */
+#define RECONNECT_WINDOW	(2 * SEC)
+/* One thread closes all RDS connections, so this side can be slow to follow the peer. */
+#define CLOSE_PATIENCE		(10 * SEC)
+/* Two that connect at once reject each other, and back off for a random time. */
+#define RACE_PATIENCE		(20 * SEC)
+
+static const char *const reasons[] = {
+	[SIGN_CLOSED]		= "closed",
+	[SIGN_FORCED]		= "forced",
+	[SIGN_FLUSHED]		= "flushed",
+	[SIGN_TIMER]		= "rpc-timeout",
+	[SIGN_DISCONNECTED]	= "peer",
+	[SIGN_IDLE]		= "idle",
+	[SIGN_COMPLETION]	= "completion-error",
+	[SIGN_REMOVAL]		= "device-removal",
+	[SIGN_ADDRESS_CHANGE]	= "address-change",
+	[SIGN_INJECTED]		= "injected",
+};
+
+void peer_is_rdma(struct conn *peer)
+{
+	if (!stock_state(peer)->rdma && peer->subsystem == &xprtrdma_subsystem)
+		peer->host->stock->nr_servers++;
+	stock_state(peer)->rdma = true;
+}
+
+/* What follows is the teardown's, until the next connect. */
+void peer_closed(struct conn *peer)
+{
+	stock_state(peer)->sign = SIGN_NONE;
+	stock_state(peer)->closing = true;
+	stock_state(peer)->closed_at = peer->host->now;
+}
+
+/* A failed completion always drops its connection.  With one server, that is this one. */
+static void claim_stray(struct conn *peer)
+{
+	struct stock *stock = peer->host->stock;
+	struct stock_state *state = stock_state(peer);
+
+	if (!stock->stray || stock->nr_servers != 1 || peer->subsystem != &xprtrdma_subsystem ||
+	    state->sign == SIGN_TIMER || state->sign > SIGN_DISCONNECTED ||
+	    elapsed(stock->stray->time, state->sign_at) > AFTERMATH_WINDOW ||
+	    elapsed(state->sign_at, stock->stray->time) > AFTERMATH_WINDOW)
+		return;
+	state->sign = SIGN_COMPLETION;
+	stock_set_completion(peer, stock->stray);
+	free(stock->stray);
+	stock->stray = NULL;
+}
+
+static void judge(struct conn *peer, bool reconnects)
+{
+	struct stock_state *state = stock_state(peer);
+	const struct host *host = peer->host;
+	bool doubtful;
+
+	if (!state->sign || !state->rdma)
+		return;
+	claim_stray(peer);
+	/* What tells the others from a close by this side may have been lost. */
+	doubtful = state->sign <= SIGN_DISCONNECTED && host->blind_until &&
+		   state->sign_at <= host->blind_until + AFTERMATH_WINDOW;
+	if (state->sign == SIGN_COMPLETION)
+		host->stock->error_at = host->now;
+
+	conn_derive(peer, "reason", reasons[state->sign]);
+	/* Without it, an IB disconnect proves no more than an iWARP one. */
+	if (!host_follows(host, "rdma_cma", "cm_disconnect"))
+		conn_derive(peer, "fabric", "none");
+	if (state->sign == SIGN_DISCONNECTED && !state->confirmed) {
+		conn_derive(peer, "reason", "disconnected");
+		/* The client would have reacted, so the id was another program's. */
+		doubtful |= peer->subsystem == &xprtrdma_subsystem && !state->asked &&
+			    host_follows(host, "sunrpc", "xprt_disconnect_auto");
+	}
+	/* An unmount closes and flushes too, but nothing comes of it. */
+	if (!doubtful && (state->confirmed || state->sign >= SIGN_DISCONNECTED ||
+			  (state->sign == SIGN_CLOSED && reconnects))) {
+		peer->explained = false;
+		if (!(host->seen & subsystem_bit(peer->subsystem)))
+			conn_count(peer);
+		report_at(peer, DROPPED, 0, state->sign_at);
+	}
+	peer_closed(peer);
+}
+
+void peer_judge(struct conn *peer)
+{
+	/* Whether a close was an unmount shows only later. */
+	if (stock_state(peer)->sign != SIGN_CLOSED)
+		judge(peer, false);
+}
+
+void peer_sign(struct conn *peer, enum sign sign, const struct event *event)
+{
+	struct stock_state *state = stock_state(peer);
+
+	if (state->sign && elapsed(state->sign_at, event->time) > AFTERMATH_WINDOW)
+		judge(peer, false);
+	if (state->closing && elapsed(state->closed_at, event->time) < AFTERMATH_WINDOW)
+		return;
+	/* Once this side has begun to close, the CM reports its end too. */
+	if (state->sign >= sign || state->sign == SIGN_TIMER ||
+	    (state->sign && sign == SIGN_DISCONNECTED && state->torn))
+		return;
+
+	if (!state->sign) {
+		state->sign_at = event->time;
+		state->confirmed = false;
+		state->torn = false;
+		conn_forget_events(peer);
+	}
+	state->sign = sign;
+	state->torn |= sign == SIGN_CLOSED;
+	conn_remember(peer, event);
+	if (sign == SIGN_COMPLETION)
+		stock_set_completion(peer, event);
+	if (sign >= SIGN_IDLE)
+		judge(peer, false);
+}
+
+/* This side begins its teardown.  Had that been the cause, it would have come first. */
+void peer_confirm(struct conn *peer, const struct event *event)
+{
+	struct stock_state *state = stock_state(peer);
+
+	if (state->sign <= SIGN_CLOSED || state->confirmed)
+		return;
+	state->confirmed = true;
+	state->torn = true;
+	conn_remember_as_older(peer, event);
+	/* iWARP can report the disconnect before the failed completion that led to it. */
+	if (state->sign == SIGN_TIMER)
+		judge(peer, false);
+}
+
+void peer_connecting(struct conn *peer)
+{
+	struct stock_state *state = stock_state(peer);
+
+	judge(peer, elapsed(state->sign_at, peer->host->now) < RECONNECT_WINDOW);
+	state->closing = false;
+}
+
+static void review_refusals(struct conn *peer)
+{
+	struct stock_state *state = stock_state(peer);
+	bool race = state->request_at && state->request_at + RACE_PATIENCE > state->refused_since;
+
+	if (!state->refusals || conn_is_stale(peer) ||
+	    (!state->refusing && elapsed(state->refused_since, peer->host->now) <
+				 (race ? RACE_PATIENCE : REFUSAL_PATIENCE)))
+		return;
+	for (u64 time = state->refused_since; state->refusals; state->refusals--) {
+		peer->explained = false;
+		report_at(peer, CONNECT_FAILED, 0, time);
+		time = state->outcome_at;
+	}
+	state->refusing = true;
+}
+
+/* RDS gives up on a connect, or is rejected, also when both sides connect at once. */
+void peer_refused(struct conn *peer, const struct conn *id)
+{
+	struct stock_state *state = stock_state(peer);
+	const struct host *host = peer->host;
+
+	if (!state->refusals++) {
+		state->refused_since = host->now;
+		peer->since = host->now;
+		conn_forget_events(peer);
+		conn_remember(peer, id->memory[0]);
+		conn_derive(peer, "local", conn_string(id, "local"));
+		conn_derive(peer, "stage", conn_string(id, "stage"));
+		conn_derive(peer, "error", conn_knows(id, "error") ? conn_string(id, "error") : "none");
+	}
+	state->outcome_at = host->now;
+	review_refusals(peer);
+}
+
+void peer_connected(struct conn *peer)
+{
+	struct stock_state *state = stock_state(peer);
+
+	peer_connecting(peer);
+	state->refusals = 0;
+	state->refusing = false;
+	state->outcome_at = peer->host->now;
+	report_wait_over(peer);
+	report_recovery(peer);
+	conn_enter(peer, PHASE_UP);
+}
+
+/* The client has asked for a connection, and no id has come of it. */
+static void tick_connect(struct conn *peer, bool final)
+{
+	u64 waited = conn_silence(peer);
+
+	if (waited > (final ? FINAL_PATIENCE : CONNECT_PATIENCE) &&
+	    host_follows(peer->host, "rdma_cma", "cm_event_handler") &&
+	    host_follows(peer->host, "sunrpc", "rpc_connect_status"))
+		report_waiting(peer, CONNECT_PENDING, waited);
+	else if (final && conn_wanted(peer))
+		peer->host->nr_undecided++;
+}
+
+void stock_tick_peer(struct conn *peer, bool final)
+{
+	struct stock_state *state = stock_state(peer);
+	bool awaited = state->sign == SIGN_DISCONNECTED && !state->confirmed;
+	u64 now = peer->host->now;
+
+	if (final || elapsed(state->sign_at, now) > (awaited ? CLOSE_PATIENCE : RECONNECT_WINDOW))
+		judge(peer, false);
+	review_refusals(peer);
+	if (final && state->refusals && conn_wanted(peer))
+		peer->host->nr_undecided++;
+
+	if (peer->phase == PHASE_CONNECTING && state->outcome_at < peer->since) {
+		if (!state->nr_ids)
+			tick_connect(peer, final);
+	} else if (!state->rdma && elapsed(state->sign_at, now) > RECONNECT_WINDOW) {
+		conn_free(peer);
+	}
+}

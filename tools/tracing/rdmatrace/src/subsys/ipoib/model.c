@@ -1,0 +1,346 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * IPoIB.  An interface, with its datagram QP, is a connection, and so is each
+ * direction of connected mode.
+ */
+#include "core/finding.h"
+#include "lib/netns.h"
+
+/* Whether the interface of that number has a carrier is a story of its own. */
+#define ID_CARRIER		(1ULL << 63)
+/* For what is judged by one event alone. */
+#define ID_SCRATCH		(1ULL << 62)
+/* Since when its queries have found no administrator to go to. */
+#define ID_NO_SA		(1ULL << 61)
+
+#define HANDSHAKE_PATIENCE	(2 * SEC)
+/* A port that has just come up waits a moment for the subnet manager. */
+#define PORT_PATIENCE		(2 * SEC)
+/* After each change of the port, the SA layer needs a moment to find it again. */
+#define NO_SA_PATIENCE		SEC
+
+static struct conn *conn_of(struct host *host, const struct event *event, u64 kind)
+{
+	return conn_get(host, &ipoib_subsystem,
+			(event_number(event, "conn") & (ID_NO_SA - 1)) | kind);
+}
+
+static struct conn *update(struct host *host, const struct event *event)
+{
+	struct conn *conn = conn_of(host, event, 0);
+
+	conn_note(conn, event);
+	return conn;
+}
+
+/* An interface that is down is no connection, and hides nothing. */
+static struct conn *update_link(struct host *host, const struct event *event)
+{
+	struct conn *link = conn_of(host, event, 0);
+
+	conn_remember(link, event);
+	return link;
+}
+
+/* It is connecting from when it is set up until it has a carrier. */
+static void link_enter(struct conn *link, enum conn_phase phase)
+{
+	conn_enter(link, phase);
+	conn_count(link);
+	if (event_number(link->memory[0], "offloaded") && conn_wanted(link))
+		host_hide(link->host, event_string(link->memory[0], "netdev"));
+}
+
+static void on_fact(struct host *host, const struct event *event)
+{
+	update(host, event);
+}
+
+static void on_notice(struct host *host, const struct event *event)
+{
+	struct conn *scratch = conn_get(host, &ipoib_subsystem, ID_SCRATCH);
+
+	conn_remember(scratch, event);
+	if (!host->nr_conns)
+		conn_count(scratch);
+	report(scratch, NOTICED, 0);
+	conn_forget(scratch);
+}
+
+static void on_answer(struct host *host, const struct event *event)
+{
+	struct conn *spell = conn_of(host, event, ID_NO_SA);
+
+	if (!event_is(event, "answer", "no-sa")) {
+		conn_free(spell);
+	} else {
+		spell->since = spell->since ?: event->time;
+		if (elapsed(spell->since, event->time) < NO_SA_PATIENCE)
+			return;
+	}
+	if (event_number(event, "error"))
+		on_notice(host, event);
+}
+
+static void regain_carrier(struct host *host, const struct event *event)
+{
+	struct conn *carrier = conn_of(host, event, ID_CARRIER);
+
+	if (carrier->pending)
+		report_waiting(carrier, NO_CARRIER, elapsed(carrier->since, host->now));
+	report_wait_ended(carrier);
+	conn_free(carrier);
+}
+
+static void lose_carrier(struct host *host, const struct event *event)
+{
+	struct conn *carrier = conn_of(host, event, ID_CARRIER);
+
+	/* The first word is the evidence, unless something else is in the way by now. */
+	if (carrier->memory[0] && conn_silence(carrier) &&
+	    event_number(carrier->memory[0], "has_pkey") == event_number(event, "has_pkey") &&
+	    event_is(carrier->memory[0], "port_state", "active") ==
+	    event_is(event, "port_state", "active"))
+		return;
+	regain_carrier(host, event);
+	carrier = conn_of(host, event, ID_CARRIER);
+	conn_remember(carrier, event);
+	conn_enter(carrier, PHASE_CONNECTING);
+	if (event_is(event, "port_state", "active") || event_is(event, "event", "PORT_ERR"))
+		report_waiting(carrier, NO_CARRIER, 0);
+}
+
+static void on_blocked(struct host *host, const struct event *event)
+{
+	update(host, event);
+	lose_carrier(host, event);
+}
+
+/* A port without a cable is no fault of an interface that is down. */
+static void on_port_event(struct host *host, const struct event *event)
+{
+	if (update_link(host, event)->phase && event_is(event, "event", "PORT_ERR"))
+		lose_carrier(host, event);
+}
+
+static void release(struct conn *conn)
+{
+	wait_end(conn);
+	report_wait_ended(conn);
+	conn_free(conn);
+}
+
+static void on_link_change(struct host *host, const struct event *event)
+{
+	struct conn *link = update_link(host, event);
+
+	if (event_is(event, "change", "opened")) {
+		host->needs_dump = true;
+		link_enter(link, PHASE_CONNECTING);
+	} else if (event_is(event, "change", "carrier-on")) {
+		link_enter(link, PHASE_UP);
+		regain_carrier(host, event);
+	} else if (event_is(event, "change", "closed")) {
+		conn_enter(link, PHASE_UNKNOWN);
+		regain_carrier(host, event);
+		wait_end(link);
+	} else if (event_is(event, "change", "destroyed")) {
+		regain_carrier(host, event);
+		conn_free(conn_of(host, event, ID_NO_SA));
+		release(link);
+	}
+}
+
+static void sample(struct conn *conn, const struct event *dump)
+{
+	bool followed = host_follows(conn->host, "ipoib", "ipoib_send_done");
+
+	if (!followed)
+		wait_count(conn, event_number(dump, "completed"));
+	wait_sample(conn, WAIT_COMPLETIONS, event_number(dump, "outstanding"), dump, followed);
+}
+
+static void on_state(struct host *host, const struct event *dump)
+{
+	struct conn *link = update_link(host, dump);
+
+	if (!event_number(dump, "up"))
+		return;
+	link_enter(link, event_number(dump, "carrier") ? PHASE_UP : PHASE_CONNECTING);
+	if (event_number(dump, "carrier"))
+		regain_carrier(host, dump);
+	else if (!event_is(dump, "port_state", "active") || !event_number(dump, "has_pkey"))
+		lose_carrier(host, dump);
+	sample(link, dump);
+}
+
+static void on_cm_state(struct host *host, const struct event *dump)
+{
+	struct conn *conn = update(host, dump);
+
+	if (conn->phase == PHASE_CLOSING)
+		return;
+	if (!conn->phase || !conn_silence(conn))
+		conn_enter(conn, event_number(dump, "ready") ? PHASE_UP : PHASE_CONNECTING);
+	sample(conn, dump);
+}
+
+static void on_cm_stage(struct host *host, const struct event *event)
+{
+	conn_enter(update(host, event), PHASE_CONNECTING);
+}
+
+static void on_cm_established(struct host *host, const struct event *event)
+{
+	struct conn *conn = update(host, event);
+
+	report_wait_over(conn);
+	conn_enter(conn, PHASE_UP);
+}
+
+static bool is_fatal(const struct event *event)
+{
+	return !event_has(event, "event") || event_is(event, "event", "QP_FATAL") ||
+	       event_is(event, "event", "QP_REQ_ERR") || event_is(event, "event", "QP_ACCESS_ERR");
+}
+
+/* IPoIB does not tear down every QP that fails, so the failure itself is reported. */
+static void on_cm_error(struct host *host, const struct event *event)
+{
+	if (is_fatal(event))
+		report(update(host, event), DROPPED, 0);
+}
+
+/* The datagram QP carries on after an error, and can fail again. */
+static void on_datagram_error(struct host *host, const struct event *event)
+{
+	struct conn *scratch = conn_get(host, &ipoib_subsystem, ID_SCRATCH);
+
+	if (!is_fatal(event))
+		return;
+	update(host, event);
+	conn_remember(scratch, event);
+	scratch->explained = false;
+	report(scratch, DROPPED, 0);
+	conn_forget(scratch);
+}
+
+static bool shows_outcomes(const struct host *host)
+{
+	return host_follows(host, "ipoib", "ipoib_cm_established") &&
+	       host_follows(host, "ipoib", "ipoib_cm_teardown");
+}
+
+static void on_cm_teardown(struct host *host, const struct event *event)
+{
+	struct conn *conn = update(host, event);
+
+	if (conn->phase == PHASE_CONNECTING && event_is(event, "reason", "neighbour")) {
+		/* It was given up, and is no less unanswered for that. */
+		if (conn_silence(conn) > HANDSHAKE_PATIENCE && shows_outcomes(host))
+			report_waiting(conn, CONNECT_PENDING, conn_silence(conn));
+	} else if (conn->phase == PHASE_CONNECTING) {
+		report(conn, CONNECT_FAILED, conn_silence(conn));
+	} else if (!event_is(event, "reason", "neighbour")) {
+		report(conn, DROPPED, 0);
+	}
+	wait_end(conn);
+	report_wait_ended(conn);
+	conn_enter(conn, PHASE_CLOSING);
+}
+
+static void on_cm_free(struct host *host, const struct event *event)
+{
+	release(conn_of(host, event, 0));
+}
+
+static void on_send(struct host *host, const struct event *event)
+{
+	struct conn *conn = conn_of(host, event, 0);
+
+	if (conn->phase == PHASE_CLOSING || !host_follows(host, "ipoib", "ipoib_send_done"))
+		return;
+	conn_count(conn);
+	if (event_has(event, "status"))
+		wait_end(conn);
+	wait_for(conn, WAIT_COMPLETIONS, event_number(event, "outstanding"), event);
+}
+
+static void tick(struct conn *conn, bool final)
+{
+	u64 waited = conn_silence(conn);
+
+	if (conn->phase != PHASE_CONNECTING)
+		return;
+	if (conn->id & ID_CARRIER && waited && (conn->pending || waited > PORT_PATIENCE))
+		report_waiting(conn, NO_CARRIER, waited);
+	else if (conn_recall(conn, "role") && waited > HANDSHAKE_PATIENCE &&
+		 shows_outcomes(conn->host))
+		report_waiting(conn, CONNECT_PENDING, waited);
+	else if (final && !conn->pending && conn_wanted(conn) && TAILQ_EMPTY(&conn->host->findings))
+		conn->host->nr_undecided++;
+}
+
+/* Each interface traces its state as its statistics are read.  That takes no lock. */
+static void read_statistics(void)
+{
+	read_and_discard("/proc/thread-self/net/dev");
+}
+
+static void dump(void)
+{
+	in_each_netns(read_statistics);
+}
+
+#define DATA	(EVENT_DATA | EVENT_ESSENTIAL)
+
+static const struct handler handlers[] = {
+	{ "ipoib", "ipoib_link_change", on_link_change, EVENT_ESSENTIAL },
+	{ "ipoib", "ipoib_link_blocked", on_blocked, EVENT_ESSENTIAL },
+	{ "ipoib", "ipoib_mcast_result", on_answer, EVENT_ESSENTIAL },
+	{ "ipoib", "ipoib_path_result", on_answer, EVENT_ESSENTIAL },
+	{ "ipoib", "ipoib_wc_error", on_datagram_error, EVENT_ESSENTIAL },
+	{ "ipoib", "ipoib_qp_event", on_datagram_error },
+	{ "ipoib", "ipoib_port_event", on_port_event },
+	{ "ipoib", "ipoib_too_long", on_notice },
+	{ "ipoib", "ipoib_tx_timeout", on_notice },
+	{ "ipoib", "ipoib_state", on_state, .busy = "outstanding > 0" },
+
+	/* A kernel can be built without connected mode, so none of these is essential. */
+	{ "ipoib", "ipoib_cm_stage", on_cm_stage },
+	{ "ipoib", "ipoib_cm_event", on_fact },
+	{ "ipoib", "ipoib_cm_established", on_cm_established },
+	{ "ipoib", "ipoib_cm_teardown", on_cm_teardown },
+	{ "ipoib", "ipoib_cm_free", on_cm_free },
+	{ "ipoib", "ipoib_cm_qp_event", on_cm_error },
+	{ "ipoib", "ipoib_cm_wc_error", on_cm_error },
+	{ "ipoib", "ipoib_cm_too_long", on_notice },
+	{ "ipoib", "ipoib_cm_state", on_cm_state, .busy = "outstanding > 0" },
+
+	{ "ipoib", "ipoib_post_send", on_send, DATA },
+	{ "ipoib", "ipoib_post_failed", on_send, DATA },
+	{ "ipoib", "ipoib_send_done", on_send, DATA },
+
+	/* For whoever reads the recording. */
+	{ "ipoib", "ipoib_mcast_*" },
+	{ "ipoib", "ipoib_path_*" },
+	{ "ipoib", "ipoib_neigh_*" },
+	{ "ipoib", "ipoib_cm_rx_step" },
+	{ "ipoib", "ipoib_flush" },
+	{ "ipoib", "ipoib_pkey_change" },
+	{ "ipoib", "ipoib_mtu" },
+	{ "ipoib", "*", NULL, EVENT_DATA },
+	{ "ib_cma", "icm_*" },
+	{}
+};
+
+const struct subsystem ipoib_subsystem = {
+	.name = "ipoib",
+	.title = "IPoIB",
+	.module = "ib_ipoib",
+	.handlers = handlers,
+	.rules = ipoib_rules,
+	.tick = tick,
+	.dump = dump,
+	.sample = dump,
+};

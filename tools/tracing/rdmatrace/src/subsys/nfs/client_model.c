@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The NFS/RDMA client.  Each attempt to connect is a connection of its own.
+ */
+#include <stdlib.h>
+
+#include "core/finding.h"
+
+/* A handshake takes milliseconds; the CM waits for over a minute. */
+#define HANDSHAKE_PATIENCE	(2 * SEC)
+/* The kernel gives up on an address or a route after 5 s, and says why. */
+#define RESOLVE_PATIENCE	(6 * SEC)
+#define DRAIN_PATIENCE		(10 * SEC)
+#define REMOVAL_PATIENCE	(3 * SEC)
+
+static struct conn *update(struct host *host, const struct event *event)
+{
+	return conn_update(host, &xprtrdma_subsystem, event);
+}
+
+/* For events that prove that the transport has been connected. */
+static struct conn *update_transport(struct host *host, const struct event *event)
+{
+	struct conn *conn = update(host, event);
+
+	conn->transport = event_number(event, "xprt");
+	return conn;
+}
+
+static void on_fact(struct host *host, const struct event *event)
+{
+	update(host, event);
+}
+
+/*
+ * A mount makes a new transport for each try, so those are not told apart.
+ * Transports that have been up, such as those of nconnect, are.
+ */
+static void on_stage(struct host *host, const struct event *event)
+{
+	struct conn *conn = update(host, event);
+	u64 waited = conn->phase == PHASE_CONNECTING ? conn_silence(conn) : 0;
+
+	if (event_number(event, "connects"))
+		conn->transport = event_number(event, "xprt");
+	else
+		report_new_transport(host, &xprtrdma_subsystem, event_number(event, "xprt"));
+	xprtrdma_transport_changed(host, event, false);
+	if (conn->explained)
+		return;
+
+	report_wait_over(conn);
+	if (waited > HANDSHAKE_PATIENCE && event_is(event, "stage", "setup"))
+		report(conn, CONNECT_SLOW, waited);
+	conn_enter(conn, PHASE_CONNECTING);
+}
+
+static void on_failed(struct host *host, const struct event *event)
+{
+	struct conn *conn = update(host, event);
+
+	report(conn, CONNECT_FAILED, conn->phase == PHASE_CONNECTING ? conn_silence(conn) : 0);
+	conn_enter(conn, PHASE_UNKNOWN);
+	/* There is no endpoint yet, so no drain will follow. */
+	if (event_is(event, "stage", "address") || event_is(event, "stage", "route"))
+		conn_free(conn);
+}
+
+static void on_established(struct host *host, const struct event *event)
+{
+	struct conn *conn = update_transport(host, event);
+
+	if (conn->explained)
+		return;
+	report_wait_over(conn);
+	report_recovery(conn);
+	xprtrdma_transport_changed(host, event, true);
+	conn_enter(conn, PHASE_UP);
+}
+
+static void on_notice(struct host *host, const struct event *event)
+{
+	report(update(host, event), NOTICED, 0);
+}
+
+static void on_state(struct host *host, const struct event *event)
+{
+	struct conn *conn;
+
+	xprtrdma_calls_dumped(host, event);
+	if (event_is(event, "state", "closed") ||
+	    conn_find(host, &xprtrdma_subsystem, event_number(event, "conn")))
+		return;
+
+	conn = update_transport(host, event);
+	if (event_is(event, "state", "connected")) {
+		conn_enter(conn, PHASE_UP);
+	} else if (event_is(event, "state", "closing")) {
+		conn_enter(conn, PHASE_CLOSING);
+	} else if (event_number(event, "age_ms") * MSEC > HANDSHAKE_PATIENCE) {
+		conn_enter(conn, PHASE_CONNECTING);
+		conn->since = elapsed(event_number(event, "age_ms") * MSEC, conn->since);
+	} else {
+		/* So young that the id may still be that of the attempt before. */
+		conn_free(conn);
+	}
+}
+
+static void on_autoclose(struct host *host, const struct event *event)
+{
+	struct event **slot = &host->autocloses[host->nr_autocloses++ %
+						ARRAY_SIZE(host->autocloses)];
+
+	free(*slot);
+	*slot = event_copy(event);
+}
+
+/*
+ * Inside rpcrdma an idle close looks like any other.  The RPC layer has just
+ * traced the transport's state in the same task, and only an idle close comes
+ * without CLOSE_WAIT: the rules see that as a remembered state.
+ */
+static void recall_autoclose(struct conn *conn, const struct event *teardown)
+{
+	struct host *host = conn->host;
+
+	for (unsigned int age = 1; age <= ARRAY_SIZE(host->autocloses); age++) {
+		const struct event *event = host->autocloses[(host->nr_autocloses - age) %
+							     ARRAY_SIZE(host->autocloses)];
+
+		if (event && elapsed(event->time, teardown->time) < SEC &&
+		    event->time > host->blind_until &&
+		    event_number(event, "common_pid") == event_number(teardown, "common_pid")) {
+			conn_remember(conn, event);
+			return;
+		}
+	}
+}
+
+static void on_teardown(struct host *host, const struct event *event)
+{
+	struct conn *conn = update(host, event);
+
+	if (!event_is(event, "reason", "connect-failed"))
+		conn->transport = event_number(event, "xprt");
+	if (event_is(event, "reason", "closed"))
+		recall_autoclose(conn, event);
+	xprtrdma_transport_changed(host, event, false);
+	report(conn, DROPPED, 0);
+	conn_enter(conn, PHASE_CLOSING);
+}
+
+void rpcrdma_on_drain(struct conn *conn, const struct event *event)
+{
+	report_wait_over(conn);
+	conn_enter(conn, PHASE_CLOSING);
+	if (event_is(event, "step", "free"))
+		conn_free(conn);
+}
+
+static void on_drain(struct host *host, const struct event *event)
+{
+	rpcrdma_on_drain(update(host, event), event);
+}
+
+/* Device removal waits until every connection on the device is freed. */
+static void on_removal_wait(struct host *host, const struct event *event)
+{
+	struct conn *conn;
+
+	TAILQ_FOREACH(conn, &host->conns, link) {
+		if (conn->phase != PHASE_CLOSING ||
+		    (conn->subsystem != &xprtrdma_subsystem &&
+		     conn->subsystem != &svcrdma_subsystem) ||
+		    !streq(conn_string(conn, "device"), event_string(event, "name")))
+			continue;
+		conn_remember(conn, event);
+		conn_enter(conn, PHASE_CLOSING);
+	}
+}
+
+void rpcrdma_tick_teardown(struct conn *conn, bool final)
+{
+	const struct event *step = conn_recall(conn, "step");
+	u64 waited = conn_silence(conn), patience = DRAIN_PATIENCE;
+	/* A dead peer or an NFSv4 lease makes this step last a minute, harmlessly. */
+	const char *lingers = conn->subsystem == &xprtrdma_subsystem ? "wait-cm" : "disconnect";
+
+	if (conn->phase != PHASE_CLOSING ||
+	    !host_follows(conn->host, "rpcrdma", conn->subsystem == &xprtrdma_subsystem ?
+			  "xprtrdma_drain" : "svcrdma_drain"))
+		return;
+	if (conn_recall(conn, "name"))
+		patience = REMOVAL_PATIENCE;
+	else if (step && event_is(step, "step", lingers))
+		return;
+	if (waited > patience)
+		report_waiting(conn, TEARDOWN_STUCK, waited);
+}
+
+/* A file may not say whether an event that never fired was on. */
+static bool would_show_outcome(const struct conn *conn)
+{
+	const struct event *stage = conn_recall(conn, "stage");
+
+	if (event_is(conn->memory[0], "stage", "handshake") &&
+	    host_follows(conn->host, "rpcrdma", "xprtrdma_cm_event"))
+		return true;
+	return host_follows(conn->host, "rpcrdma", "xprtrdma_connect_failed") &&
+	       ((stage && !event_is(stage, "stage", "setup")) ||
+		host_follows(conn->host, "rpcrdma", "xprtrdma_established"));
+}
+
+static void tick(struct conn *conn, bool final)
+{
+	const struct event *stage = conn_recall(conn, "stage");
+	bool handshake = stage && event_is(stage, "stage", "handshake");
+	u64 waited = conn_silence(conn);
+
+	if (conn->phase != PHASE_CONNECTING)
+		rpcrdma_tick_teardown(conn, final);
+	else if (waited > (handshake || final ? HANDSHAKE_PATIENCE : RESOLVE_PATIENCE) &&
+		 would_show_outcome(conn))
+		report_waiting(conn, CONNECT_PENDING, waited);
+	else if (final && conn_wanted(conn))
+		conn->host->nr_undecided++;
+}
+
+/* Each transport traces its state as it prints its statistics. */
+static void dump(void)
+{
+	read_and_discard("/proc/self/mountstats");
+}
+
+static const struct handler handlers[] = {
+	{ "rpcrdma", "xprtrdma_connect_stage", on_stage, EVENT_ESSENTIAL },
+	{ "rpcrdma", "xprtrdma_connect_failed", on_failed, EVENT_ESSENTIAL },
+	{ "rpcrdma", "xprtrdma_established", on_established, EVENT_ESSENTIAL },
+	{ "rpcrdma", "xprtrdma_teardown", on_teardown, EVENT_ESSENTIAL },
+	{ "rpcrdma", "xprtrdma_drain", on_drain, EVENT_ESSENTIAL },
+	{ "rpcrdma", "xprtrdma_connect_device", on_fact },
+	{ "rpcrdma", "xprtrdma_cm_event", on_fact },
+	{ "rpcrdma", "xprtrdma_qp_event", on_fact },
+	{ "rpcrdma", "xprtrdma_inline_offers", on_notice },
+	{ "rpcrdma", "xprtrdma_cb_error", on_notice },
+	{ "rpcrdma", "xprtrdma_state", on_state },
+	{ "rpcrdma", "rpcrdma_client_wait_on", on_removal_wait },
+	{ "sunrpc", "xprt_disconnect_auto", on_autoclose },
+	{ "rpcrdma", "xprtrdma_call_sent", xprtrdma_on_call, EVENT_DATA | EVENT_ESSENTIAL },
+	{ "rpcrdma", "xprtrdma_call_waiting", xprtrdma_on_call, EVENT_DATA },
+	{ "rpcrdma", "xprtrdma_call_done", xprtrdma_on_call, EVENT_DATA | EVENT_ESSENTIAL },
+
+	/* For whoever reads the recording. */
+	{ "rpcrdma", "xprtrdma_op_*" },
+	{ "rpcrdma", "xprtrdma_*connect" },
+	{ "rpcrdma", "xprtrdma_*_err" },
+	{ "rpcrdma", "xprtrdma_cb_*" },
+	{ "rpcrdma", "xprtrdma_inline_thresh" },
+	{ "rpcrdma", "xprtrdma_device_removal" },
+	{ "rpcrdma", "rpcrdma_client_remove_*" },
+	{ "sunrpc", "xprt_disconnect_*" },
+	{ "sunrpc", "xprt_timer" },
+	{ "sunrpc", "rpc_connect_status" },
+	{ "rdma_cma", "cm_*" },
+	{ "ib_cma", "icm_*" },
+	{ "rpcrdma", "xprtrdma_*", NULL, EVENT_DATA },
+	{}
+};
+
+const struct subsystem xprtrdma_subsystem = {
+	.name = "xprtrdma",
+	.title = "NFS/RDMA client",
+	.transport = "xprt",
+	.module = "rpcrdma",
+	.load_module = true,
+	.handlers = handlers,
+	.rules = xprtrdma_rules,
+	.tick = tick,
+	.dump = dump,
+};

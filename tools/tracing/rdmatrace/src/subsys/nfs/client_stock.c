@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The NFS/RDMA client, from the stock rpcrdma and sunrpc events.
+ */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "subsys/cm/stock.h"
+
+/* One event of a task leads straight to the next. */
+#define CALL_WINDOW	(100 * MSEC)
+#define ERESTARTSYS	512
+
+static struct conn *peer_named(struct host *host, const struct event *event)
+{
+	struct address address;
+
+	if (!address_parse(event_string(event, "addr"), &address))
+		return NULL;
+	address.port = atoi(event_string(event, "port"));
+	return stock_peer(host, &xprtrdma_subsystem, &address);
+}
+
+static struct conn *find(struct host *host, u64 key)
+{
+	struct conn *conn = conn_find(host, &xprtrdma_subsystem, key);
+
+	return conn && conn->stock ? conn : NULL;
+}
+
+void stock_on_op_connect(struct host *host, const struct event *event)
+{
+	struct stock_task *task = stock_task(host, event);
+	struct conn *peer = peer_named(host, event);
+
+	if (!peer)
+		return;
+	peer_is_rdma(peer);
+	peer_connecting(peer);
+	stock_state(peer)->asked = true;
+	task->peer = peer->id;
+	task->connect_at = event->time;
+
+	report_wait_over(peer);
+	conn_forget_events(peer);
+	peer->counted = false;
+	conn_note(peer, event);
+	conn_derive(peer, "stage", "address");
+	conn_enter(peer, PHASE_CONNECTING);
+}
+
+/* With no id to tell the stage, the error is all that there is. */
+static void peer_failed(struct conn *peer, const struct event *event, int64_t error)
+{
+	conn_remember(peer, event);
+	conn_derive(peer, "stage", "connect");
+	stock_set_error(peer, error);
+	stock_state(peer)->outcome_at = event->time;
+	peer->explained = false;
+	report(peer, CONNECT_FAILED, 0);
+}
+
+static void id_failed(struct conn *id, const struct event *event, int64_t error)
+{
+	conn_remember(id, event);
+	stock_set_error(id, error);
+	stock_id_failed(id);
+}
+
+/* It fires only for a connect that got as far as a QP, in the task that made that. */
+void stock_on_connect(struct host *host, const struct event *event)
+{
+	struct conn *id = find(host, stock_task(host, event)->id), *peer = peer_named(host, event);
+	int64_t error = event_number(event, "rc");
+	bool follows_cm = host_follows(host, "rdma_cma", "cm_event_handler");
+
+	stock_task(host, event)->id = 0;
+	if (!peer)
+		return;
+	peer_is_rdma(peer);
+	if (!stock_state(peer)->asked && !follows_cm) {
+		peer->counted = false;
+		conn_count(peer);
+	}
+	if (!error) {
+		if (!follows_cm)
+			peer_connected(peer);
+		return;
+	}
+
+	if (id && id->phase == PHASE_UP) {
+		conn_derive(id, "stage", "setup");
+		id_failed(id, event, error);
+	} else if (id && follows_cm && !conn_is_stale(id)) {
+		id_failed(id, event, error);
+	} else if (!follows_cm || !stock_state(peer)->outcome_at ||
+		   stock_state(peer)->outcome_at < peer->since) {
+		peer_failed(peer, event, error);
+	}
+	peer_closed(peer);
+}
+
+/*
+ * The RPC layer's own timeout leaves the connect running.  A network's error
+ * comes with an id, or else is that of a TCP mount whose task shares the worker.
+ */
+static bool needs_no_id(const struct host *host, int64_t error)
+{
+	if (error == -ECONNREFUSED || error == -ECONNRESET || error == -ENETUNREACH ||
+	    error == -EHOSTUNREACH)
+		return !host_follows(host, "rdma_cma", "cm_id_destroy");
+	return error != -ETIMEDOUT;
+}
+
+/* It names no peer, but a task that has asked for a connection waits for that one. */
+void stock_on_connect_status(struct host *host, const struct event *event)
+{
+	struct stock_task *task = stock_task(host, event);
+	struct conn *peer = find(host, task->peer), *id;
+	int64_t error = event_number(event, "status");
+
+	task->peer = 0;
+	if (!peer || !error || error == -EAGAIN || error == -ERESTARTSYS ||
+	    task->connect_at <= host->blind_until)
+		return;
+	id = find(host, stock_state(peer)->orphan);
+	if (id && !id->explained && stock_state(id)->destroyed_at >= task->connect_at)
+		id_failed(id, event, error);
+	else if (needs_no_id(host, error) && stock_state(peer)->outcome_at < task->connect_at)
+		peer_failed(peer, event, error);
+}
+
+static void report_stray(struct host *host)
+{
+	struct conn *conn = stock_conn(host, &xprtrdma_subsystem, 0);
+	struct stock *stock = host->stock;
+
+	stock_set_completion(conn, stock->stray);
+	conn_count(conn);
+	report_at(conn, DROPPED, 0, stock->stray->time);
+	conn_free(conn);
+	free(stock->stray);
+	stock->stray = NULL;
+}
+
+void stock_tick_stray(struct host *host, bool final)
+{
+	const struct event *stray = host->stock->stray;
+
+	if (stray && (final || elapsed(stray->time, host->now) > 3 * AFTERMATH_WINDOW))
+		report_stray(host);
+}
+
+static bool is_flush(const struct event *completion)
+{
+	return event_is(completion, "status", "WR_FLUSH_ERR");
+}
+
+void stock_on_completion(struct host *host, const struct event *event)
+{
+	struct stock_task *task;
+	struct stock *stock;
+
+	if (!event_number(event, "status"))
+		return;
+	task = stock_task(host, event);
+	stock = host->stock;
+	free(task->completion);
+	task->completion = event_copy(event);
+	if (is_flush(event))
+		return;
+	if (stock->stray && elapsed(stock->stray->time, event->time) > AFTERMATH_WINDOW)
+		report_stray(host);
+	if (!stock->stray && (!stock->error_at ||
+			      elapsed(stock->error_at, event->time) > CALL_WINDOW))
+		stock->stray = event_copy(event);
+}
+
+/* The first failed completion of a QP forces the disconnect, and so gets a peer. */
+static void on_force(struct conn *peer, const struct event *event)
+{
+	struct stock *stock = peer->host->stock;
+	struct event *completion = stock_task(peer->host, event)->completion;
+
+	/* A connect that fails flushes its Receives too. */
+	if (event_matches(event, "state", "CONNECTING"))
+		return;
+	if (completion && !event_in_interrupt(event) && elapsed(completion->time, event->time) <
+	    (stock_state(peer)->rdma ? CALL_WINDOW : CALL_WINDOW / 20)) {
+		peer_is_rdma(peer);
+		if (stock->stray && stock->stray->time == completion->time) {
+			free(stock->stray);
+			stock->stray = NULL;
+		}
+		peer_sign(peer, SIGN_FORCED, event);
+		peer_sign(peer, is_flush(completion) ? SIGN_FLUSHED : SIGN_COMPLETION, completion);
+		free(completion);
+		stock_task(peer->host, event)->completion = NULL;
+	} else if (stock_state(peer)->sign == SIGN_TIMER) {
+		peer_confirm(peer, event);
+	} else if (event_matches(event, "state", "CONNECTED")) {
+		peer_sign(peer, SIGN_FORCED, event);
+	}
+}
+
+/* Only an idle close comes without CLOSE_WAIT. */
+static void on_autoclose(struct conn *peer, const struct event *event)
+{
+	if (!event_matches(event, "state", "CONNECTED") && !stock_state(peer)->sign)
+		return;
+	peer_sign(peer, event_matches(event, "state", "CLOSE_WAIT") ? SIGN_FORCED : SIGN_IDLE,
+		  event);
+	peer_confirm(peer, event);
+}
+
+/* The events that name a transport's peer. */
+void stock_on_transport(struct host *host, const struct event *event)
+{
+	struct conn *peer = peer_named(host, event);
+	const char *name = event->type->name;
+
+	if (!peer)
+		return;
+	if (streq(event->type->system, "rpcrdma"))
+		peer_is_rdma(peer);
+
+	if (streq(name, "xprtrdma_op_inject_dsc")) {
+		peer_sign(peer, SIGN_INJECTED, event);
+	} else if (streq(name, "xprtrdma_disconnect")) {
+		/* A connect that failed is torn down too. */
+		if (event_number(event, "connect_status") && peer->phase != PHASE_CONNECTING)
+			peer_sign(peer, SIGN_CLOSED, event);
+	} else if (streq(name, "xprt_timer")) {
+		peer_sign(peer, SIGN_TIMER, event);
+	} else if (streq(name, "xprt_disconnect_force")) {
+		on_force(peer, event);
+	} else if (streq(name, "xprt_disconnect_auto")) {
+		on_autoclose(peer, event);
+	} else if (streq(name, "xprt_disconnect_done")) {
+		peer_judge(peer);
+	} else if (streq(name, "xprt_destroy")) {
+		peer_judge(peer);
+		peer_closed(peer);
+		report_new_transport(host, &xprtrdma_subsystem, peer->transport);
+	}
+}
+
+void stock_on_removal(struct host *host, const struct event *event)
+{
+	struct address address;
+	struct conn *peer;
+
+	if (!event_address(event, "addr", &address))
+		return;
+	peer = stock_peer(host, &xprtrdma_subsystem, &address);
+	peer_is_rdma(peer);
+	conn_derive(peer, "device", event_string(event, "name"));
+	peer_sign(peer, SIGN_REMOVAL, event);
+}
+
+/* Device removal waits until every connection on the device is freed. */
+void stock_on_removal_wait(struct host *host, const struct event *event)
+{
+	struct address name = { .port = UINT16_MAX + 1 };
+	const char *device = event_string(event, "name");
+	struct conn *removal;
+
+	memcpy(&name.ip, device, strnlen(device, sizeof(name.ip)));
+	removal = stock_conn(host, &xprtrdma_subsystem, stock_key(&name, 0));
+	if (streq(event->type->name, "rpcrdma_client_wait_on")) {
+		conn_derive(removal, "device", device);
+		conn_remember(removal, event);
+		conn_enter(removal, PHASE_CLOSING);
+	} else {
+		report_wait_over(removal);
+		conn_free(removal);
+	}
+}

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The NFS/RDMA server.
+ */
+#include "core/finding.h"
+
+static struct conn *update(struct host *host, const struct event *event)
+{
+	return conn_update(host, &svcrdma_subsystem, event);
+}
+
+static void on_fact(struct host *host, const struct event *event)
+{
+	update(host, event);
+}
+
+/* Events of listeners, and those that trail a freed connection, are not kept. */
+static void on_cm_event(struct host *host, const struct event *event)
+{
+	if (conn_find(host, &svcrdma_subsystem, event_number(event, "conn")))
+		update(host, event);
+}
+
+static void on_listen(struct host *host, const struct event *event)
+{
+	struct conn *conn;
+
+	if (!event_number(event, "error"))
+		return;
+	conn = update(host, event);
+	report(conn, NOTICED, 0);
+	conn_free(conn);
+}
+
+static void on_accept_failed(struct host *host, const struct event *event)
+{
+	struct conn *conn = update(host, event);
+
+	report(conn, CONNECT_FAILED, 0);
+	if (event_is(event, "reason", "transport"))
+		conn_free(conn);
+}
+
+static void on_teardown(struct host *host, const struct event *event)
+{
+	struct conn *conn = update(host, event);
+
+	report(conn, DROPPED, 0);
+	conn_enter(conn, PHASE_CLOSING);
+}
+
+static void on_drain(struct host *host, const struct event *event)
+{
+	rpcrdma_on_drain(update(host, event), event);
+}
+
+static const struct handler handlers[] = {
+	{ "rpcrdma", "svcrdma_accept_failed", on_accept_failed, EVENT_ESSENTIAL },
+	{ "rpcrdma", "svcrdma_teardown", on_teardown, EVENT_ESSENTIAL },
+	{ "rpcrdma", "svcrdma_drain", on_drain, EVENT_ESSENTIAL },
+	{ "rpcrdma", "svcrdma_listen", on_listen },
+	{ "rpcrdma", "svcrdma_connect_request", on_fact },
+	{ "rpcrdma", "svcrdma_cm_event", on_cm_event },
+	{ "rpcrdma", "svcrdma_qp_event", on_fact },
+
+	/* For whoever reads the recording. */
+	{ "rpcrdma", "rpcrdma_client_wait_on" },
+	{ "rpcrdma", "svcrdma_unlisten" },
+	{ "rpcrdma", "svcrdma_inline_offers" },
+	{ "rpcrdma", "svcrdma_create_qp" },
+	{ "rpcrdma", "svcrdma_accepted" },
+	{ "rpcrdma", "svcrdma_device_removal" },
+	{ "rpcrdma", "svcrdma_*_err" },
+	{ "sunrpc", "svc_xprt_create_err" },
+	{ "rdma_cma", "cm_*" },
+	{ "ib_cma", "icm_*" },
+	{ "rpcrdma", "svcrdma_*", NULL, EVENT_DATA },
+	{}
+};
+
+const struct subsystem svcrdma_subsystem = {
+	.name = "svcrdma",
+	.title = "NFS/RDMA server",
+	.module = "rpcrdma",
+	.load_module = true,
+	.handlers = handlers,
+	.rules = svcrdma_rules,
+	.tick = rpcrdma_tick_teardown,
+};

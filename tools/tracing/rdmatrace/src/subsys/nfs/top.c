@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Measure the NFS/RDMA client, by transport: calls outlive a connection.
+ */
+#include <stdlib.h>
+
+#include "analysis/top/top.h"
+
+enum { READ_CHUNK, WRITE_CHUNK, REPLY_CHUNK, NR_CHUNKS };
+
+/*
+ * The stock chunk events name no transport.  But one thread registers a call's
+ * chunks, traces its xid and sends it, with no other call in between.
+ */
+struct marshal {
+	struct marshal	*next;
+	int64_t		pid;
+	u64		began;
+	bool		finished;
+	uint32_t	xid;
+	u64		bytes[NR_CHUNKS];
+};
+
+static struct marshal **find_marshal(struct top *top, const struct event *event)
+{
+	struct marshal **at = &top->marshals;
+	int64_t pid = *at ? event_number(event, "common_pid") : 0;
+
+	while (*at && (*at)->pid != pid)
+		at = &(*at)->next;
+	return at;
+}
+
+static void forget_marshal(struct marshal **at)
+{
+	struct marshal *marshal = *at;
+
+	if (marshal)
+		*at = marshal->next;
+	free(marshal);
+}
+
+void top_forget_marshals(struct top *top)
+{
+	while (top->marshals)
+		forget_marshal(&top->marshals);
+}
+
+static void add_segment(struct top *top, const struct event *event, int chunk)
+{
+	struct marshal **at = find_marshal(top, event), *marshal = *at;
+
+	if (!marshal || marshal->finished) {
+		forget_marshal(at);
+		marshal = zalloc(sizeof(*marshal));
+		marshal->pid = event_number(event, "common_pid");
+		marshal->began = event->time;
+		marshal->next = top->marshals;
+		top->marshals = marshal;
+	}
+	marshal->bytes[chunk] += event_number(event, "length");
+}
+
+static void on_read_chunk(struct top *top, const struct event *event)
+{
+	add_segment(top, event, READ_CHUNK);
+}
+
+static void on_write_chunk(struct top *top, const struct event *event)
+{
+	add_segment(top, event, WRITE_CHUNK);
+}
+
+static void on_reply_chunk(struct top *top, const struct event *event)
+{
+	add_segment(top, event, REPLY_CHUNK);
+}
+
+static void on_marshal(struct top *top, const struct event *event)
+{
+	struct marshal **at = find_marshal(top, event);
+
+	if (*at && !(*at)->finished) {
+		(*at)->finished = true;
+		(*at)->xid = event_number(event, "xid");
+	} else {
+		forget_marshal(at);
+	}
+}
+
+static void on_marshal_failed(struct top *top, const struct event *event)
+{
+	forget_marshal(find_marshal(top, event));
+}
+
+/* Returns the latencies that the call counts in. */
+static unsigned int count_chunks(struct top *top, struct meter *meter,
+				 const struct marshal *marshal, u64 xid)
+{
+	unsigned int measures = 0;
+
+	if (!marshal || !marshal->finished || marshal->xid != xid || !meter->armed ||
+	    marshal->began <= top->host->blind_until)
+		return 0;
+	for (int chunk = 0; chunk < NR_CHUNKS; chunk++) {
+		if (marshal->bytes[chunk]) {
+			counts_op(&meter->interval, chunk, marshal->bytes[chunk]);
+			measures |= MEASURE_OP(chunk);
+		}
+	}
+	return measures;
+}
+
+static struct meter *note_calls(struct top *top, const struct event *event)
+{
+	struct meter *meter = meter_get(top, &xprtrdma_probe, event);
+
+	meter_gauge(top, meter, meter->lanes, event_number(event, "calls"));
+	return meter;
+}
+
+static void on_sent(struct top *top, const struct event *event)
+{
+	struct work work = { event_number(event, "xid"), event->time, MEASURE_MESSAGE };
+	struct marshal **marshal = find_marshal(top, event);
+	struct meter *meter = note_calls(top, event);
+	size_t index;
+
+	if (queue_find(&meter->lanes->queue, work.tag, &index)) {
+		meter->interval.resent++;
+	} else {
+		meter_count(meter, SENT, 0, event_number(event, "len"));
+		work.measures |= count_chunks(top, meter, *marshal, work.tag);
+		meter_begin(top, meter, meter->lanes, work);
+	}
+	forget_marshal(marshal);
+}
+
+static void on_done(struct top *top, const struct event *event)
+{
+	struct meter *meter = note_calls(top, event);
+	struct queue *queue = &meter->lanes->queue;
+	u64 len = event_number(event, "len");
+	struct work work = {};
+	size_t index;
+
+	meter->armed = true;
+	if (queue_find(queue, event_number(event, "xid"), &index))
+		work = queue_take(queue, index);
+	if (!len) {
+		counts_drop(&meter->interval, DROP_MESSAGE, "given-up", 1);
+		return;
+	}
+	meter_count(meter, RECEIVED, 0, len);
+	meter_complete(meter, work, event->time);
+}
+
+static void on_name(struct top *top, const struct event *event)
+{
+	meter_named(top, &xprtrdma_probe, event);
+}
+
+static void on_state(struct top *top, const struct event *dump)
+{
+	meter_named(top, &xprtrdma_probe, dump)->lanes->was_up |= event_is(dump, "state",
+									   "connected");
+	note_calls(top, dump);
+}
+
+/* A transport that is destroyed while it has no connection leaves no event. */
+static void on_stage(struct top *top, const struct event *event)
+{
+	struct meter *meter = meter_get(top, &xprtrdma_probe, event);
+	bool again = event_number(event, "connects");
+
+	if (!again && (meter->lanes->was_up ||
+		       (meter->peer && !streq(meter->peer, event_string(event, "peer")))))
+		meter_close(top, meter);
+	meter_named(top, &xprtrdma_probe, event)->lanes->was_up = again;
+}
+
+static void on_established(struct top *top, const struct event *event)
+{
+	struct meter *meter = meter_named(top, &xprtrdma_probe, event);
+
+	meter->interval.reconnects += meter->lanes->was_up;
+	meter->lanes->was_up = true;
+}
+
+static void on_failed(struct top *top, const struct event *event)
+{
+	meter_drop(meter_named(top, &xprtrdma_probe, event), DROP_CONNECTION, event, "reason");
+}
+
+static void on_teardown(struct top *top, const struct event *event)
+{
+	if (event_is(event, "reason", "destroyed"))
+		meter_close(top, meter_named(top, &xprtrdma_probe, event));
+	else if (!event_is(event, "reason", "connect-failed"))
+		on_failed(top, event);
+}
+
+static const struct tap taps[] = {
+	{ "rpcrdma", "xprtrdma_connect_stage", on_stage },
+	{ "rpcrdma", "xprtrdma_connect_device", on_name },
+	{ "rpcrdma", "xprtrdma_connect_failed", on_failed },
+	{ "rpcrdma", "xprtrdma_established", on_established },
+	{ "rpcrdma", "xprtrdma_teardown", on_teardown },
+	{ "rpcrdma", "xprtrdma_state", on_state },
+	{ "rpcrdma", "xprtrdma_marshal", on_marshal },
+	{ "rpcrdma", "xprtrdma_marshal_failed", on_marshal_failed },
+	{ "rpcrdma", "xprtrdma_chunk_read", on_read_chunk },
+	{ "rpcrdma", "xprtrdma_chunk_write", on_write_chunk },
+	{ "rpcrdma", "xprtrdma_chunk_reply", on_reply_chunk },
+	{ "rpcrdma", "xprtrdma_call_done", on_done },
+	{ "rpcrdma", "xprtrdma_call_sent", on_sent },
+	{}
+};
+
+const struct probe xprtrdma_probe = {
+	.subsystem = &xprtrdma_subsystem,
+	.id_field = "xprt",
+	.taps = taps,
+	.counted_by = { "xprtrdma_call_sent", "xprtrdma_call_done" },
+	.op_names = { "read-chunk", "write-chunk", "reply-chunk" },
+};

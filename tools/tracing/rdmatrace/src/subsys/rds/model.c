@@ -1,0 +1,467 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * How RDS paths connect, fail and are dropped.
+ */
+#include <stdlib.h>
+
+#include "subsys/rds/rds.h"
+
+#define PATH_BITS		8
+#define HANDSHAKE_PATIENCE	(2 * SEC)
+#define RESOLVE_PATIENCE	(6 * SEC)
+#define DRAIN_PATIENCE		(10 * SEC)
+/* For the completion that caused a flush, if the teardown itself is slow. */
+#define VERDICT_DELAY		(500 * MSEC)
+/* Paths that fail this close together failed for one reason. */
+#define SIBLING_WINDOW		SEC
+/* A peer that is only busy gives in sooner than both of these. */
+#define REFUSAL_COUNT		3
+#define REFUSAL_PATIENCE	(3 * SEC)
+/* A peer with no path free for a TCP connection resets it at once. */
+#define RESET_WINDOW		SEC
+
+struct conn *rds_conn(struct host *host, u64 id)
+{
+	struct conn *conn = conn_get(host, &rds_subsystem, id);
+
+	if (!conn->private)
+		conn->private = zalloc(sizeof(struct rds_state));
+	return conn;
+}
+
+static u64 number_of(const struct event *event)
+{
+	return event_number(event, "conn") & ((RDS_ID_BLOCKED - 1) >> 16);
+}
+
+struct conn *rds_path(struct host *host, const struct event *event)
+{
+	uint8_t index = event_number(event, "path");
+	struct conn *path = rds_conn(host, number_of(event) << PATH_BITS | index);
+
+	path->transport = number_of(event);
+	path->counted |= index != 0;
+	return path;
+}
+
+struct conn *rds_first_path(const struct conn *path)
+{
+	return rds_conn(path->host, path->transport << PATH_BITS);
+}
+
+static struct conn *update(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_path(host, event);
+
+	conn_note(path, event);
+	if (event_is(event, "transport", "ib"))
+		host_expect(host, "rds_rdma");
+	else if (event_is(event, "transport", "tcp"))
+		host_expect(host, "rds_tcp");
+	return path;
+}
+
+static bool recalls(const struct conn *path, const char *field, const char *value)
+{
+	const struct event *event = conn_recall(path, field);
+
+	return event && event_matches(event, field, value);
+}
+
+/* Over IB, one payload means "wrong version", "connecting too" and "not yet". */
+static bool may_be_busy_peer(const struct conn *path)
+{
+	const struct rds_state *state = rds_state(path);
+
+	if (recalls(path, "reject", "consumer-defined"))
+		return recalls(path, "payload", "01") || recalls(path, "payload", "00000001");
+	return state->doom == DROPPED && recalls(path, "transport", "tcp") &&
+	       recalls(path, "role", "active") && !state->accepted &&
+	       state->doomed_after < RESET_WINDOW &&
+	       (recalls(path, "reason", "tcp-peer-closed") || recalls(path, "status", "-104") ||
+		recalls(path, "status", "-32"));
+}
+
+static void report_refusals(struct conn *path, u64 when)
+{
+	struct rds_state *state = rds_state(path);
+
+	for (u64 time = state->first_refusal; state->refusals; state->refusals--, time = when) {
+		path->explained = false;
+		report_at(path, CONNECT_FAILED, 0, time);
+	}
+	state->refusing = true;
+}
+
+static void hold_refusal(struct conn *path)
+{
+	struct rds_state *state = rds_state(path);
+
+	report_wait_over(path);
+	if (recalls(path, "refusal", "race")) {
+		state->refusals = 0;
+		return;
+	}
+	if (!state->refusals++)
+		state->first_refusal = state->doomed_at;
+	if (state->refusing || (state->refusals >= REFUSAL_COUNT &&
+				elapsed(state->first_refusal, state->doomed_at) > REFUSAL_PATIENCE))
+		report_refusals(path, state->doomed_at);
+}
+
+static void forget_refusals(struct conn *path)
+{
+	rds_state(path)->refusals = 0;
+	rds_state(path)->refusing = false;
+}
+
+static void judge(struct conn *path)
+{
+	struct rds_state *state = rds_state(path), *shared;
+	const struct event *drop = conn_recall(path, "reason");
+
+	if (!state->doom)
+		return;
+	shared = rds_state(rds_first_path(path));
+	if (drop)
+		conn_remember(path, drop);
+	state->unresolved = recalls(path, "reason", "tcp-closed") &&
+			    recalls(path, "status", "-113");
+
+	if (may_be_busy_peer(path)) {
+		hold_refusal(path);
+	} else if (shared->last_judged && shared->last_judged != path &&
+		   elapsed(shared->last_judged_at, state->doomed_at) < SIBLING_WINDOW) {
+		report_wait_over(path);
+	} else {
+		forget_refusals(path);
+		report_at(path, state->doom, state->doom == DROPPED ? 0 : state->doomed_after,
+			  state->doomed_at);
+		shared->last_judged = path;
+		shared->last_judged_at = state->doomed_at;
+	}
+	state->doom = 0;
+	path->explained = true;
+}
+
+static void doom(struct conn *path)
+{
+	struct rds_state *state = rds_state(path);
+
+	if (state->doom || path->explained)
+		return;
+	state->doom = path->phase == PHASE_CONNECTING ? CONNECT_FAILED : DROPPED;
+	state->doomed_at = path->host->now;
+	state->doomed_after = path->phase ? elapsed(path->since, path->host->now) : UINT64_MAX;
+	report_wait_over(path);
+	conn_enter(path, PHASE_UNKNOWN);
+}
+
+static void begin_attempt(struct conn *path)
+{
+	judge(path);
+	report_wait_over(path);
+	conn_forget(path);
+	path->explained = false;
+	rds_state(path)->accepted = false;
+	conn_enter(path, PHASE_CONNECTING);
+}
+
+static void come_up(struct conn *path, const struct event *event)
+{
+	report_wait_over(path);
+	if (recalls(path, "transport", "ib") || recalls(path, "role", "passive"))
+		forget_refusals(path);
+	if (!rds_state(path)->refusing)
+		report_recovery(path);
+	conn_enter(path, PHASE_UP);
+	path->explained = false;
+	rds_waits_connected(path, event);
+}
+
+static void on_state_change(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_path(host, event);
+	struct rds_state *state = rds_state(path);
+
+	if (event_is(event, "to", "connecting"))
+		begin_attempt(path);
+	if (!state->doom)
+		update(host, event);
+
+	if (event_is(event, "to", "up") && !state->doom) {
+		come_up(path, event);
+	} else if (event_is(event, "to", "error")) {
+		/* If the path is older than the trace, only this tells which it is. */
+		if (state->doom && state->doomed_after == UINT64_MAX &&
+		    !event_is(event, "from", "up")) {
+			state->doom = CONNECT_FAILED;
+			state->doomed_after = 0;
+		}
+		conn_enter(path, PHASE_CLOSING);
+		rds_waits_dropped(path, event);
+	} else if (event_is(event, "to", "down")) {
+		judge(path);
+		report_wait_over(path);
+		conn_enter(path, PHASE_UNKNOWN);
+	}
+}
+
+/* What follows a failure is its fallout, and must not hide the cause from the rules. */
+static void on_fact(struct host *host, const struct event *event)
+{
+	if (!rds_state(rds_path(host, event))->doom)
+		update(host, event);
+}
+
+static void on_stage(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_path(host, event);
+
+	if (rds_state(path)->doom || path->explained)
+		return;
+	update(host, event);
+	report_wait_over(path);
+	conn_enter(path, PHASE_CONNECTING);
+}
+
+static void on_failed(struct host *host, const struct event *event)
+{
+	on_fact(host, event);
+	doom(rds_path(host, event));
+}
+
+/* RDS drops the path for some rejects only, and after the others waits for ever. */
+static void on_cm_event(struct host *host, const struct event *event)
+{
+	on_fact(host, event);
+	if (event_is(event, "event", "REJECTED"))
+		doom(rds_path(host, event));
+}
+
+/* The first failed completion is the cause of the rest. */
+static void on_wc_error(struct host *host, const struct event *event)
+{
+	if (!conn_recall(rds_path(host, event), "wc_status"))
+		update(host, event);
+}
+
+/* A flush can overtake its cause, which then makes a later drop. */
+static bool was_only_flushed(const struct conn *path)
+{
+	return rds_state(path)->doom && !conn_recall(path, "wc_status") &&
+	       (recalls(path, "reason", "recv-completion") ||
+		recalls(path, "reason", "send-completion"));
+}
+
+static void on_qp_event(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_path(host, event);
+
+	if (!rds_state(path)->doom || was_only_flushed(path))
+		update(host, event);
+}
+
+static void on_drop(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_path(host, event);
+
+	if (event_number(event, "first") ||
+	    (was_only_flushed(path) && (event_is(event, "reason", "qp-event") ||
+					event_is(event, "reason", "device-removal"))))
+		doom(update(host, event));
+}
+
+static void on_drain(struct host *host, const struct event *event)
+{
+	conn_enter(update(host, event), PHASE_CLOSING);
+}
+
+static void on_heard(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_path(host, event);
+
+	rds_state(path)->accepted = true;
+	if (path->phase != PHASE_UP)
+		return;
+	forget_refusals(path);
+	report_recovery(path);
+}
+
+static void on_cong_received(struct host *host, const struct event *event)
+{
+	on_heard(host, event);
+	rds_on_cong_received(host, event);
+}
+
+static void on_path_state(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_path(host, event);
+
+	if (!conn_recall(path, "peer") || conn_is_stale(path)) {
+		update(host, event);
+		rds_state(path)->accepted = true;
+		if (event_is(event, "state", "up"))
+			conn_enter(path, PHASE_UP);
+		else if (event_is(event, "state", "connecting"))
+			conn_enter(path, PHASE_CONNECTING);
+		else
+			conn_enter(path, event_is(event, "state", "down") ? PHASE_UNKNOWN :
+									    PHASE_CLOSING);
+	}
+	rds_waits_dumped(path, event);
+}
+
+static void on_destroy(struct host *host, const struct event *event)
+{
+	rds_unblock(rds_first_path(rds_path(host, event)), "none");
+	for (unsigned int index = 1 << PATH_BITS; index--;) {
+		struct conn *path = conn_find(host, &rds_subsystem,
+					      number_of(event) << PATH_BITS | index);
+
+		if (!path)
+			continue;
+		judge(path);
+		wait_end(path);
+		report_wait_over(path);
+		conn_free(path);
+	}
+}
+
+/* Sockets, listeners and refused requests have no connection to be remembered by. */
+static void on_request(struct host *host, const struct event *event)
+{
+	conn_remember(rds_conn(host, RDS_ID_SOCKET), event);
+}
+
+static void notice(struct host *host, const struct event *event)
+{
+	struct conn *conn = rds_conn(host, RDS_ID_SOCKET);
+
+	conn_note(conn, event);
+	report(conn, NOTICED, 0);
+	conn_forget(conn);
+}
+
+static void on_socket(struct host *host, const struct event *event)
+{
+	if (!event_number(event, "error"))
+		return;
+	conn_forget(rds_conn(host, RDS_ID_SOCKET));
+	notice(host, event);
+}
+
+static void on_refused(struct host *host, const struct event *event)
+{
+	struct conn *path;
+
+	if (!event_number(event, "conn")) {
+		notice(host, event);
+	} else if (event_is(event, "refusal", "race")) {
+		/* After a drop both sides always connect at once. */
+		path = update(host, event);
+		if (!report_is_outage(path))
+			report(path, NOTICED, 0);
+	}
+}
+
+static u64 connect_patience(const struct conn *path, bool final)
+{
+	/* TCP has no address stage, and each retry spends 3 s on a silent neighbour. */
+	if (rds_state(path)->unresolved)
+		return RESOLVE_PATIENCE;
+	return !final && recalls(path, "stage", "address") ? RESOLVE_PATIENCE : HANDSHAKE_PATIENCE;
+}
+
+static void tick(struct conn *path, bool final)
+{
+	struct rds_state *state = rds_state(path);
+	u64 waited;
+
+	if (state->doom && (final || elapsed(state->doomed_at, path->host->now) > VERDICT_DELAY))
+		judge(path);
+	waited = host_follows(path->host, "rds", "rds_state_change") ? conn_silence(path) : 0;
+
+	if (path->phase == PHASE_UP && waited > RESET_WINDOW &&
+	    (state->refusals || state->refusing)) {
+		forget_refusals(path);
+		report_recovery(path);
+	} else if (path->phase == PHASE_CLOSING && waited > DRAIN_PATIENCE) {
+		report_waiting(path, TEARDOWN_STUCK, waited);
+	} else if (path->phase == PHASE_CONNECTING && waited > connect_patience(path, final)) {
+		report_waiting(path, CONNECT_PENDING, waited);
+	} else if (final && path->phase != PHASE_UP && conn_wanted(path)) {
+		if (state->refusals >= REFUSAL_COUNT && may_be_busy_peer(path))
+			report_refusals(path, state->doomed_at);
+		else if (path->phase == PHASE_CONNECTING || state->refusals)
+			path->host->nr_undecided++;
+	}
+}
+
+#define DATA	(EVENT_DATA | EVENT_ESSENTIAL)
+
+static const struct handler handlers[] = {
+	{ "rds", "rds_state_change", on_state_change, EVENT_ESSENTIAL },
+	{ "rds", "rds_drop", on_drop, EVENT_ESSENTIAL },
+	{ "rds", "rds_connect_stage", on_stage, EVENT_ESSENTIAL },
+	{ "rds", "rds_connect_failed", on_failed, EVENT_ESSENTIAL },
+	{ "rds", "rds_cong_blocked", rds_on_cong_blocked, EVENT_ESSENTIAL },
+	{ "rds", "rds_cong_woken", rds_on_cong_woken, EVENT_ESSENTIAL },
+	{ "rds", "rds_cong_received", on_cong_received, EVENT_ESSENTIAL },
+	{ "rds", "rds_port_congested", rds_on_port_congested, EVENT_ESSENTIAL },
+	{ "rds", "rds_port_uncongested", rds_on_port_uncongested, EVENT_ESSENTIAL },
+	{ "rds", "rds_conn_create", on_fact },
+	{ "rds", "rds_conn_destroy", on_destroy },
+	{ "rds", "rds_multipath", on_heard },
+	{ "rds", "rds_path_state", on_path_state },
+	{ "rds", "rds_bind", on_socket },
+	{ "rds", "rds_listen", on_socket },
+	{ "rds", "rds_accept_refused", on_refused },
+	{ "rds", "rds_send_queued", rds_on_backlog, DATA },
+	{ "rds", "rds_send_requeued", rds_on_backlog, DATA },
+	{ "rds", "rds_send_dropped", rds_on_backlog, DATA },
+	{ "rds", "rds_send_acked", rds_on_backlog, EVENT_DATA },
+	{ "rds", "rds_unbind" },
+	{ "rds", "rds_reconnect" },
+	{ "rds", "rds_cong_sent" },
+	{ "rds", "*", NULL, EVENT_DATA },
+
+	{ "rds_rdma", "rds_ib_cm_event", on_cm_event, EVENT_ESSENTIAL },
+	{ "rds_rdma", "rds_ib_wc_error", on_wc_error, EVENT_ESSENTIAL },
+	{ "rds_rdma", "rds_ib_qp_event", on_qp_event },
+	{ "rds_rdma", "rds_ib_request", on_request },
+	{ "rds_rdma", "rds_ib_offer", on_fact },
+	{ "rds_rdma", "rds_ib_negotiated", on_fact },
+	{ "rds_rdma", "rds_ib_drain", on_drain },
+	{ "rds_rdma", "rds_ib_state", rds_on_ib_state, .busy = "signaled > 0 || starved == 1" },
+	{ "rds_rdma", "rds_ib_post_send", rds_on_ib_post, DATA },
+	{ "rds_rdma", "rds_ib_post_failed", rds_on_ib_post, DATA },
+	{ "rds_rdma", "rds_ib_send_done", rds_on_ib_done, DATA },
+	{ "rds_rdma", "rds_ib_send_blocked", rds_on_ib_blocked, DATA },
+	{ "rds_rdma", "rds_ib_device" },
+	{ "rds_rdma", "rds_ib_cq_event" },
+	{ "rds_rdma", "*", NULL, EVENT_DATA },
+
+	{ "rds_tcp", "rds_tcp_state_change", on_fact },
+	{ "rds_tcp", "rds_tcp_state", rds_on_tcp_state, .busy = "in_flight > 0" },
+	{ "rds_tcp", "rds_tcp_send", rds_on_tcp_flight, DATA },
+	{ "rds_tcp", "rds_tcp_write_space", rds_on_tcp_flight, DATA },
+	{ "rds_tcp", "rds_tcp_accepted" },
+	{ "rds_tcp", "*", NULL, EVENT_DATA },
+
+	{ "rdma_cma", "cm_*" },
+	{ "ib_cma", "icm_*" },
+	{}
+};
+
+const struct subsystem rds_subsystem = {
+	.name = "rds",
+	.title = "RDS",
+	.transport = "conn",
+	.module = "rds",
+	.handlers = handlers,
+	.rules = rds_rules,
+	.tick = tick,
+	.dump = rds_dump,
+	.sample = rds_sample,
+};

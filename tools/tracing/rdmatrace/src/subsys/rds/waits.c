@@ -1,0 +1,328 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What RDS senders wait for.
+ *
+ * Over IB a message that has completed may go unacknowledged for ever, since a
+ * peer acknowledges only when asked to.  So while a path is up, the work that is
+ * outstanding is the transport's; while it is not, it is the messages.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "subsys/rds/rds.h"
+
+/* TCP_DELACK_MAX, for which a peer may sit on less than two segments, and some slack. */
+#define DELAYED_ACK	(250 * MSEC)
+#define MAP_RACE	MSEC
+
+static struct conn *path_of(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_path(host, event);
+
+	conn_count(path);
+	return path;
+}
+
+/* A path whose state is not known is taken to be up: then only its transport can stall. */
+static bool is_up(const struct conn *path)
+{
+	return path->phase == PHASE_UP || !conn_recall(path, "peer") || conn_is_stale(path);
+}
+
+static u64 backlog_of(const struct event *event)
+{
+	return event_number(event, "queued") + event_number(event, "unacked");
+}
+
+void rds_on_backlog(struct host *host, const struct event *event)
+{
+	struct conn *path = path_of(host, event);
+
+	rds_state(path)->backlog = backlog_of(event);
+	if (!is_up(path))
+		wait_for(path, WAIT_RECONNECT, rds_state(path)->backlog, event);
+}
+
+/* The wait goes on, for another thing.  The reset will tell how many messages there are. */
+void rds_waits_dropped(struct conn *path, const struct event *event)
+{
+	rds_state(path)->starved = false;
+	if (!path->wait.kind)
+		return;
+	path->wait.grace = 0;
+	wait_for(path, WAIT_RECONNECT, rds_state(path)->backlog ?: 1, event);
+	if (!host_follows(path->host, "rds", "rds_send_requeued"))
+		wait_end(path);
+}
+
+/* Over IB a congestion map is always sent first.  Until it completes, nothing has moved. */
+void rds_waits_connected(struct conn *path, const struct event *event)
+{
+	if (!event_is(event, "transport", "ib") ||
+	    !host_follows(path->host, "rds_rdma", "rds_ib_send_done"))
+		wait_end(path);
+	else
+		wait_reconnected(path);
+}
+
+static u64 starved_backlog(const struct conn *path)
+{
+	return rds_state(path)->starved ? rds_state(path)->backlog ?: 1 : 0;
+}
+
+static void wait_on_ring(struct conn *path, const struct event *event)
+{
+	if (!is_up(path) || path->wait.kind == WAIT_RECONNECT ||
+	    !host_follows(path->host, "rds_rdma", "rds_ib_send_done"))
+		return;
+	if (event_number(event, "signaled"))
+		wait_for(path, WAIT_COMPLETIONS, event_number(event, "ring_used") ?: 1, event);
+	else
+		wait_for(path, WAIT_CREDITS, starved_backlog(path), event);
+}
+
+void rds_on_ib_post(struct host *host, const struct event *event)
+{
+	struct conn *path = path_of(host, event);
+
+	rds_state(path)->starved = false;
+	if (path->wait.kind == WAIT_CREDITS)
+		wait_end(path);
+	wait_on_ring(path, event);
+}
+
+void rds_on_ib_done(struct host *host, const struct event *event)
+{
+	struct conn *path = path_of(host, event);
+	struct rds_state *state = rds_state(path);
+
+	if (event_number(event, "status") || !is_up(path))
+		return;
+	if (host->on_gap && state->last_completion > host->blind_until)
+		host->on_gap(path, elapsed(state->last_completion, event->time), event);
+	state->last_completion = event->time;
+	wait_end(path);
+	wait_on_ring(path, event);
+}
+
+void rds_on_ib_blocked(struct host *host, const struct event *event)
+{
+	struct conn *path = path_of(host, event);
+
+	rds_state(path)->starved = event_is(event, "reason", "no-credits") &&
+				   host_follows(host, "rds_rdma", "rds_ib_post_send");
+	wait_on_ring(path, event);
+}
+
+static struct conn *dumped_path(struct host *host, const struct event *dump)
+{
+	struct conn *path = rds_path(host, dump);
+
+	if (!conn_recall(path, "peer") || conn_is_stale(path))
+		conn_enter(path, PHASE_UP);
+	if (path->phase != PHASE_UP)
+		return NULL;
+	conn_note(path, dump);
+	return path;
+}
+
+void rds_on_ib_state(struct host *host, const struct event *dump)
+{
+	bool followed = host_follows(host, "rds_rdma", "rds_ib_send_done");
+	struct conn *path = dumped_path(host, dump);
+
+	if (!path)
+		return;
+	if (!followed)
+		wait_count(path, event_number(dump, "completed"));
+	rds_state(path)->starved = event_number(dump, "starved");
+	if (event_number(dump, "signaled"))
+		wait_sample(path, WAIT_COMPLETIONS, event_number(dump, "ring_used") ?: 1, dump,
+			    followed);
+	else
+		wait_sample(path, WAIT_CREDITS, starved_backlog(path), dump, followed);
+}
+
+static void allow_delayed_ack(struct conn *path, const struct event *event)
+{
+	bool small = event_number(event, "in_flight") < 2 * event_number(event, "mss");
+
+	if (path->wait.kind == WAIT_ACK)
+		path->wait.grace = small ? DELAYED_ACK : 0;
+}
+
+void rds_on_tcp_flight(struct host *host, const struct event *event)
+{
+	struct conn *path = path_of(host, event);
+
+	if (!is_up(path) || !host_follows(host, "rds_tcp", "rds_tcp_write_space"))
+		return;
+	wait_count(path, event_number(event, "una"));
+	wait_for(path, WAIT_ACK, event_number(event, "in_flight"), event);
+	allow_delayed_ack(path, event);
+}
+
+void rds_on_tcp_state(struct host *host, const struct event *dump)
+{
+	struct conn *path = event_is(dump, "tcp_state", "established") ? dumped_path(host, dump) :
+									 NULL;
+
+	if (!path)
+		return;
+	wait_count(path, event_number(dump, "una"));
+	wait_sample(path, WAIT_ACK, event_number(dump, "in_flight"), dump,
+		    host_follows(host, "rds_tcp", "rds_tcp_write_space"));
+	allow_delayed_ack(path, dump);
+}
+
+/* Port 0 stands for any of those that a dump listed. */
+static u64 blocked_id(const struct conn *path, uint16_t port)
+{
+	return RDS_ID_BLOCKED | path->transport << 16 | port;
+}
+
+static struct conn *block(struct conn *path, uint16_t port, const struct event *event)
+{
+	struct conn *senders = rds_conn(path->host, blocked_id(path, port));
+	const struct event *device = conn_recall(path, "device");
+
+	senders->transport = path->transport;
+	if (device)
+		conn_remember(senders, device);
+	conn_remember(senders, event);
+	rds_state(rds_first_path(path))->has_blocked = true;
+	return senders;
+}
+
+static void unblock(struct conn *conn)
+{
+	wait_end(conn);
+	report_wait_ended(conn);
+	conn_free(conn);
+}
+
+static bool lists_port(const char *list, unsigned long port)
+{
+	char *end;
+
+	if (streq(list, "none"))
+		return false;
+	for (; port; list = end + 1) {
+		unsigned long listed = strtoul(list, &end, 10);
+
+		/* What is not a number is the "..." of a list that was cut. */
+		if (end == list || listed == port)
+			break;
+		if (*end != ',')
+			return false;
+	}
+	return true;
+}
+
+void rds_on_cong_blocked(struct host *host, const struct event *event)
+{
+	struct conn *path = path_of(host, event), *senders;
+	struct rds_state *state = rds_state(rds_first_path(path));
+	uint16_t port = event_number(event, "port");
+
+	if (!host_follows(host, "rds", "rds_cong_received"))
+		return;
+	/* The map may have come between the sender's look at it and this event. */
+	if (event_number(event, "error") && elapsed(state->map_time, event->time) < MAP_RACE &&
+	    !lists_port(state->map.str, port))
+		return;
+
+	senders = block(path, port, event);
+	state = rds_state(senders);
+	if (event_number(event, "error"))
+		state->turned_away = true;
+	else
+		state->sleepers++;
+	wait_for(senders, WAIT_CONGESTION, state->sleepers + state->turned_away, event);
+}
+
+void rds_on_cong_woken(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_path(host, event);
+	struct conn *senders =
+		conn_find(host, &rds_subsystem, blocked_id(path, event_number(event, "port"))) ?:
+		conn_find(host, &rds_subsystem, blocked_id(path, 0));
+	struct rds_state *state = senders ? rds_state(senders) : NULL;
+
+	if (!senders)
+		return;
+	state->sleepers -= !!state->sleepers;
+	if (event_number(event, "error") && (state->sleepers || state->turned_away))
+		senders->wait.outstanding = state->sleepers + state->turned_away;
+	else
+		unblock(senders);
+}
+
+/* End the waits for every port of @path's peer that is not among @congested. */
+void rds_unblock(struct conn *path, const char *congested)
+{
+	struct conn *next;
+
+	if (!rds_state(path)->has_blocked)
+		return;
+	rds_state(path)->has_blocked = false;
+	for (struct conn *conn = TAILQ_FIRST(&path->host->conns); conn; conn = next) {
+		next = TAILQ_NEXT(conn, link);
+		if (conn->subsystem != &rds_subsystem || conn->id != blocked_id(path, conn->id))
+			continue;
+		if (lists_port(congested, (uint16_t)conn->id))
+			rds_state(path)->has_blocked = true;
+		else
+			unblock(conn);
+	}
+}
+
+void rds_on_cong_received(struct host *host, const struct event *event)
+{
+	struct conn *path = rds_first_path(rds_path(host, event));
+	struct rds_state *state = rds_state(path);
+
+	snprintf(state->map.str, sizeof(state->map.str), "%s", event_string(event, "congested"));
+	state->map_time = event->time;
+	rds_unblock(path, state->map.str);
+}
+
+void rds_waits_dumped(struct conn *path, const struct event *dump)
+{
+	const char *ports = event_string(dump, "congested");
+	struct conn *senders;
+
+	rds_state(path)->backlog = backlog_of(dump);
+	if (!event_is(dump, "state", "up") && host_follows(path->host, "rds", "rds_send_dropped"))
+		wait_sample(path, WAIT_RECONNECT, backlog_of(dump), dump, true);
+
+	if (event_number(dump, "path") || !event_number(dump, "blocked") || streq(ports, "none"))
+		return;
+	senders = block(path, strchr(ports, ',') ? 0 : atoi(ports), dump);
+	rds_state(senders)->sleepers = rds_state(senders)->sleepers ?: 1;
+	wait_sample(senders, WAIT_CONGESTION, rds_state(senders)->sleepers, dump, true);
+}
+
+static u64 socket_id(const struct event *event)
+{
+	return RDS_ID_SOCKET | event_number(event, "sock");
+}
+
+void rds_on_port_congested(struct host *host, const struct event *event)
+{
+	struct conn *port;
+
+	if (!host_follows(host, "rds", "rds_port_uncongested"))
+		return;
+	port = rds_conn(host, socket_id(event));
+	conn_remember(port, event);
+	wait_for(port, WAIT_READER, event_number(event, "unread"), event);
+}
+
+void rds_on_port_uncongested(struct host *host, const struct event *event)
+{
+	struct conn *port = conn_find(host, &rds_subsystem, socket_id(event));
+
+	if (port)
+		unblock(port);
+}
