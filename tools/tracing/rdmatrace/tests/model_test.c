@@ -10,7 +10,7 @@
 #include "source/merge.h"
 
 #define REPLAYS		20
-/* Longer than any model's patience: the recordings themselves last seconds. */
+/* Longer than any model's limit: the recordings themselves last seconds. */
 #define LONG_SILENCE	(3600 * SEC)
 
 /* Each mishap befalls one record in so many; 0 is never. */
@@ -216,7 +216,7 @@ static unsigned int outages_in(const struct recording *recording)
 	struct host *host = host_new(recording->path, recording->tep);
 
 	host->on_stall = count_outage;
-	host->patience = SEC;
+	host->stall_limit = SEC;
 	nr_outages = 0;
 	host_free(play_on(host, recording, (struct mishaps) {}));
 	return nr_outages;

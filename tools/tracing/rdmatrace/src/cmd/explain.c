@@ -16,8 +16,6 @@
 #include "output/output.h"
 #include "source/history.h"
 
-#define SETTLE_TIME	(2 * SEC)
-#define UPDATE_INTERVAL	(60 * SEC)
 /* Of a live trace. */
 #define MAX_FINDINGS	1000
 #define MAX_CONNS	16384
@@ -48,7 +46,7 @@ static bool is_due(const struct finding *finding)
 
 	if (finding->printed)
 		return !bounded && (!finding->count ||
-				    elapsed(finding->printed, now) > UPDATE_INTERVAL);
+				    elapsed(finding->printed, now) > FINDING_INTERVAL);
 	if (finding->nr_pending || (finding->fallout && finding->fallout->nr_pending))
 		return true;
 	return !bounded && elapsed(finding->changed, now) > SETTLE_TIME;

@@ -18,14 +18,6 @@
 #include "source/history.h"
 #include "source/spool.h"
 
-/* For the teardown that follows a fault.  It is over before the finding is printed. */
-#define AFTERMATH	SEC
-/* Faults that come together share a file. */
-#define SAVE_GAP	(5 * SEC)
-/* A fault that repeats waits four times as long for each file, until it has been calm. */
-#define FIRST_HOLD	(60 * SEC)
-#define LAST_HOLD	(24 * 3600 * SEC)
-#define CALM		(3600 * SEC)
 /* A dot, and the digits of a numbered name. */
 #define NUMBER_ROOM	8
 
@@ -48,7 +40,7 @@ static struct {
 
 static bool was_calm(const struct finding *finding)
 {
-	return elapsed(finding->tried, finding->unsaved) > CALM;
+	return elapsed(finding->tried, finding->unsaved) > CALM_TIME;
 }
 
 /* From when on an unsaved fault is reason enough for a file. */
@@ -167,7 +159,7 @@ static void review(bool final)
 	/* In a storm, to wait would push the fault's history out of the ring. */
 	recorder.waiting = recorder.waiting ?: ring->head;
 	if (final || ring->head - recorder.waiting > ring->size / 4 ||
-	    (elapsed(recorder_due(first), now) >= AFTERMATH &&
+	    (elapsed(recorder_due(first), now) >= SAVE_DELAY &&
 	     (!recorder.tried || elapsed(recorder.tried, now) >= SAVE_GAP)))
 		save(first, count);
 }

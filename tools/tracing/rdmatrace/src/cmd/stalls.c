@@ -9,7 +9,6 @@
 #include "source/source.h"
 
 #define DEFAULT_THRESHOLD	(100 * MSEC)
-#define UPDATE_INTERVAL		(10 * SEC)
 
 static unsigned int last_id;
 static u64 nr_found, nr_gaps;
@@ -22,7 +21,7 @@ static void on_stall(struct conn *conn, u64 duration, enum stall_state state)
 	if (options.gaps || wait->kind == WAIT_READER || !conn_wanted(conn))
 		return;
 	if (state == STALL_ONGOING && wait->id && !host->ended &&
-	    elapsed(wait->printed, host->now) < UPDATE_INTERVAL)
+	    elapsed(wait->printed, host->now) < STALL_INTERVAL)
 		return;
 	if (!wait->id) {
 		wait->id = ++last_id;
@@ -45,7 +44,7 @@ static void on_gap(struct conn *conn, u64 gap, const struct event *completion)
 
 static void start(struct host *host)
 {
-	host->patience = options.threshold;
+	host->stall_limit = options.threshold;
 	host->on_stall = on_stall;
 	host->on_gap = options.gaps ? on_gap : NULL;
 	nr_found = 0;

@@ -188,7 +188,7 @@ static void start(struct host *host)
 	TAILQ_INIT(&top.meters);
 	memset(&timer, 0, sizeof(timer));
 	memset(taps_by_id, 0, sizeof(taps_by_id));
-	host->patience = UINT64_MAX;
+	host->stall_limit = UINT64_MAX;
 	host->on_event = on_event;
 }
 

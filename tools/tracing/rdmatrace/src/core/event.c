@@ -260,3 +260,15 @@ struct event *event_copy(const struct event *event)
 	copy->data = memcpy(copy + 1, event->data, event->size);
 	return copy;
 }
+
+/* The event must have the field. */
+bool event_passes(const struct event *event, const struct test *test)
+{
+	const char *choices = test->choices;
+	struct short_text choice;
+
+	while (next_choice(&choices, &choice))
+		if (event_matches(event, test->field.str, choice.str))
+			return !test->negated;
+	return test->negated;
+}

@@ -4,7 +4,7 @@
 
 #include <event-parse.h>
 
-#include "lib/util.h"
+#include "lib/words.h"
 
 /* One record.  A field that is absent or out of bounds reads as 0 or "". */
 struct event {
@@ -21,6 +21,7 @@ int64_t event_number(const struct event *event, const char *name);
 const char *event_string(const struct event *event, const char *name);
 const char *event_label(const struct event *event, const char *name);
 bool event_matches(const struct event *event, const char *name, const char *value);
+bool event_passes(const struct event *event, const struct test *test);
 const void *event_bytes(const struct event *event, const char *name, size_t *len);
 const char *event_value(const struct event *event, const char *name, struct short_text *buffer);
 char *event_text(const struct event *event);

@@ -9,9 +9,6 @@
 #include "core/finding.h"
 #include "lib/address.h"
 
-/* A wait that has grown by less since it was printed is no news. */
-#define STALE_AGE	(2 * SEC)
-
 /* A transport that a fault brought down, and that is not up again. */
 struct outage {
 	const struct subsystem	*subsystem;

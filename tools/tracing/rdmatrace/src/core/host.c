@@ -6,9 +6,6 @@
 
 #include "subsys/cm/stock.h"
 
-/* Shorter waits are ordinary on a busy machine, and not for "explain". */
-#define STALL_PATIENCE	(3 * SEC / 2)
-
 const struct subsystem *const subsystems[] = {
 	&xprtrdma_subsystem,
 	&svcrdma_subsystem,
@@ -53,7 +50,7 @@ struct host *host_new(const char *name, struct tep_handle *tep)
 	host->queries = zalloc(NR_QUERIES * sizeof(*host->queries));
 	event_forget_formats();
 	host->serial = ++serial;
-	host->patience = STALL_PATIENCE;
+	host->stall_limit = STALL_LIMIT;
 	host->on_stall = stall_to_finding;
 	TAILQ_INIT(&host->conns);
 	TAILQ_INIT(&host->findings);

@@ -120,8 +120,8 @@ struct host {
 	bool			needs_series;	/* stock events will not do */
 	bool			needs_dump;	/* of idle connections too */
 
-	/* What is done with a wait that outlasts the patience, and with each gap. */
-	u64			patience;
+	/* What is done with a wait that outlasts the limit, and with each gap. */
+	u64			stall_limit;
 	void			(*on_stall)(struct conn *conn, u64 duration,
 					    enum stall_state state);
 	void			(*on_gap)(struct conn *conn, u64 gap, const struct event *event);

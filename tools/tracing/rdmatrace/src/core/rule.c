@@ -9,39 +9,20 @@ void proof_add(struct proof *proof, const struct event *event)
 	proof->events[proof->count++] = event;
 }
 
-/* Whether @derived, or else @field, is among the alternatives "a|b" at the start of @list. */
-static bool is_one_of(const char *derived, const struct event *event, const char *field,
-		      const char *list)
+static bool holds(const char *tests, const struct conn *conn, struct proof *proof)
 {
-	for (;; list++) {
-		size_t len = strcspn(list, "| ");
-		struct short_text value = {};
+	struct test test;
 
-		memcpy(value.str, list, len);
-		if (derived ? streq(derived, value.str) : event_matches(event, field, value.str))
-			return true;
-		list += len;
-		if (*list != '|')
+	while (next_test(&tests, &test)) {
+		const char *derived = conn_derived(conn, test.field.str);
+		const struct event *event = derived ? NULL : conn_recall(conn, test.field.str);
+
+		if (derived ? !text_passes(derived, &test) : !event || !event_passes(event, &test))
 			return false;
+		if (event)
+			proof_add(proof, event);
 	}
-}
-
-static bool holds(const char *test, const struct conn *conn, struct proof *proof)
-{
-	size_t len = strcspn(test, "!=");
-	bool negated = test[len] == '!';
-	struct short_text field = {};
-	const struct event *event;
-	const char *derived;
-
-	memcpy(field.str, test, len);
-	derived = conn_derived(conn, field.str);
-	event = derived ? NULL : conn_recall(conn, field.str);
-	if (!derived && !event)
-		return false;
-	if (event)
-		proof_add(proof, event);
-	return negated != is_one_of(derived, event, field.str, test + len + negated + 1);
+	return true;
 }
 
 static const struct rule *rules_of(const struct conn *conn)
@@ -56,8 +37,6 @@ const struct rule *rule_match(const struct incident *incident, struct proof *pro
 	const struct conn *conn = incident->conn;
 
 	for (const struct rule *rule = rules_of(conn); rule->kind; rule++) {
-		const char *test = rule->when;
-
 		if (rule->kind != incident->kind)
 			continue;
 		proof->count = 0;
@@ -65,11 +44,7 @@ const struct rule *rule_match(const struct incident *incident, struct proof *pro
 		/* A stock event says little, so the one before it is shown too. */
 		if (conn->stock && conn->memory[1])
 			proof_add(proof, conn->memory[1]);
-		while (*test && holds(test, conn, proof)) {
-			test = strchrnul(test, ' ');
-			test += *test == ' ';
-		}
-		if (!*test)
+		if (holds(rule->when, conn, proof))
 			return rule;
 	}
 	return NULL;

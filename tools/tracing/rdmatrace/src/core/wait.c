@@ -35,7 +35,7 @@ static void tell(struct conn *conn, u64 until, enum stall_state state)
 	const struct wait *wait = &conn->wait;
 	u64 duration = elapsed(wait->since, until);
 
-	if (wait->id || (duration > conn->host->patience && duration > wait->grace))
+	if (wait->id || (duration > conn->host->stall_limit && duration > wait->grace))
 		conn->host->on_stall(conn, duration, state);
 }
 

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A wait is work outstanding on a connection, since its last progress.  One
- * that outlasts the host's patience is a stall.
+ * that outlasts the host's limit is a stall.
  */
 #ifndef RDMATRACE_CORE_WAIT_H
 #define RDMATRACE_CORE_WAIT_H
 
 #include "core/event.h"
+#include "core/limits.h"
 
 struct conn;
 
@@ -31,7 +32,7 @@ struct wait {
 	enum wait_kind	kind;
 	u64		since;
 	u64		outstanding;
-	u64		grace;		/* a wait this long is normal, whatever the patience */
+	u64		grace;		/* a wait this long is normal, whatever the limit */
 	bool		older;		/* than the trace: it has lasted at least this long */
 	u64		sampled;	/* if only dumps tell of it: the latest */
 	u64		reconnected;	/* the latest, during this wait */
@@ -41,9 +42,6 @@ struct wait {
 	unsigned int	id;		/* once it has been printed */
 	u64		printed;
 };
-
-/* How often a live trace has the kernel dump the connections that are busy. */
-#define SAMPLE_INTERVAL	(2 * SEC)
 
 void wait_for(struct conn *conn, enum wait_kind kind, u64 outstanding, const struct event *event);
 void wait_sample(struct conn *conn, enum wait_kind kind, u64 outstanding,

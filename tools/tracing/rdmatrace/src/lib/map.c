@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Maps whose keys are formatted text.  They last until the tool exits.
- */
 #include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/diff/diff.h"
+#include "lib/map.h"
 
 struct item {
 	char	*key;
@@ -65,7 +62,7 @@ void *map_find(void *const *map, const char *pattern, ...)
 }
 
 /* A printable copy, at the same address for the same text. */
-const char *diff_intern(const char *text)
+const char *intern(const char *text)
 {
 	static void *texts;
 

@@ -283,22 +283,17 @@ static void print_text(enum status status)
 static struct json_object *json_begin(const char *type, const struct subsystem *subsystem,
 				      const char *doubt)
 {
-	struct json_object *object = must(json_object_new_object());
+	struct json_object *object = json_new_object();
 
 	json_put_string(object, "type", type);
 	json_put_string(object, "subsystem", subsystem ? subsystem->name : "none");
-	json_put_string(object, "doubt", doubt ?: "none");
+	json_put_string(object, "doubt", doubt);
 	return object;
-}
-
-static void json_put_known(struct json_object *object, const char *key, const char *value)
-{
-	json_put_string(object, key, *value ? value : "none");
 }
 
 static struct json_object *json_step(const struct reading *reading)
 {
-	struct json_object *object = must(json_object_new_object());
+	struct json_object *object = json_new_object();
 
 	json_put_string(object, "label", reading->label);
 	json_put_seconds(object, "time", reading->step->time);
@@ -315,14 +310,14 @@ static struct json_object *json_side(const struct track *track,
 {
 	const struct value *value = difference->values[side];
 	const struct reading *reading = difference->steps[side];
-	struct json_object *object = must(json_object_new_object()), *seen;
+	struct json_object *object = json_new_object(), *seen;
 	char *peer = track_peer(track);
 
-	json_put_known(object, "peer", peer);
+	json_put_string(object, "peer", *peer ? peer : NULL);
 	free(peer);
-	json_put_known(object, "local", track->local);
-	json_put_known(object, "device", track->device);
-	json_put_known(object, "netdev", track->netdev);
+	json_put_string(object, "local", *track->local ? track->local : NULL);
+	json_put_string(object, "device", *track->device ? track->device : NULL);
+	json_put_string(object, "netdev", *track->netdev ? track->netdev : NULL);
 	if (track->port)
 		json_put_number(object, "port", track->port);
 	if (track->kind == TRACK_RDS)
@@ -330,13 +325,13 @@ static struct json_object *json_side(const struct track *track,
 	json_put_number(object, "attempts", track->nr_attempts);
 	json_put_number(object, "up", track->nr_up);
 	if (value) {
-		seen = must(json_object_new_array());
+		seen = json_new_array();
 		for (size_t i = 0; i < value->seen.count; i++)
 			json_object_array_add(seen,
 					      must(json_object_new_string(value->seen.at[i])));
-		json_object_object_add(object, "values", seen);
+		json_put(object, "values", seen);
 	} else if (difference->kind != DIFF_COUNT) {
-		json_object_object_add(object, "step", reading ? json_step(reading) : NULL);
+		json_put(object, "step", reading ? json_step(reading) : NULL);
 	}
 	return object;
 }
@@ -356,8 +351,8 @@ static void json_difference(const struct pair *pair, const struct difference *di
 	if (difference->kind == DIFF_STEP || difference->kind == DIFF_SLOW)
 		json_put_string(object, "after", difference->after ? difference->after->label : "none");
 	for (int side = 0; side < NR_SIDES; side++)
-		json_object_object_add(object, side_keys[side], !pair->tracks[side] ? NULL :
-				       json_side(pair->tracks[side], difference, side));
+		json_put(object, side_keys[side], !pair->tracks[side] ? NULL :
+			 json_side(pair->tracks[side], difference, side));
 	json_print(object);
 }
 

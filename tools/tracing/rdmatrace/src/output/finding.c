@@ -62,8 +62,8 @@ static void add_evidence(struct json_object *list, const struct finding *finding
 
 static void print_json(const struct finding *finding, const char *summary)
 {
-	struct json_object *object = must(json_object_new_object());
-	struct json_object *evidence = must(json_object_new_array());
+	struct json_object *object = json_new_object();
+	struct json_object *evidence = json_new_array();
 	const struct finding *fallout = fallout_of(finding);
 
 	json_put_number(object, "id", finding->id);
@@ -98,7 +98,7 @@ static void print_json(const struct finding *finding, const char *summary)
 	json_put_string(object, "advice", finding->advice);
 	add_evidence(evidence, finding);
 	add_evidence(evidence, fallout);
-	json_object_object_add(object, "evidence", evidence);
+	json_put(object, "evidence", evidence);
 	json_print(object);
 }
 

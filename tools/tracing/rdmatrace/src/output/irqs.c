@@ -154,32 +154,24 @@ static void print_irq(const struct irq_map *map, const struct irq *irq)
 
 static struct json_object *json_start(const struct irq_map *map, const char *type)
 {
-	struct json_object *object = must(json_object_new_object());
+	struct json_object *object = json_new_object();
 
 	json_put_string(object, "type", type);
 	json_put_string(object, "host", map->host->name);
 	return object;
 }
 
-static void json_put_known(struct json_object *object, const char *key, bool known, int64_t value)
-{
-	if (known)
-		json_put_number(object, key, value);
-	else
-		json_object_object_add(object, key, NULL);
-}
-
 static void json_put_cpus(struct json_object *object, const struct irq *irq)
 {
-	struct json_object *cpus = must(json_object_new_array());
+	struct json_object *cpus = json_new_array();
 
-	json_put_known(object, "irq", irq, irq ? irq->number : 0);
-	json_put_string(object, "affinity", irq && irq->affinity ? irq->affinity : "none");
-	json_put_string(object, "effective", irq && irq->effective ? irq->effective : "none");
+	json_put_if(object, "irq", irq, irq->number);
+	json_put_string(object, "affinity", irq ? irq->affinity : NULL);
+	json_put_string(object, "effective", irq ? irq->effective : NULL);
 	for (size_t cpu = 0; irq && cpu < irq->nr_cpus; cpu++)
 		if (irq->taken[cpu])
-			json_object_array_add(cpus, must(json_object_new_int(cpu)));
-	json_object_object_add(object, "cpus", cpus);
+			json_object_array_add(cpus, json_number(cpu));
+	json_put(object, "cpus", cpus);
 }
 
 static struct json_object *json_cq(const struct cq *cq)
@@ -188,9 +180,9 @@ static struct json_object *json_cq(const struct cq *cq)
 
 	if (!cq)
 		return NULL;
-	object = must(json_object_new_object());
-	json_put_known(object, "cq", cq->basis != BASIS_OFFLOADED, cq->number);
-	json_put_known(object, "vector", cq->basis != BASIS_OFFLOADED, cq->vector);
+	object = json_new_object();
+	json_put_if(object, "cq", cq->basis != BASIS_OFFLOADED, cq->number);
+	json_put_if(object, "vector", cq->basis != BASIS_OFFLOADED, cq->vector);
 	json_put_cpus(object, cq->irq);
 	json_put_string(object, "how", bases[cq->basis].how);
 	json_put_string(object, "basis", bases[cq->basis].basis);
@@ -201,7 +193,7 @@ static struct json_object *json_cq(const struct cq *cq)
 static void json_connection(const struct irq_map *map, const struct qp *qp)
 {
 	static const char *const strings[] = { "local", "peer", "device", "netdev" };
-	struct json_object *object = json_start(map, "connection");
+	struct json_object *object = json_start(map, json_key("connection"));
 	int64_t peer_qpn = event_number(qp->event, "peer_qpn");
 
 	json_put_string(object, "subsystem", qp->subsystem->name);
@@ -209,21 +201,21 @@ static void json_connection(const struct irq_map *map, const struct qp *qp)
 	for (size_t i = 0; i < ARRAY_SIZE(strings); i++) {
 		char *text = fact(qp, strings[i]);
 
-		json_put_string(object, strings[i], text ?: "none");
+		json_put_string(object, strings[i], text);
 		free(text);
 	}
-	json_put_string(object, "mode", mode_of(qp) ?: "none");
-	json_put_known(object, "tos", event_has(qp->event, "tos"), event_number(qp->event, "tos"));
+	json_put_string(object, "mode", mode_of(qp));
+	json_put_if(object, "tos", event_has(qp->event, "tos"), event_number(qp->event, "tos"));
 	json_put_number(object, "qpn", event_number(qp->event, "qpn"));
-	json_put_known(object, "peer_qpn", peer_qpn, peer_qpn);
+	json_put_if(object, "peer_qpn", peer_qpn, peer_qpn);
 	for (int queue = 0; queue < NR_QUEUES; queue++)
-		json_object_object_add(object, queues[queue], json_cq(qp->cqs[queue]));
+		json_put(object, queues[queue], json_cq(qp->cqs[queue]));
 	json_print(object);
 }
 
 static void json_irq(const struct irq_map *map, const struct irq *irq)
 {
-	struct json_object *object = json_start(map, "irq"), *users = must(json_object_new_array());
+	struct json_object *object = json_start(map, "irq"), *users = json_new_array();
 	const struct qp *qp;
 
 	json_put_cpus(object, irq);
@@ -236,14 +228,13 @@ static void json_irq(const struct irq_map *map, const struct irq *irq)
 
 			if (!uses(qp, queue, irq))
 				continue;
-			user = must(json_object_new_object());
+			user = json_append_object(users);
 			json_put_string(user, "subsystem", qp->subsystem->name);
 			json_put_number(user, "conn", qp->id);
 			json_put_string(user, "queue", queues[queue]);
-			json_object_array_add(users, user);
 		}
 	}
-	json_object_object_add(object, "connections", users);
+	json_put(object, "connections", users);
 	json_print(object);
 }
 
@@ -259,7 +250,7 @@ static void output_imbalance(const struct irq_map *map, const struct imbalance *
 		"Spread them with /proc/irq/N/smp_affinity_list, or irqbalance.";
 
 	if (options.json) {
-		struct json_object *object = json_start(map, "imbalance");
+		struct json_object *object = json_start(map, json_key("imbalance"));
 
 		json_put_number(object, load->irq ? "irq" : "cpu",
 				load->irq ? load->irq->number : load->cpu);

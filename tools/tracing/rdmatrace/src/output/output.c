@@ -9,46 +9,13 @@
 #include "cmd/options.h"
 #include "output/output.h"
 
-/* The kernel's "none" is JSON's null. */
-void json_put_string(struct json_object *object, const char *key, const char *value)
-{
-	json_object_object_add(object, key, streq(value, "none") ? NULL :
-			       must(json_object_new_string(value)));
-}
-
-void json_put_number(struct json_object *object, const char *key, int64_t value)
-{
-	json_object_object_add(object, key, must(json_object_new_int64(value)));
-}
-
-void json_put_bool(struct json_object *object, const char *key, bool value)
-{
-	json_object_object_add(object, key, must(json_object_new_boolean(value)));
-}
-
-void json_put_seconds(struct json_object *object, const char *key, u64 time)
-{
-	struct json_object *seconds = json_object_new_double_s((double)time / SEC,
-							       timestamp_text(time).str);
-
-	json_object_object_add(object, key, must(seconds));
-}
-
 void json_add_evidence(struct json_object *list, u64 time, const char *name, const char *text)
 {
-	struct json_object *item = must(json_object_new_object());
+	struct json_object *item = json_append_object(list);
 
 	json_put_seconds(item, "time", time);
 	json_put_string(item, "event", name);
 	json_put_string(item, "text", text);
-	json_object_array_add(list, item);
-}
-
-void json_print(struct json_object *object)
-{
-	puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN |
-						    JSON_C_TO_STRING_NOSLASHESCAPE));
-	json_object_put(object);
 }
 
 void output_flush(void)

@@ -44,8 +44,8 @@ struct row {
 
 static void print_json(const struct row *row)
 {
-	struct json_object *object = must(json_object_new_object());
-	struct json_object *evidence = must(json_object_new_array());
+	struct json_object *object = json_new_object();
+	struct json_object *evidence = json_new_array();
 	const struct conn *conn = row->conn;
 	const struct wait *wait = row->wait;
 	const struct kind *kind = &kinds[wait->kind];
@@ -82,7 +82,7 @@ static void print_json(const struct row *row)
 	json_put_string(object, "summary", summary);
 	json_put_string(object, "advice", kind->advice);
 	json_add_evidence(evidence, wait->evidence->time, name, text);
-	json_object_object_add(object, "evidence", evidence);
+	json_put(object, "evidence", evidence);
 	json_print(object);
 	free(summary);
 	free(name);

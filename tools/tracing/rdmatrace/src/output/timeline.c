@@ -7,23 +7,10 @@
 
 #include "analysis/timeline/timeline.h"
 #include "cmd/options.h"
-#include "output/output.h"
+#include "lib/json.h"
 
 #define WIDTH		100
 #define TIME_WIDTH	11
-
-/* How much of @text goes on a line of @width.  Only a word longer than that is cut. */
-size_t line_length(const char *text, size_t width)
-{
-	const char *space;
-
-	if (strnlen(text, width + 1) <= width)
-		return strlen(text);
-	space = memrchr(text, ' ', width + 1);
-	while (space && space > text && space[-1] == ' ')
-		space--;
-	return space && space > text ? (size_t)(space - text) : width;
-}
 
 /* The line has @indent columns already.  Frees @text. */
 static void print_wrapped(int indent, char *text)
@@ -134,19 +121,20 @@ static void print_sequence(void)
 
 static struct json_object *json_begin(const char *type)
 {
-	struct json_object *object = must(json_object_new_object());
+	struct json_object *object = json_new_object();
 
 	json_put_string(object, "type", type);
 	return object;
 }
 
-static void json_put_offset(struct json_object *object, const char *key, int64_t offset)
+static struct json_object *json_offset(int64_t offset)
 {
-	char *text = format("%.9f", (double)offset / SEC);
+	struct short_text text;
 
-	json_object_object_add(object, key, offset == INT64_MIN || offset == INT64_MAX ? NULL :
-			       must(json_object_new_double_s((double)offset / SEC, text)));
-	free(text);
+	if (offset == INT64_MIN || offset == INT64_MAX)
+		return NULL;
+	sprintf(text.str, "%.9f", (double)offset / SEC);
+	return must(json_object_new_double_s((double)offset / SEC, text.str));
 }
 
 static void json_clocks(const struct clocks *clocks)
@@ -155,8 +143,8 @@ static void json_clocks(const struct clocks *clocks)
 
 	json_put_string(object, "host", clocks->second->name);
 	json_put_string(object, "reference", clocks->first->name);
-	json_put_offset(object, "offset_min", clocks->offset.min);
-	json_put_offset(object, "offset_max", clocks->offset.max);
+	json_put(object, "offset_min", json_offset(clocks->offset.min));
+	json_put(object, "offset_max", json_offset(clocks->offset.max));
 	json_put_number(object, "messages", clocks->offset.nr_messages);
 	json_put_bool(object, "drifted", clocks->offset.drifted);
 	json_print(object);
@@ -204,7 +192,7 @@ static void json_step(const struct step *origin, const struct step *step)
 {
 	static const char *const directions[] = { "none", "sent", "received" };
 	struct json_object *object = json_begin_end("event", step->end);
-	struct json_object *fields = must(json_object_new_object());
+	struct json_object *fields = json_new_object();
 	struct word word;
 
 	json_put_seconds(object, "time", step->time);
@@ -218,7 +206,7 @@ static void json_step(const struct step *origin, const struct step *step)
 		if (*word.key)
 			json_put_word(fields, word.key, word.value);
 	}
-	json_object_object_add(object, "fields", fields);
+	json_put(object, "fields", fields);
 	json_put_string(object, "text", step->text);
 	if (step->mark) {
 		json_put_string(object, "cause", step->mark->cause);

@@ -14,13 +14,6 @@
 #include "source/instance.h"
 #include "source/merge.h"
 
-#define POLL_INTERVAL	(50 * MSEC)
-#define TICK_INTERVAL	(250 * MSEC)
-/* A record has its time a moment before it can be read. */
-#define COMMIT_SLACK	(20 * MSEC)
-/* A command can end before the teardown that it began. */
-#define AFTERMATH	(300 * MSEC)
-
 static pid_t command;
 
 static void stop_command(void)
@@ -164,8 +157,8 @@ static void follow(struct instance *instance, struct host *host, const sigset_t 
 
 	while (now < deadline && sigtimedwait(stops, NULL, &interval) < 0) {
 		now = monotonic_now();
-		if (command_ended() && now + AFTERMATH < deadline)
-			deadline = now + AFTERMATH;
+		if (command_ended() && now + COMMAND_SLACK < deadline)
+			deadline = now + COMMAND_SLACK;
 		merge_streams(host, instance->streams, instance->nr_cpus, now - COMMIT_SLACK);
 		if (now - last_tick < TICK_INTERVAL)
 			continue;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "analysis/irqs/irqs.h"
-#include "output/output.h"
+#include "lib/json.h"
 #include "source/instance.h"
 
 struct device {
@@ -41,7 +41,7 @@ static void survey_device(struct instance *instance, struct device *device, cons
 	if (parent) {
 		device->suffix = format("@%s:%s", basename(bus ?: ""), basename(parent));
 	} else {
-		struct json_object *object = must(json_object_new_object());
+		struct json_object *object = json_new_object();
 
 		json_put_string(object, "software", basename(path));
 		mark(instance, object);
@@ -77,7 +77,7 @@ static void put_cpus(struct json_object *object, const char *key, int irq, const
 static void survey_irq(struct instance *instance, int irq, const char *name,
 		       const struct device *devices, size_t nr_devices)
 {
-	struct json_object *object = must(json_object_new_object());
+	struct json_object *object = json_new_object();
 	const struct device *owner = NULL;
 	unsigned int nr_owners = 0;
 
@@ -98,7 +98,7 @@ static void survey_irq(struct instance *instance, int irq, const char *name,
 
 void irqs_survey(struct instance *instance)
 {
-	struct json_object *machine = must(json_object_new_object());
+	struct json_object *machine = json_new_object();
 	glob_t paths = {}, handlers = {};
 	struct device *devices;
 

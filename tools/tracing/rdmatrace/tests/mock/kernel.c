@@ -20,6 +20,8 @@
 #include <tracefs.h>
 #include <unistd.h>
 
+#include "lib/netns.h"
+#include "lib/process.h"
 #include "lib/util.h"
 
 #define CPUS		4

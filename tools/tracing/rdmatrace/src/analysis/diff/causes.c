@@ -6,7 +6,6 @@
 
 #include "analysis/diff/diff.h"
 #include "cmd/options.h"
-#include "lib/address.h"
 
 static void *pairs, *found;
 
@@ -15,7 +14,7 @@ static const char *place_of(const struct subsystem *subsystem, const char *peer,
 {
 	char *text = format("%s %s %u", subsystem ? subsystem->name : "", peer,
 			    subsystem == &xprtrdma_subsystem ? port : 0);
-	const char *place = diff_intern(text);
+	const char *place = intern(text);
 
 	free(text);
 	return place;

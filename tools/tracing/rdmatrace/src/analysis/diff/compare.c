@@ -6,8 +6,7 @@
 
 #include "analysis/diff/diff.h"
 
-/* A step is far slower if it passes both of these. */
-#define SLOW_TIME	SEC
+/* A step is far slower if it passes this and SLOW_LIMIT. */
 #define SLOW_FACTOR	10
 
 #define DOUBT(side, text)	((side) == GOOD ? "GOOD " text : "BAD " text)
@@ -144,7 +143,7 @@ static void compare_steps(struct pair *pair)
 
 static bool is_far_slower(const struct reading *a, const struct reading *b)
 {
-	return a->took >= SLOW_TIME && a->took / SLOW_FACTOR > b->took;
+	return a->took >= SLOW_LIMIT && a->took / SLOW_FACTOR > b->took;
 }
 
 /* Only the first: each layer above waits as long. */

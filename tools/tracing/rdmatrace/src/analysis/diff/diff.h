@@ -9,6 +9,7 @@
 #define RDMATRACE_ANALYSIS_DIFF_H
 
 #include "analysis/timeline/timeline.h"
+#include "lib/map.h"
 
 enum { GOOD, BAD, NR_SIDES };
 
@@ -131,10 +132,6 @@ extern struct diff diff;
 
 /* The label of the step that stands for a long silence. */
 extern const char no_outcome[];
-
-__printf(2, 3) void **map_slot(void **map, const char *pattern, ...);
-__printf(2, 3) void *map_find(void *const *map, const char *pattern, ...);
-const char *diff_intern(const char *text);
 
 void diff_read(void);
 struct reading *reading_of(const struct step *step);

@@ -16,11 +16,11 @@
 #define ERROR	(STEP_FAILS | STEP_ANYWHERE)
 
 /* The first row that matches wins.  Its tests read "field=a|b" or "field!=a|b". */
-static const struct sense {
+static const struct meaning {
 	const char	*event, *when;
 	unsigned int	flags;
 	const char	*fields;
-} senses[] = {
+} meanings[] = {
 	{ "xprtrdma_op_connect", "delay=0", STEP_OPENS | STEP_BY_PEER },
 	{ "xprtrdma_op_connect", "", STEP_OPENS | STEP_BY_PEER | STEP_BACKS_OFF },
 	{ "xprtrdma_connect_stage", "stage=address", STEP_OPENS, "stage" },
@@ -184,38 +184,21 @@ static bool read_field(const struct step *step, const struct event *event, const
 	return event_has(event, name);
 }
 
-static bool is_among(const char *value, const char *choices)
+static bool holds(const char *tests, const struct step *step, const struct event *event)
 {
-	for (;;) {
-		size_t len = strcspn(choices, "|");
+	struct test test;
+	struct word word;
 
-		if (len == strlen(value) && !strncmp(choices, value, len))
-			return true;
-		if (!choices[len])
+	while (next_test(&tests, &test))
+		if (!read_field(step, event, test.field.str, &word) ||
+		    !text_passes(word.value, &test))
 			return false;
-		choices += len + 1;
-	}
-}
-
-static bool holds(const char *when, const struct step *step, const struct event *event)
-{
-	struct word test, word;
-
-	while (next_word(&when, &test)) {
-		char *negation = strchr(test.key, '!');
-
-		if (negation)
-			*negation = '\0';
-		if (!read_field(step, event, test.key, &word) ||
-		    is_among(word.value, test.value) == !!negation)
-			return false;
-	}
 	return true;
 }
 
 /* The rows whose pattern fits an event's name. */
 struct rows {
-	DECLARE_LIST(const struct sense, senses);
+	DECLARE_LIST(const struct meaning, meanings);
 	DECLARE_LIST(const struct setting, settings);
 };
 
@@ -230,9 +213,9 @@ static const struct rows *rows_of(const struct event *event)
 		return rows;
 	rows = zalloc(sizeof(*rows));
 	*slot = rows;
-	for (size_t i = 0; i < ARRAY_SIZE(senses); i++)
-		if (!fnmatch(senses[i].event, name, 0))
-			list_add(&rows->senses, &senses[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++)
+		if (!fnmatch(meanings[i].event, name, 0))
+			list_add(&rows->meanings, &meanings[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		if (!fnmatch(settings[i].event, name, 0))
 			list_add(&rows->settings, &settings[i]);
@@ -243,13 +226,13 @@ bool event_matters(const struct event *event)
 {
 	const struct rows *rows = rows_of(event);
 
-	return rows->senses.count || rows->settings.count;
+	return rows->meanings.count || rows->settings.count;
 }
 
-static const char *label_of(const struct sense *sense, const struct step *step,
+static const char *label_of(const struct meaning *meaning, const struct step *step,
 			    const struct event *event)
 {
-	const char *fields = sense->fields ?: "";
+	const char *fields = meaning->fields ?: "";
 	struct word name, word;
 	char label[2048];
 	int len = snprintf(label, sizeof(label), "%.255s", step->event);
@@ -260,7 +243,7 @@ static const char *label_of(const struct sense *sense, const struct step *step,
 		name_code(step, &word);
 		len += snprintf(label + len, sizeof(label) - len, " %s=%s", word.key, word.value);
 	}
-	return diff_intern(label);
+	return intern(label);
 }
 
 static const char *values_of(const struct setting *setting, const struct step *step,
@@ -275,7 +258,7 @@ static const char *values_of(const struct setting *setting, const struct step *s
 		if (read_field(step, event, name.value, &word))
 			len += snprintf(values + len, sizeof(values) - len, " %s.%s=%s",
 					setting->group, word.key, word.value);
-	return diff_intern(values);
+	return intern(values);
 }
 
 void read_step(struct reading *reading, const struct event *event)
@@ -286,14 +269,14 @@ void read_step(struct reading *reading, const struct event *event)
 	for (size_t i = 0; i < rows->settings.count; i++)
 		if (holds(rows->settings.at[i]->when, step, event))
 			reading->values = values_of(rows->settings.at[i], step, event);
-	for (size_t i = 0; i < rows->senses.count; i++) {
-		const struct sense *sense = rows->senses.at[i];
+	for (size_t i = 0; i < rows->meanings.count; i++) {
+		const struct meaning *meaning = rows->meanings.at[i];
 
-		if (!holds(sense->when, step, event))
+		if (!holds(meaning->when, step, event))
 			continue;
-		reading->flags = sense->flags;
-		if (!(sense->flags & STEP_HIDDEN))
-			reading->label = label_of(sense, step, event);
+		reading->flags = meaning->flags;
+		if (!(meaning->flags & STEP_HIDDEN))
+			reading->label = label_of(meaning, step, event);
 		return;
 	}
 }

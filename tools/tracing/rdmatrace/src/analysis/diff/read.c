@@ -35,7 +35,7 @@ static const char *family_of(struct tep_event *type)
 {
 	char *text = format("%s %d", type->system,
 			    tep_find_field(type, "conn") || is_added_to_cm(type->name));
-	const char *family = diff_intern(text);
+	const char *family = intern(text);
 
 	free(text);
 	return family;
@@ -81,7 +81,7 @@ static void leave_out(const struct event *event)
 	void **slot = map_slot(&other->left_out, "%s", event->type->name);
 
 	if (!*slot)
-		list_add(&other->lacked, diff_intern(event->type->name));
+		list_add(&other->lacked, intern(event->type->name));
 	*slot = side;
 }
 
@@ -157,7 +157,7 @@ static void read_both(const struct analysis *analysis)
 	for (int i = 0; i < NR_SIDES; i++) {
 		side = &diff.sides[i];
 		other = &diff.sides[!i];
-		side->path = diff_intern(options.inputs[i]);
+		side->path = intern(options.inputs[i]);
 		analyse_file(analysis, options.inputs[i]);
 	}
 }

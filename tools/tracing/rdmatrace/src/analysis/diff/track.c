@@ -8,9 +8,6 @@
 #include "analysis/diff/diff.h"
 #include "lib/address.h"
 
-/* As long as "explain" waits for a handshake. */
-#define PATIENCE	(2 * SEC)
-
 /* All that tells whose a stock event is. */
 #define NFS_RDMA_PORT	20049
 #define RDS_PORT	18634
@@ -77,7 +74,7 @@ static struct track *track_for(struct side *side, const struct track *key)
 
 static struct track blank_key(enum track_kind kind, const struct subsystem *subsystem)
 {
-	const char *none = diff_intern("");
+	const char *none = intern("");
 
 	return (struct track) {
 		.kind = kind, .subsystem = subsystem, .local = none, .peer = none,
@@ -92,7 +89,7 @@ static const char *host_of(const char *address, unsigned int *port)
 	if (!address || !address_split(address, &parts))
 		parts = (struct host_port) {};
 	*port = parts.port;
-	return diff_intern(parts.host);
+	return intern(parts.host);
 }
 
 static unsigned int flags_of(const struct end *end)
@@ -116,8 +113,8 @@ static struct track *track_of(struct side *side, const struct end *end)
 	key.peer = host_of(facts[FACT_PEER], &peer_port);
 	key.port = passive ? local_port : peer_port;
 	key.kind = passive ? TRACK_PASSIVE : TRACK_ACTIVE;
-	key.device = diff_intern(facts[FACT_DEVICE] ?: "");
-	key.netdev = diff_intern(facts[FACT_NETDEV] ?: "");
+	key.device = intern(facts[FACT_DEVICE] ?: "");
+	key.netdev = intern(facts[FACT_NETDEV] ?: "");
 	if (!key.subsystem && key.port == NFS_RDMA_PORT)
 		key.subsystem = passive ? &svcrdma_subsystem : &xprtrdma_subsystem;
 	if (!key.subsystem && (key.port == RDS_PORT || key.port == RDS_CM_PORT))
@@ -128,7 +125,7 @@ static struct track *track_of(struct side *side, const struct end *end)
 		key.kind = TRACK_RDS;
 		key.port = 0;
 		key.local = local;
-		key.variant = diff_intern(facts[FACT_TOS] ?: "");
+		key.variant = intern(facts[FACT_TOS] ?: "");
 	} else if (key.subsystem == &ipoib_subsystem) {
 		key.kind = *key.peer ? key.kind : TRACK_INTERFACE;
 		key.local = local;
@@ -169,7 +166,7 @@ static void add_values(struct track *track, const char *values)
 	struct word word;
 
 	while (values && next_word(&values, &word))
-		add_value(track, diff_intern(word.key), diff_intern(word.value));
+		add_value(track, intern(word.key), intern(word.value));
 }
 
 static bool is_evidence(const struct side *side, const struct step *step)
@@ -244,7 +241,7 @@ static void give_up(struct attempt *attempt, u64 time)
 	if (!attempt->opening)
 		return;
 	attempt->opening = false;
-	if (elapsed(attempt->last->step->time, time) < PATIENCE) {
+	if (elapsed(attempt->last->step->time, time) < HANDSHAKE_LIMIT) {
 		/* Stock events do not show iWARP's reject, only that the id went. */
 		if (attempt->closed && attempt->end->kind == END_NAMELESS)
 			attempt->track->failed = true;

@@ -8,6 +8,7 @@
 
 #include "analysis/timeline/timeline.h"
 #include "cmd/options.h"
+#include "lib/map.h"
 #include "subsys/cm/stock.h"
 
 struct timeline timeline;
@@ -94,32 +95,8 @@ struct kind {
 	bool			errors;		/* its failures are not of the data path */
 };
 
-static void *kinds, *names;
+static void *kinds;
 static struct recording *recording;
-
-/* Room for one more in an array of @count pointers, which doubles as it fills. */
-void *list_grow(void *array, size_t count)
-{
-	if (count & (count - 1))
-		return array;
-	return must(reallocarray(array, 2 * count + 1, sizeof(void *)));
-}
-
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(a, b);
-}
-
-/* A copy that outlives the trace's formats. */
-static const char *intern(const char *text)
-{
-	char *copy = printable(text, strlen(text));
-	char **found = must(tsearch(copy, &names, compare_names));
-
-	if (*found != copy)
-		free(copy);
-	return *found;
-}
 
 static int compare_kinds(const void *a, const void *b)
 {

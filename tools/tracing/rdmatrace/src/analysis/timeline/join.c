@@ -15,9 +15,6 @@
 #include "analysis/timeline/timeline.h"
 #include "lib/address.h"
 
-/* IPoIB connects as soon as it has the path.  An older one was for datagrams. */
-#define PATH_FRESH	SEC
-
 struct name {
 	char		*key;
 	struct end	*end;
@@ -164,7 +161,7 @@ static void follow_path(struct step *step, struct end *end, const struct event *
 		path_name(event, "conn")->steps[1] = step;
 	} else if (streq(step->event, "ipoib_cm_stage") && event_is(event, "role", "active")) {
 		path = path_name(event, "link");
-		if (!path->steps[1] || elapsed(path->steps[1]->time, step->time) > PATH_FRESH)
+		if (!path->steps[1] || elapsed(path->steps[1]->time, step->time) > PATH_WINDOW)
 			return;
 		for (size_t i = 0; i < ARRAY_SIZE(path->steps); i++) {
 			if (path->steps[i]) {

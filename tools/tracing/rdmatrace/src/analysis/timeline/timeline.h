@@ -8,17 +8,11 @@
 #define RDMATRACE_ANALYSIS_TIMELINE_H
 
 #include "core/host.h"
+#include "lib/list.h"
+#include "lib/words.h"
 
 #define MAX_STEPS	2000000		/* about 500 MB */
 #define MAX_DRAWN	10000		/* 200 screens */
-
-#define DECLARE_LIST(type, name)	struct { typeof(type) **at; size_t count; } name
-#define list_add(list, item) ({						\
-	typeof(list) _list = (list);					\
-									\
-	_list->at = list_grow(_list->at, _list->count);			\
-	_list->at[_list->count++] = (item);				\
-})
 
 struct recording {
 	char			*name;
@@ -137,21 +131,12 @@ struct timeline {
 
 extern struct timeline timeline;
 
-/* A word of an event's text.  One that is not key=value has an empty key. */
-struct word {
-	char	key[32];
-	char	value[256];
-};
-
-void *list_grow(void *array, size_t count);
-
 void collect_start(struct host *host);
 void collect_finish(struct host *host);
 
 void join_step(struct step *step, const struct event *event, const struct subsystem *subsystem);
 void join_finish(const struct recording *recording);
 
-bool next_word(const char **text, struct word *word);
 bool step_word(const struct step *step, const char *key, struct word *word);
 void name_code(const struct step *step, struct word *word);
 void learn_facts(const struct step *step);
@@ -172,7 +157,6 @@ char *end_facts(const struct end *end);
 
 void output_timeline(void);
 void output_ladder(const char *path);
-size_t line_length(const char *text, size_t width);
 
 static inline struct end *end_root(struct end *end)
 {

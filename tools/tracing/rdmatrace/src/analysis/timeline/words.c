@@ -24,19 +24,6 @@ static const char *const aliases[NR_FACTS] = {
 	[FACT_LOCAL] = "src", [FACT_PEER] = "dst", [FACT_QPN] = "qp_num", [FACT_CM_ID] = "cm.id",
 };
 
-bool next_word(const char **text, struct word *word)
-{
-	const char *start = *text + strspn(*text, " ");
-	int len = strcspn(start, " "), key = strcspn(start, " =");
-
-	*text = start + len;
-	if (key == len || key >= (int)sizeof(word->key))
-		key = -1;
-	snprintf(word->key, sizeof(word->key), "%.*s", key < 0 ? 0 : key, start);
-	snprintf(word->value, sizeof(word->value), "%.*s", len - key - 1, start + key + 1);
-	return len;
-}
-
 bool step_word(const struct step *step, const char *key, struct word *word)
 {
 	for (const char *text = step->text; next_word(&text, word);)

@@ -6,8 +6,6 @@
 
 #include "subsys/cm/stock.h"
 
-#define REMOVAL_PATIENCE	(3 * SEC)
-
 /* These fire for each message, so a live trace has the kernel leave out successes. */
 #define COMPLETION(name)	{ "rpcrdma", name, stock_on_completion, .only = "status != 0" }
 
@@ -70,7 +68,7 @@ unsigned int stock_users(const struct handler *handler)
 
 static void tick_removal(struct conn *removal)
 {
-	if (conn_silence(removal) > REMOVAL_PATIENCE &&
+	if (conn_silence(removal) > REMOVAL_LIMIT &&
 	    host_follows(removal->host, "rpcrdma", "rpcrdma_client_remove_one_done"))
 		report_waiting(removal, TEARDOWN_STUCK, conn_silence(removal));
 }

@@ -13,9 +13,6 @@
 #include "core/finding.h"
 #include "lib/address.h"
 
-/* Within this, the events of a teardown are those of one teardown. */
-#define AFTERMATH_WINDOW	SEC
-
 /* Why a connection was dropped.  A sign replaces those above it, except SIGN_TIMER. */
 enum sign {
 	SIGN_NONE,
@@ -52,7 +49,7 @@ struct stock_state {
 	enum sign	sign;
 	u64		sign_at;
 	bool		confirmed;	/* the teardown began after the sign */
-	bool		torn;		/* it has begun, before or after */
+	bool		tearing_down;	/* whether it began before or after */
 	bool		closing;
 	u64		closed_at;
 	unsigned int	refusals;	/* RDS: failures that a busy peer causes too */

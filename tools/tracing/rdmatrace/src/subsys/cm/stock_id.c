@@ -9,8 +9,6 @@
 #define RDS_PORT		18634
 #define RDS_IPV6_PORT		16385
 
-#define HANDSHAKE_PATIENCE	(2 * SEC)
-#define RESOLVE_PATIENCE	(6 * SEC)
 /* enum ib_cm_rej_reason, from the InfiniBand specification */
 #define REJ_CONSUMER_DEFINED	28
 
@@ -149,7 +147,7 @@ static void on_established(struct conn *id)
 	u64 waited = id->phase == PHASE_CONNECTING ? conn_silence(id) : 0;
 
 	report_wait_over(id);
-	if (waited > HANDSHAKE_PATIENCE && id->subsystem == &xprtrdma_subsystem)
+	if (waited > HANDSHAKE_LIMIT && id->subsystem == &xprtrdma_subsystem)
 		report(id, CONNECT_SLOW, waited);
 	conn_enter(id, PHASE_UP);
 	stock_state(id)->up_since = id->host->now;
@@ -171,7 +169,7 @@ static void on_sign(struct conn *id, enum sign kind, const struct event *event)
 	/* iWARP traces no cm_disconnect, and reports the end of a close as any other. */
 	if (id->explained || stock_state(id)->closed ||
 	    (state->closed_at >= stock_state(id)->up_since &&
-	     elapsed(state->closed_at, event->time) < AFTERMATH_WINDOW))
+	     elapsed(state->closed_at, event->time) < TEARDOWN_WINDOW))
 		return;
 	conn_derive(peer, "local", conn_string(id, "local"));
 	peer_sign(peer, kind, event);
@@ -323,7 +321,7 @@ void stock_tick_id(struct conn *id, bool final)
 	u64 destroyed_at = stock_state(id)->destroyed_at, waited = conn_silence(id);
 
 	if (destroyed_at) {
-		if (!final && elapsed(destroyed_at, id->host->now) < AFTERMATH_WINDOW)
+		if (!final && elapsed(destroyed_at, id->host->now) < TEARDOWN_WINDOW)
 			return;
 		if (!id->explained && !conn_is_stale(id)) {
 			conn_derive(id, "error", "none");
@@ -334,7 +332,7 @@ void stock_tick_id(struct conn *id, bool final)
 		free_id(id);
 	} else if (id->phase != PHASE_CONNECTING) {
 		return;
-	} else if (waited > (handshake || final ? HANDSHAKE_PATIENCE : RESOLVE_PATIENCE) &&
+	} else if (waited > (handshake || final ? HANDSHAKE_LIMIT : RESOLVE_LIMIT) &&
 		   would_show_outcome(id)) {
 		report_waiting(id, CONNECT_PENDING, waited);
 	} else if (final && conn_wanted(id)) {

@@ -6,17 +6,6 @@
 
 #include "subsys/cm/stock.h"
 
-#define CONNECT_PATIENCE	(6 * SEC)
-#define FINAL_PATIENCE		(2 * SEC)
-/* An RDS peer that is only busy, or connecting too, gives in sooner. */
-#define REFUSAL_PATIENCE	(3 * SEC)
-/* A connect this soon after a close shows that the connection was still wanted. */
-#define RECONNECT_WINDOW	(2 * SEC)
-/* One thread closes all RDS connections, so this side can be slow to follow the peer. */
-#define CLOSE_PATIENCE		(10 * SEC)
-/* Two that connect at once reject each other, and back off for a random time. */
-#define RACE_PATIENCE		(20 * SEC)
-
 static const char *const reasons[] = {
 	[SIGN_CLOSED]		= "closed",
 	[SIGN_FORCED]		= "forced",
@@ -53,8 +42,8 @@ static void claim_stray(struct conn *peer)
 
 	if (!stock->stray || stock->nr_servers != 1 || peer->subsystem != &xprtrdma_subsystem ||
 	    state->sign == SIGN_TIMER || state->sign > SIGN_DISCONNECTED ||
-	    elapsed(stock->stray->time, state->sign_at) > AFTERMATH_WINDOW ||
-	    elapsed(state->sign_at, stock->stray->time) > AFTERMATH_WINDOW)
+	    elapsed(stock->stray->time, state->sign_at) > TEARDOWN_WINDOW ||
+	    elapsed(state->sign_at, stock->stray->time) > TEARDOWN_WINDOW)
 		return;
 	state->sign = SIGN_COMPLETION;
 	stock_set_completion(peer, stock->stray);
@@ -73,7 +62,7 @@ static void judge(struct conn *peer, bool reconnects)
 	claim_stray(peer);
 	/* What tells the others from a close by this side may have been lost. */
 	doubtful = state->sign <= SIGN_DISCONNECTED && host->blind_until &&
-		   state->sign_at <= host->blind_until + AFTERMATH_WINDOW;
+		   state->sign_at <= host->blind_until + TEARDOWN_WINDOW;
 	if (state->sign == SIGN_COMPLETION)
 		host->stock->error_at = host->now;
 
@@ -109,23 +98,23 @@ void peer_sign(struct conn *peer, enum sign sign, const struct event *event)
 {
 	struct stock_state *state = stock_state(peer);
 
-	if (state->sign && elapsed(state->sign_at, event->time) > AFTERMATH_WINDOW)
+	if (state->sign && elapsed(state->sign_at, event->time) > TEARDOWN_WINDOW)
 		judge(peer, false);
-	if (state->closing && elapsed(state->closed_at, event->time) < AFTERMATH_WINDOW)
+	if (state->closing && elapsed(state->closed_at, event->time) < TEARDOWN_WINDOW)
 		return;
 	/* Once this side has begun to close, the CM reports its end too. */
 	if (state->sign >= sign || state->sign == SIGN_TIMER ||
-	    (state->sign && sign == SIGN_DISCONNECTED && state->torn))
+	    (state->sign && sign == SIGN_DISCONNECTED && state->tearing_down))
 		return;
 
 	if (!state->sign) {
 		state->sign_at = event->time;
 		state->confirmed = false;
-		state->torn = false;
+		state->tearing_down = false;
 		conn_forget_events(peer);
 	}
 	state->sign = sign;
-	state->torn |= sign == SIGN_CLOSED;
+	state->tearing_down |= sign == SIGN_CLOSED;
 	conn_remember(peer, event);
 	if (sign == SIGN_COMPLETION)
 		stock_set_completion(peer, event);
@@ -141,7 +130,7 @@ void peer_confirm(struct conn *peer, const struct event *event)
 	if (state->sign <= SIGN_CLOSED || state->confirmed)
 		return;
 	state->confirmed = true;
-	state->torn = true;
+	state->tearing_down = true;
 	conn_remember_as_older(peer, event);
 	/* iWARP can report the disconnect before the failed completion that led to it. */
 	if (state->sign == SIGN_TIMER)
@@ -159,11 +148,11 @@ void peer_connecting(struct conn *peer)
 static void review_refusals(struct conn *peer)
 {
 	struct stock_state *state = stock_state(peer);
-	bool race = state->request_at && state->request_at + RACE_PATIENCE > state->refused_since;
+	bool race = state->request_at && state->request_at + RACE_LIMIT > state->refused_since;
 
 	if (!state->refusals || conn_is_stale(peer) ||
 	    (!state->refusing && elapsed(state->refused_since, peer->host->now) <
-				 (race ? RACE_PATIENCE : REFUSAL_PATIENCE)))
+				 (race ? RACE_LIMIT : REFUSAL_LIMIT)))
 		return;
 	for (u64 time = state->refused_since; state->refusals; state->refusals--) {
 		peer->explained = false;
@@ -210,7 +199,7 @@ static void tick_connect(struct conn *peer, bool final)
 {
 	u64 waited = conn_silence(peer);
 
-	if (waited > (final ? FINAL_PATIENCE : CONNECT_PATIENCE) &&
+	if (waited > (final ? HANDSHAKE_LIMIT : RESOLVE_LIMIT) &&
 	    host_follows(peer->host, "rdma_cma", "cm_event_handler") &&
 	    host_follows(peer->host, "sunrpc", "rpc_connect_status"))
 		report_waiting(peer, CONNECT_PENDING, waited);
@@ -224,7 +213,7 @@ void stock_tick_peer(struct conn *peer, bool final)
 	bool awaited = state->sign == SIGN_DISCONNECTED && !state->confirmed;
 	u64 now = peer->host->now;
 
-	if (final || elapsed(state->sign_at, now) > (awaited ? CLOSE_PATIENCE : RECONNECT_WINDOW))
+	if (final || elapsed(state->sign_at, now) > (awaited ? CLOSE_LIMIT : RECONNECT_WINDOW))
 		judge(peer, false);
 	review_refusals(peer);
 	if (final && state->refusals && conn_wanted(peer))

@@ -13,12 +13,6 @@
 /* Since when its queries have found no administrator to go to. */
 #define ID_NO_SA		(1ULL << 61)
 
-#define HANDSHAKE_PATIENCE	(2 * SEC)
-/* A port that has just come up waits a moment for the subnet manager. */
-#define PORT_PATIENCE		(2 * SEC)
-/* After each change of the port, the SA layer needs a moment to find it again. */
-#define NO_SA_PATIENCE		SEC
-
 static struct conn *conn_of(struct host *host, const struct event *event, u64 kind)
 {
 	return conn_get(host, &ipoib_subsystem,
@@ -69,13 +63,13 @@ static void on_notice(struct host *host, const struct event *event)
 
 static void on_answer(struct host *host, const struct event *event)
 {
-	struct conn *spell = conn_of(host, event, ID_NO_SA);
+	struct conn *no_sa = conn_of(host, event, ID_NO_SA);
 
 	if (!event_is(event, "answer", "no-sa")) {
-		conn_free(spell);
+		conn_free(no_sa);
 	} else {
-		spell->since = spell->since ?: event->time;
-		if (elapsed(spell->since, event->time) < NO_SA_PATIENCE)
+		no_sa->since = no_sa->since ?: event->time;
+		if (elapsed(no_sa->since, event->time) < NO_SA_LIMIT)
 			return;
 	}
 	if (event_number(event, "error"))
@@ -237,7 +231,7 @@ static void on_cm_teardown(struct host *host, const struct event *event)
 
 	if (conn->phase == PHASE_CONNECTING && event_is(event, "reason", "neighbour")) {
 		/* It was given up, and is no less unanswered for that. */
-		if (conn_silence(conn) > HANDSHAKE_PATIENCE && shows_outcomes(host))
+		if (conn_silence(conn) > HANDSHAKE_LIMIT && shows_outcomes(host))
 			report_waiting(conn, CONNECT_PENDING, conn_silence(conn));
 	} else if (conn->phase == PHASE_CONNECTING) {
 		report(conn, CONNECT_FAILED, conn_silence(conn));
@@ -272,9 +266,9 @@ static void tick(struct conn *conn, bool final)
 
 	if (conn->phase != PHASE_CONNECTING)
 		return;
-	if (conn->id & ID_CARRIER && waited && (conn->pending || waited > PORT_PATIENCE))
+	if (conn->id & ID_CARRIER && waited && (conn->pending || waited > PORT_LIMIT))
 		report_waiting(conn, NO_CARRIER, waited);
-	else if (conn_recall(conn, "role") && waited > HANDSHAKE_PATIENCE &&
+	else if (conn_recall(conn, "role") && waited > HANDSHAKE_LIMIT &&
 		 shows_outcomes(conn->host))
 		report_waiting(conn, CONNECT_PENDING, waited);
 	else if (final && !conn->pending && conn_wanted(conn) && TAILQ_EMPTY(&conn->host->findings))

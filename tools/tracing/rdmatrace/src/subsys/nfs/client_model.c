@@ -6,13 +6,6 @@
 
 #include "core/finding.h"
 
-/* A handshake takes milliseconds; the CM waits for over a minute. */
-#define HANDSHAKE_PATIENCE	(2 * SEC)
-/* The kernel gives up on an address or a route after 5 s, and says why. */
-#define RESOLVE_PATIENCE	(6 * SEC)
-#define DRAIN_PATIENCE		(10 * SEC)
-#define REMOVAL_PATIENCE	(3 * SEC)
-
 static struct conn *update(struct host *host, const struct event *event)
 {
 	return conn_update(host, &xprtrdma_subsystem, event);
@@ -50,7 +43,7 @@ static void on_stage(struct host *host, const struct event *event)
 		return;
 
 	report_wait_over(conn);
-	if (waited > HANDSHAKE_PATIENCE && event_is(event, "stage", "setup"))
+	if (waited > HANDSHAKE_LIMIT && event_is(event, "stage", "setup"))
 		report(conn, CONNECT_SLOW, waited);
 	conn_enter(conn, PHASE_CONNECTING);
 }
@@ -97,7 +90,7 @@ static void on_state(struct host *host, const struct event *event)
 		conn_enter(conn, PHASE_UP);
 	} else if (event_is(event, "state", "closing")) {
 		conn_enter(conn, PHASE_CLOSING);
-	} else if (event_number(event, "age_ms") * MSEC > HANDSHAKE_PATIENCE) {
+	} else if (event_number(event, "age_ms") * MSEC > HANDSHAKE_LIMIT) {
 		conn_enter(conn, PHASE_CONNECTING);
 		conn->since = elapsed(event_number(event, "age_ms") * MSEC, conn->since);
 	} else {
@@ -128,7 +121,7 @@ static void recall_autoclose(struct conn *conn, const struct event *teardown)
 		const struct event *event = host->autocloses[(host->nr_autocloses - age) %
 							     ARRAY_SIZE(host->autocloses)];
 
-		if (event && elapsed(event->time, teardown->time) < SEC &&
+		if (event && elapsed(event->time, teardown->time) < TEARDOWN_WINDOW &&
 		    event->time > host->blind_until &&
 		    event_number(event, "common_pid") == event_number(teardown, "common_pid")) {
 			conn_remember(conn, event);
@@ -182,7 +175,7 @@ static void on_removal_wait(struct host *host, const struct event *event)
 void rpcrdma_tick_teardown(struct conn *conn, bool final)
 {
 	const struct event *step = conn_recall(conn, "step");
-	u64 waited = conn_silence(conn), patience = DRAIN_PATIENCE;
+	u64 waited = conn_silence(conn), limit = DRAIN_LIMIT;
 	/* A dead peer or an NFSv4 lease makes this step last a minute, harmlessly. */
 	const char *lingers = conn->subsystem == &xprtrdma_subsystem ? "wait-cm" : "disconnect";
 
@@ -191,10 +184,10 @@ void rpcrdma_tick_teardown(struct conn *conn, bool final)
 			  "xprtrdma_drain" : "svcrdma_drain"))
 		return;
 	if (conn_recall(conn, "name"))
-		patience = REMOVAL_PATIENCE;
+		limit = REMOVAL_LIMIT;
 	else if (step && event_is(step, "step", lingers))
 		return;
-	if (waited > patience)
+	if (waited > limit)
 		report_waiting(conn, TEARDOWN_STUCK, waited);
 }
 
@@ -219,7 +212,7 @@ static void tick(struct conn *conn, bool final)
 
 	if (conn->phase != PHASE_CONNECTING)
 		rpcrdma_tick_teardown(conn, final);
-	else if (waited > (handshake || final ? HANDSHAKE_PATIENCE : RESOLVE_PATIENCE) &&
+	else if (waited > (handshake || final ? HANDSHAKE_LIMIT : RESOLVE_LIMIT) &&
 		 would_show_outcome(conn))
 		report_waiting(conn, CONNECT_PENDING, waited);
 	else if (final && conn_wanted(conn))

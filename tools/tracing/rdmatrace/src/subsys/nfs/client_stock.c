@@ -7,8 +7,6 @@
 
 #include "subsys/cm/stock.h"
 
-/* One event of a task leads straight to the next. */
-#define CALL_WINDOW	(100 * MSEC)
 #define ERESTARTSYS	512
 
 static struct conn *peer_named(struct host *host, const struct event *event)
@@ -147,7 +145,7 @@ void stock_tick_stray(struct host *host, bool final)
 {
 	const struct event *stray = host->stock->stray;
 
-	if (stray && (final || elapsed(stray->time, host->now) > 3 * AFTERMATH_WINDOW))
+	if (stray && (final || elapsed(stray->time, host->now) > 3 * TEARDOWN_WINDOW))
 		report_stray(host);
 }
 
@@ -169,7 +167,7 @@ void stock_on_completion(struct host *host, const struct event *event)
 	task->completion = event_copy(event);
 	if (is_flush(event))
 		return;
-	if (stock->stray && elapsed(stock->stray->time, event->time) > AFTERMATH_WINDOW)
+	if (stock->stray && elapsed(stock->stray->time, event->time) > TEARDOWN_WINDOW)
 		report_stray(host);
 	if (!stock->stray && (!stock->error_at ||
 			      elapsed(stock->error_at, event->time) > CALL_WINDOW))

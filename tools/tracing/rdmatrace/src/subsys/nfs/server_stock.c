@@ -34,7 +34,7 @@ void stock_server_refused(struct conn *id)
 {
 	u64 told = id->host->stock->refused_at;
 
-	if (told && elapsed(told, id->host->now) < AFTERMATH_WINDOW)
+	if (told && elapsed(told, id->host->now) < TEARDOWN_WINDOW)
 		return;
 	conn_derive(id, "error", "none");
 	report(id, CONNECT_FAILED, 0);
@@ -61,7 +61,7 @@ void stock_server_dropped(struct host *host, const struct event *event, const ch
 {
 	struct conn *conn = stock_conn(host, &svcrdma_subsystem, KEY_DROP);
 
-	if (conn->since && elapsed(conn->since, event->time) < AFTERMATH_WINDOW / 10)
+	if (conn->since && elapsed(conn->since, event->time) < TEARDOWN_WINDOW / 10)
 		return;
 	conn->since = event->time;
 	if (peer)

@@ -6,19 +6,9 @@
 
 #include "subsys/rds/rds.h"
 
-#define PATH_BITS		8
-#define HANDSHAKE_PATIENCE	(2 * SEC)
-#define RESOLVE_PATIENCE	(6 * SEC)
-#define DRAIN_PATIENCE		(10 * SEC)
-/* For the completion that caused a flush, if the teardown itself is slow. */
-#define VERDICT_DELAY		(500 * MSEC)
-/* Paths that fail this close together failed for one reason. */
-#define SIBLING_WINDOW		SEC
-/* A peer that is only busy gives in sooner than both of these. */
-#define REFUSAL_COUNT		3
-#define REFUSAL_PATIENCE	(3 * SEC)
-/* A peer with no path free for a TCP connection resets it at once. */
-#define RESET_WINDOW		SEC
+#define PATH_BITS	8
+/* A peer that is only busy refuses fewer times. */
+#define REFUSAL_COUNT	3
 
 struct conn *rds_conn(struct host *host, u64 id)
 {
@@ -75,9 +65,9 @@ static bool may_be_busy_peer(const struct conn *path)
 
 	if (recalls(path, "reject", "consumer-defined"))
 		return recalls(path, "payload", "01") || recalls(path, "payload", "00000001");
-	return state->doom == DROPPED && recalls(path, "transport", "tcp") &&
+	return state->failure == DROPPED && recalls(path, "transport", "tcp") &&
 	       recalls(path, "role", "active") && !state->accepted &&
-	       state->doomed_after < RESET_WINDOW &&
+	       state->failed_after < RESET_WINDOW &&
 	       (recalls(path, "reason", "tcp-peer-closed") || recalls(path, "status", "-104") ||
 		recalls(path, "status", "-32"));
 }
@@ -103,10 +93,10 @@ static void hold_refusal(struct conn *path)
 		return;
 	}
 	if (!state->refusals++)
-		state->first_refusal = state->doomed_at;
+		state->first_refusal = state->failed_at;
 	if (state->refusing || (state->refusals >= REFUSAL_COUNT &&
-				elapsed(state->first_refusal, state->doomed_at) > REFUSAL_PATIENCE))
-		report_refusals(path, state->doomed_at);
+				elapsed(state->first_refusal, state->failed_at) > REFUSAL_LIMIT))
+		report_refusals(path, state->failed_at);
 }
 
 static void forget_refusals(struct conn *path)
@@ -120,7 +110,7 @@ static void judge(struct conn *path)
 	struct rds_state *state = rds_state(path), *shared;
 	const struct event *drop = conn_recall(path, "reason");
 
-	if (!state->doom)
+	if (!state->failure)
 		return;
 	shared = rds_state(rds_first_path(path));
 	if (drop)
@@ -131,28 +121,28 @@ static void judge(struct conn *path)
 	if (may_be_busy_peer(path)) {
 		hold_refusal(path);
 	} else if (shared->last_judged && shared->last_judged != path &&
-		   elapsed(shared->last_judged_at, state->doomed_at) < SIBLING_WINDOW) {
+		   elapsed(shared->last_judged_at, state->failed_at) < SIBLING_WINDOW) {
 		report_wait_over(path);
 	} else {
 		forget_refusals(path);
-		report_at(path, state->doom, state->doom == DROPPED ? 0 : state->doomed_after,
-			  state->doomed_at);
+		report_at(path, state->failure, state->failure == DROPPED ? 0 : state->failed_after,
+			  state->failed_at);
 		shared->last_judged = path;
-		shared->last_judged_at = state->doomed_at;
+		shared->last_judged_at = state->failed_at;
 	}
-	state->doom = 0;
+	state->failure = 0;
 	path->explained = true;
 }
 
-static void doom(struct conn *path)
+static void note_failure(struct conn *path)
 {
 	struct rds_state *state = rds_state(path);
 
-	if (state->doom || path->explained)
+	if (state->failure || path->explained)
 		return;
-	state->doom = path->phase == PHASE_CONNECTING ? CONNECT_FAILED : DROPPED;
-	state->doomed_at = path->host->now;
-	state->doomed_after = path->phase ? elapsed(path->since, path->host->now) : UINT64_MAX;
+	state->failure = path->phase == PHASE_CONNECTING ? CONNECT_FAILED : DROPPED;
+	state->failed_at = path->host->now;
+	state->failed_after = path->phase ? elapsed(path->since, path->host->now) : UINT64_MAX;
 	report_wait_over(path);
 	conn_enter(path, PHASE_UNKNOWN);
 }
@@ -186,17 +176,17 @@ static void on_state_change(struct host *host, const struct event *event)
 
 	if (event_is(event, "to", "connecting"))
 		begin_attempt(path);
-	if (!state->doom)
+	if (!state->failure)
 		update(host, event);
 
-	if (event_is(event, "to", "up") && !state->doom) {
+	if (event_is(event, "to", "up") && !state->failure) {
 		come_up(path, event);
 	} else if (event_is(event, "to", "error")) {
 		/* If the path is older than the trace, only this tells which it is. */
-		if (state->doom && state->doomed_after == UINT64_MAX &&
+		if (state->failure && state->failed_after == UINT64_MAX &&
 		    !event_is(event, "from", "up")) {
-			state->doom = CONNECT_FAILED;
-			state->doomed_after = 0;
+			state->failure = CONNECT_FAILED;
+			state->failed_after = 0;
 		}
 		conn_enter(path, PHASE_CLOSING);
 		rds_waits_dropped(path, event);
@@ -210,7 +200,7 @@ static void on_state_change(struct host *host, const struct event *event)
 /* What follows a failure is its fallout, and must not hide the cause from the rules. */
 static void on_fact(struct host *host, const struct event *event)
 {
-	if (!rds_state(rds_path(host, event))->doom)
+	if (!rds_state(rds_path(host, event))->failure)
 		update(host, event);
 }
 
@@ -218,7 +208,7 @@ static void on_stage(struct host *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
 
-	if (rds_state(path)->doom || path->explained)
+	if (rds_state(path)->failure || path->explained)
 		return;
 	update(host, event);
 	report_wait_over(path);
@@ -228,7 +218,7 @@ static void on_stage(struct host *host, const struct event *event)
 static void on_failed(struct host *host, const struct event *event)
 {
 	on_fact(host, event);
-	doom(rds_path(host, event));
+	note_failure(rds_path(host, event));
 }
 
 /* RDS drops the path for some rejects only, and after the others waits for ever. */
@@ -236,7 +226,7 @@ static void on_cm_event(struct host *host, const struct event *event)
 {
 	on_fact(host, event);
 	if (event_is(event, "event", "REJECTED"))
-		doom(rds_path(host, event));
+		note_failure(rds_path(host, event));
 }
 
 /* The first failed completion is the cause of the rest. */
@@ -249,7 +239,7 @@ static void on_wc_error(struct host *host, const struct event *event)
 /* A flush can overtake its cause, which then makes a later drop. */
 static bool was_only_flushed(const struct conn *path)
 {
-	return rds_state(path)->doom && !conn_recall(path, "wc_status") &&
+	return rds_state(path)->failure && !conn_recall(path, "wc_status") &&
 	       (recalls(path, "reason", "recv-completion") ||
 		recalls(path, "reason", "send-completion"));
 }
@@ -258,7 +248,7 @@ static void on_qp_event(struct host *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
 
-	if (!rds_state(path)->doom || was_only_flushed(path))
+	if (!rds_state(path)->failure || was_only_flushed(path))
 		update(host, event);
 }
 
@@ -269,7 +259,7 @@ static void on_drop(struct host *host, const struct event *event)
 	if (event_number(event, "first") ||
 	    (was_only_flushed(path) && (event_is(event, "reason", "qp-event") ||
 					event_is(event, "reason", "device-removal"))))
-		doom(update(host, event));
+		note_failure(update(host, event));
 }
 
 static void on_drain(struct host *host, const struct event *event)
@@ -365,12 +355,12 @@ static void on_refused(struct host *host, const struct event *event)
 	}
 }
 
-static u64 connect_patience(const struct conn *path, bool final)
+static u64 connect_limit(const struct conn *path, bool final)
 {
 	/* TCP has no address stage, and each retry spends 3 s on a silent neighbour. */
 	if (rds_state(path)->unresolved)
-		return RESOLVE_PATIENCE;
-	return !final && recalls(path, "stage", "address") ? RESOLVE_PATIENCE : HANDSHAKE_PATIENCE;
+		return RESOLVE_LIMIT;
+	return !final && recalls(path, "stage", "address") ? RESOLVE_LIMIT : HANDSHAKE_LIMIT;
 }
 
 static void tick(struct conn *path, bool final)
@@ -378,7 +368,7 @@ static void tick(struct conn *path, bool final)
 	struct rds_state *state = rds_state(path);
 	u64 waited;
 
-	if (state->doom && (final || elapsed(state->doomed_at, path->host->now) > VERDICT_DELAY))
+	if (state->failure && (final || elapsed(state->failed_at, path->host->now) > CAUSE_DELAY))
 		judge(path);
 	waited = host_follows(path->host, "rds", "rds_state_change") ? conn_silence(path) : 0;
 
@@ -386,13 +376,13 @@ static void tick(struct conn *path, bool final)
 	    (state->refusals || state->refusing)) {
 		forget_refusals(path);
 		report_recovery(path);
-	} else if (path->phase == PHASE_CLOSING && waited > DRAIN_PATIENCE) {
+	} else if (path->phase == PHASE_CLOSING && waited > DRAIN_LIMIT) {
 		report_waiting(path, TEARDOWN_STUCK, waited);
-	} else if (path->phase == PHASE_CONNECTING && waited > connect_patience(path, final)) {
+	} else if (path->phase == PHASE_CONNECTING && waited > connect_limit(path, final)) {
 		report_waiting(path, CONNECT_PENDING, waited);
 	} else if (final && path->phase != PHASE_UP && conn_wanted(path)) {
 		if (state->refusals >= REFUSAL_COUNT && may_be_busy_peer(path))
-			report_refusals(path, state->doomed_at);
+			report_refusals(path, state->failed_at);
 		else if (path->phase == PHASE_CONNECTING || state->refusals)
 			path->host->nr_undecided++;
 	}

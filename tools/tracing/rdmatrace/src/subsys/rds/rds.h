@@ -13,8 +13,8 @@
 
 struct rds_state {
 	/* A failure is judged once its teardown has shown all the completions. */
-	enum incident_kind	doom;
-	u64			doomed_at, doomed_after;
+	enum incident_kind	failure;
+	u64			failed_at, failed_after;
 	bool			unresolved;	/* the last failure was TCP's "no route to host" */
 
 	/* Refusals that a busy peer gives too, held back until they persist. */

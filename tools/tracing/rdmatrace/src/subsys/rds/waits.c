@@ -11,10 +11,6 @@
 
 #include "subsys/rds/rds.h"
 
-/* TCP_DELACK_MAX, for which a peer may sit on less than two segments, and some slack. */
-#define DELAYED_ACK	(250 * MSEC)
-#define MAP_RACE	MSEC
-
 static struct conn *path_of(struct host *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
@@ -228,7 +224,7 @@ void rds_on_cong_blocked(struct host *host, const struct event *event)
 	if (!host_follows(host, "rds", "rds_cong_received"))
 		return;
 	/* The map may have come between the sender's look at it and this event. */
-	if (event_number(event, "error") && elapsed(state->map_time, event->time) < MAP_RACE &&
+	if (event_number(event, "error") && elapsed(state->map_time, event->time) < MAP_WINDOW &&
 	    !lists_port(state->map.str, port))
 		return;
 

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Every time by which the tool judges or acts, but for the defaults of options.
+ */
+#ifndef RDMATRACE_CORE_LIMITS_H
+#define RDMATRACE_CORE_LIMITS_H
+
+#include "lib/util.h"
+
+/* A connect.  A handshake takes milliseconds; the CM waits for over a minute. */
+#define HANDSHAKE_LIMIT		(2 * SEC)
+/* The kernel gives up on an address or a route after 5 s, and says why. */
+#define RESOLVE_LIMIT		(6 * SEC)
+/* A peer that is only busy, or connecting too, stops refusing sooner. */
+#define REFUSAL_LIMIT		(3 * SEC)
+/* Two that connect at once reject each other, and back off for a random time. */
+#define RACE_LIMIT		(20 * SEC)
+/* A peer with no path free for a TCP connection resets it at once. */
+#define RESET_WINDOW		SEC
+
+/* An InfiniBand port.  One that has just come up waits a moment for the subnet manager. */
+#define PORT_LIMIT		(2 * SEC)
+/* After each change of the port, the SA layer needs a moment to find it again. */
+#define NO_SA_LIMIT		SEC
+/* A connect follows its path query at once.  An older query was for datagrams. */
+#define PATH_WINDOW		SEC
+
+/* A teardown: of a connection, and of one that a device's removal waits for. */
+#define DRAIN_LIMIT		(10 * SEC)
+#define REMOVAL_LIMIT		(3 * SEC)
+/* One thread may close all connections, so this side can be slow to follow the peer. */
+#define CLOSE_LIMIT		(10 * SEC)
+/* For the completion that caused a flush, if the teardown itself is slow. */
+#define CAUSE_DELAY		(500 * MSEC)
+/* Paths that fail this close together failed for one reason. */
+#define SIBLING_WINDOW		SEC
+/* Within this, the events of a teardown are those of one teardown. */
+#define TEARDOWN_WINDOW		SEC
+/* A connect this soon after a close shows that the connection was still wanted. */
+#define RECONNECT_WINDOW	(2 * SEC)
+/* One event of a task leads straight to the next. */
+#define CALL_WINDOW		(100 * MSEC)
+
+/* A stall.  Shorter waits are ordinary on a busy machine, and not for "explain". */
+#define STALL_LIMIT		(3 * SEC / 2)
+/* TCP_DELACK_MAX, for which a peer may sit on less than two segments, and some slack. */
+#define DELAYED_ACK		(250 * MSEC)
+/* Between a sender's look at a congestion map and its event. */
+#define MAP_WINDOW		MSEC
+/* "diff" calls no step slow that is shorter. */
+#define SLOW_LIMIT		SEC
+
+/* A live trace: how often it is read, is judged, and has the busy connections dumped. */
+#define POLL_INTERVAL		(50 * MSEC)
+#define TICK_INTERVAL		(250 * MSEC)
+#define SAMPLE_INTERVAL		(2 * SEC)
+/* A record has its time a moment before it can be read. */
+#define COMMIT_SLACK		(20 * MSEC)
+/* A command can end before the teardown that it began. */
+#define COMMAND_SLACK		(300 * MSEC)
+
+/* Printing: when a finding has settled, and how often one that goes on is repeated. */
+#define SETTLE_TIME		(2 * SEC)
+#define FINDING_INTERVAL	(60 * SEC)
+#define STALL_INTERVAL		(10 * SEC)
+/* A wait that has grown by less since it was printed is no news. */
+#define STALE_AGE		(2 * SEC)
+
+/* Saving.  The teardown that follows a fault is over before the finding is printed. */
+#define SAVE_DELAY		SEC
+/* Faults that come together share a file. */
+#define SAVE_GAP		(5 * SEC)
+/* A fault that repeats waits four times as long for each file, until it has been calm. */
+#define FIRST_HOLD		(60 * SEC)
+#define LAST_HOLD		(24 * 3600 * SEC)
+#define CALM_TIME		(3600 * SEC)
+
+#endif

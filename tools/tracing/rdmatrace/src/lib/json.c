@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdio.h>
+
+#include "lib/json.h"
+
+/* The kernel's "none" is JSON's null, and so is NULL. */
+struct json_object *json_string(const char *value)
+{
+	return !value || streq(value, "none") ? NULL : must(json_object_new_string(value));
+}
+
+struct json_object *json_seconds(u64 time)
+{
+	return must(json_object_new_double_s((double)time / SEC, timestamp_text(time).str));
+}
+
+/* Returns @value. */
+struct json_object *json_add(struct json_object *object, const char *key, struct json_object *value)
+{
+	json_object_object_add(object, key, value);
+	return value;
+}
+
+struct json_object *json_append_object(struct json_object *list)
+{
+	struct json_object *item = json_new_object();
+
+	json_object_array_add(list, item);
+	return item;
+}
+
+void json_print(struct json_object *object)
+{
+	puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN |
+						    JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(object);
+}
