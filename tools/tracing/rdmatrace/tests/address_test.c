@@ -2,7 +2,6 @@
 #include <arpa/inet.h>
 #include <stdio.h>
 
-#include "lib/address.h"
 #include "property.h"
 
 static void expect_address(const char *text, const struct in6_addr *ip, unsigned int port)

@@ -4,7 +4,6 @@
  */
 #include <glob.h>
 #include <stdlib.h>
-#include <tracefs.h>
 
 #include "analysis/irqs/irqs.h"
 #include "property.h"
@@ -13,11 +12,6 @@
 #define LONGEST_LOSS	40
 
 static struct irq_map map;
-
-static void on_event(struct host *host, const struct event *event)
-{
-	irqs_read(&map, event);
-}
 
 /* Each of hwsim's interrupts is named for its adapter and vector; rxe has none. */
 static void expect_true(const struct qp *qp, const struct cq *cq, const struct irq *irq)
@@ -35,7 +29,7 @@ static unsigned int check_cq(const struct qp *qp, const struct cq *cq)
 	const struct sighting *sighting = irqs_sightings(&map, qp, cq->number);
 
 	/* A wrong sighting is a wrong answer, in a trace that has no right one beside it. */
-	for (; sighting && !qp_is_rpcrdma(qp); sighting = sighting->next)
+	for (; sighting && !qp_is_by_number(qp); sighting = sighting->next)
 		if (sighting->irq && sighting->last >= qp->since)
 			expect_true(qp, cq, sighting->irq);
 	if (cq->irq)
@@ -46,14 +40,11 @@ static unsigned int check_cq(const struct qp *qp, const struct cq *cq)
 /* Returns the number of CQs that were observed. */
 static unsigned int replay(const struct recording *recording)
 {
-	struct host *host = host_new(recording->path, recording->tep);
+	struct host *host = host_for(recording, recording->path);
 	unsigned int nr_observed = 0;
 	const struct qp *qp;
 
-	map = (struct irq_map) { .host = host };
-	TAILQ_INIT(&map.qps);
-	TAILQ_INIT(&map.irqs);
-	host->on_event = on_event;
+	irqs_subscribe(host, &map);
 	for (size_t i = 0; i < recording->nr_records; i++) {
 		struct tep_record record = recording->records[i];
 
@@ -61,7 +52,7 @@ static unsigned int replay(const struct recording *recording)
 			host_lost(host, 1, record.ts);
 			i += random_below(LONGEST_LOSS);
 		} else {
-			host_record(host, &record, 0);
+			record_deliver(host, &record, 0);
 		}
 	}
 
@@ -70,9 +61,7 @@ static unsigned int replay(const struct recording *recording)
 		for (int queue = 0; queue < NR_QUEUES && qp->up && qp->has_cqs; queue++)
 			nr_observed += check_cq(qp, &qp->own[queue]);
 
-	irqs_free_qps(&map);
-	irqs_free_watch(&map);
-	tracefs_list_free(map.software);
+	irqs_free(&map);
 	host_free(host);
 	return nr_observed;
 }

@@ -85,7 +85,7 @@ static struct host *play_on(struct host *host, const struct recording *recording
 
 static struct host *play(const struct recording *recording, struct mishaps mishaps)
 {
-	return play_on(host_new(recording->path, recording->tep), recording, mishaps);
+	return play_on(host_for(recording, recording->path), recording, mishaps);
 }
 
 static bool has_fault(const struct host *host)
@@ -213,7 +213,7 @@ static void count_outage(struct conn *conn, u64 duration, enum stall_state state
 
 static unsigned int outages_in(const struct recording *recording)
 {
-	struct host *host = host_new(recording->path, recording->tep);
+	struct host *host = host_for(recording, recording->path);
 
 	host->on_stall = count_outage;
 	host->stall_limit = SEC;

@@ -2,7 +2,7 @@
 #ifndef RDMATRACE_PROPERTY_H
 #define RDMATRACE_PROPERTY_H
 
-#include "core/host.h"
+#include "source/record.h"
 
 #define ROUNDS	2000
 
@@ -43,5 +43,6 @@ extern struct recording *recordings;
 
 void recordings_load(char **paths, size_t count);
 void recordings_free(void);
+struct host *host_for(const struct recording *recording, const char *name);
 
 #endif

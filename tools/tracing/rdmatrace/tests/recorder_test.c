@@ -62,7 +62,7 @@ static void save(struct saved_cpu *cpus, const struct ring *ring, struct host *h
 {
 	for (int i = 0; i < CPUS; i++)
 		cpus[i] = (struct saved_cpu) {
-			{ next_record }, tep_kbuffer(host->tep), .record.cpu = i
+			{ next_record }, tep_kbuffer(records_tep(host)), .record.cpu = i
 		};
 	free(host->name);
 	host->name = format(HOST_NAME);
@@ -94,7 +94,7 @@ void history_keeps_the_latest_records(void)
 		noise[i] = random_below(256);
 	for (int round = 0; round < ROUNDS / 10; round++) {
 		size_t size = 2048 + random_below(40000), first = 0, kept = 0;
-		struct host *live = host_new("live", recordings->tep);
+		struct host *live = host_for(recordings, "live");
 		struct saved_cpu cpus[CPUS];
 		struct ring ring;
 		u64 now = SEC;
@@ -137,8 +137,8 @@ static bool is_dump(const struct recording *recording, struct tep_record *record
 /* What "explain -i" makes of a ring that begins at record @first, spread over the CPUs. */
 static struct host *read_back(const struct recording *recording, size_t first, bool dumps)
 {
-	struct host *live = host_new("live", recording->tep);
-	struct host *host = host_new("file", recording->tep);
+	struct host *live = host_for(recording, "live");
+	struct host *host = host_for(recording, "file");
 	struct stream *streams[CPUS];
 	struct saved_cpu cpus[CPUS];
 	struct ring ring;
@@ -152,7 +152,7 @@ static struct host *read_back(const struct recording *recording, size_t first, b
 
 		record.ts = record.ts > live->now ? record.ts : live->now + 1;
 		record.cpu = one_in(4) ? random_below(CPUS) : 1;
-		host_record(live, &record, 0);
+		record_deliver(live, &record, 0);
 		if (i < first && dumps && is_dump(recording, &record))
 			record.ts = recording->records[first].ts - (first - i);
 		else if (i < first)

@@ -59,3 +59,11 @@ void recordings_free(void)
 	}
 	free(recordings);
 }
+
+struct host *host_for(const struct recording *recording, const char *name)
+{
+	struct host *host = host_new(name, (struct filter) {});
+
+	records_learn(host, recording->tep);
+	return host;
+}

@@ -57,7 +57,7 @@ static struct census take_census(const struct host *host)
 
 static void renumber(struct event *event, const char *name, unsigned int lap)
 {
-	const struct tep_format_field *field = tep_find_field(event->type, name);
+	const struct tep_format_field *field = tep_find_field(event->type->format, name);
 	u64 number = event_number(event, name);
 
 	/* The recordings are little-endian. */
@@ -71,8 +71,10 @@ static void play_lap(struct host *host, const struct recording *recording, unsig
 
 	for (size_t i = 0; i < recording->nr_records; i++) {
 		struct tep_record record = recording->records[i];
+		struct tep_event *format = tep_find_event_by_record(recording->tep, &record);
+		struct event_type type = record_type(format);
 		struct event event = {
-			tep_find_event_by_record(host->tep, &record), .size = record.size,
+			&type, .size = record.size,
 			.data = memcpy(zalloc(record.size), record.data, record.size),
 		};
 
@@ -80,7 +82,7 @@ static void play_lap(struct host *host, const struct recording *recording, unsig
 		renumber(&event, "xprt", lap);
 		record.data = event.data;
 		record.ts += delay;
-		host_record(host, &record, 0);
+		record_deliver(host, &record, 0);
 		free(event.data);
 	}
 	host_tick(host, host->now, false);
@@ -91,8 +93,8 @@ void storms_stay_bounded(void)
 	struct census unbounded = {}, bounded = {};
 
 	for (const struct recording *recording = recordings; recording->path; recording++) {
-		struct host *all = host_new("all", recording->tep);
-		struct host *few = host_new("few", recording->tep);
+		struct host *all = host_for(recording, "all");
+		struct host *few = host_for(recording, "few");
 		struct census a, b;
 
 		retired = (struct census) {};

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "property.h"
-#include "subsys/cm/stock.h"
+#include "subsys/cm/cm.h"
 
 #define WORD	"[a-z_0-9]{1,63}"
 #define VALUE	"[-A-Za-z_0-9]{0,63}"
@@ -16,9 +16,10 @@
 /* What the stock model derives, where the series has fields. */
 #define DERIVED	"^(subsystem|peer|local|device|fabric|stage|reason|error|wc_status)$"
 
+/* Having no hooks of their own, these read the stock events of every layer. */
 static const struct subsystem stock[] = {
-	{ .name = "the stock client", .handlers = stock_handlers, .rules = stock_client_rules },
-	{ .name = "the stock server", .handlers = stock_handlers, .rules = stock_server_rules },
+	{ .name = "the stock client", .rules = stock_client_rules },
+	{ .name = "the stock server", .rules = stock_server_rules },
 };
 
 static bool matches(const char *pattern, const char *text)
@@ -36,7 +37,8 @@ static bool matches(const char *pattern, const char *text)
 static bool matches_at(struct tep_format_field *field, u64 number, const char *value)
 {
 	char data[1024] = {};
-	struct event event = { .type = field->event, .data = data, .size = sizeof(data) };
+	struct event_type type = record_type(field->event);
+	struct event event = { .type = &type, .data = data, .size = sizeof(data) };
 
 	/* The recordings are little-endian. */
 	for (int byte = 0; byte < field->size; byte++)
@@ -69,23 +71,32 @@ static bool can_match(struct tep_format_field *field, const char *value)
 	       is_label(field, field->event->print_fmt.args, value);
 }
 
-/* Whether a model's event has the field @name, and unless it is NULL, with @value. */
-static bool is_known(const struct subsystem *subsystem, const char *name, const char *value)
+/* Whether an event that @hooks read has the field @name, and unless it is NULL, with @value. */
+static bool is_read(const struct hook *hooks, const char *name, const char *value)
 {
-	if (subsystem->handlers == stock_handlers && matches(DERIVED, name))
-		return true;
 	for (const struct recording *recording = recordings; recording->path; recording++) {
-		for_each_handler(handler, subsystem) {
+		for_each_hook(hook, hooks) {
 			struct tep_format_field *field;
 			struct tep_event *type;
 
-			type = tep_find_event_by_name(recording->tep, handler->system,
-						      handler->name);
-			field = type && handler->handle ? tep_find_field(type, name) : NULL;
+			type = tep_find_event_by_name(recording->tep, hook->system, hook->name);
+			field = type && hook->handle ? tep_find_field(type, name) : NULL;
 			if (field && (!value || can_match(field, value)))
 				return true;
 		}
 	}
+	return false;
+}
+
+static bool is_known(const struct subsystem *subsystem, const char *name, const char *value)
+{
+	if (subsystem->hooks)
+		return is_read(subsystem->hooks, name, value);
+	if (matches(DERIVED, name))
+		return true;
+	for_each_layer(layer)
+		if (is_read(layer->stock_hooks, name, value))
+			return true;
 	return false;
 }
 
@@ -165,7 +176,7 @@ static void check_order(const struct subsystem *subsystem, const struct rule *ru
 
 static bool is_recorded(const struct subsystem *subsystem)
 {
-	const struct handler *first = subsystem->handlers;
+	const struct hook *first = subsystem->hooks;
 
 	for (const struct recording *recording = recordings; recording->path; recording++)
 		if (tep_find_event_by_name(recording->tep, first->system, first->name))

@@ -12,7 +12,7 @@
 
 static struct host *play(const struct recording *recording, const bool *off)
 {
-	struct host *host = host_new(recording->path, recording->tep);
+	struct host *host = host_for(recording, recording->path);
 
 	for (int pass = 0; pass < 2; pass++) {
 		for (size_t i = 0; i < recording->nr_records; i++) {
@@ -21,9 +21,9 @@ static struct host *play(const struct recording *recording, const bool *off)
 			if (off && off[(uint16_t)tep_data_type(recording->tep, record)])
 				continue;
 			if (pass)
-				host_record(host, record, 0);
+				record_deliver(host, record, 0);
 			else
-				host_preview(host, record);
+				record_preview(host, record);
 		}
 	}
 	host_tick(host, recording->records[recording->nr_records - 1].ts, true);

@@ -44,18 +44,20 @@ static char *fill(const char *template, char name[NAME_SIZE], bool for_shell)
 		"\tfield:unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;\n\n"
 		"\tfield:char netdev[16];\toffset:0;\tsize:16;\tsigned:0;\n\n"
 		"print fmt: \"%s\", REC->netdev\n";
-	struct event event = { .data = name, .size = NAME_SIZE };
+	struct event_type type;
+	struct event event = { &type, .data = name, .size = NAME_SIZE };
 	struct conn conn = { .memory = { &event } };
 	struct incident incident = { .conn = &conn };
 	struct tep_handle *tep = must(tep_alloc());
 	struct proof proof = {};
+	struct tep_event *parsed;
 	char *text;
 
-	if (tep_parse_format(tep, &event.type, layout, strlen(layout), "test"))
+	if (tep_parse_format(tep, &parsed, layout, strlen(layout), "test"))
 		die("the format does not parse");
+	type = record_type(parsed);
 	text = template_fill(template, &incident, &proof, for_shell);
 	tep_free(tep);
-	event_forget_formats();
 	return text;
 }
 

@@ -4,6 +4,8 @@
 
 #include "analysis/top/top.h"
 #include "property.h"
+#include "subsys/ipoib/ipoib.h"
+#include "subsys/rds/rds.h"
 
 #define MAX_VALUES	300
 
@@ -123,9 +125,11 @@ struct bench {
 	struct {
 		u64	header, conn, wr_id, wrs, seq, len, reason;
 	} fields;
-	struct event	event;
-	struct host	host;
-	struct top	top;
+	struct tep_handle	*tep;
+	struct event_type	type;
+	struct event		event;
+	struct host		host;
+	struct top		top;
 };
 
 #define FIELD(name, offset)	"\tfield:u64 " name ";\toffset:" offset ";\tsize:8;\tsigned:0;\n"
@@ -136,35 +140,36 @@ static void bench_open(struct bench *bench)
 		FIELD("conn", "8") FIELD("wr_id", "16") FIELD("wrs", "24") FIELD("seq", "32")
 		FIELD("len", "40") FIELD("reason", "48")
 		"\nprint fmt: \"%s\", __print_symbolic(REC->reason, { 0, \"duplicate\" })\n";
+	struct tep_event *parsed;
 
 	*bench = (struct bench) {
-		.event = { .data = &bench->fields, .size = sizeof(bench->fields) },
-		.host.tep = tep_alloc(),
+		.event = { &bench->type, .data = &bench->fields, .size = sizeof(bench->fields) },
+		.tep = tep_alloc(),
 		.top.host = &bench->host,
 	};
-	tep_set_file_bigendian(bench->host.tep, tep_is_bigendian());
-	tep_set_local_bigendian(bench->host.tep, tep_is_bigendian());
-	tep_parse_format(bench->host.tep, &bench->event.type, text, strlen(text), "test");
+	tep_set_file_bigendian(bench->tep, tep_is_bigendian());
+	tep_set_local_bigendian(bench->tep, tep_is_bigendian());
+	tep_parse_format(bench->tep, &parsed, text, strlen(text), "test");
+	bench->type = record_type(parsed);
 	TAILQ_INIT(&bench->top.meters);
 }
 
 static void bench_close(struct bench *bench)
 {
 	meters_free(&bench->top);
-	tep_free(bench->host.tep);
-	event_forget_formats();
+	tep_free(bench->tep);
 }
 
 /* Returns its time. */
 static u64 fire_rds(struct bench *bench, const char *name)
 {
-	const struct tap *tap = rds_probe.taps;
+	const struct hook *hook = rds_probe.hooks;
 
-	while (!streq(tap->name, name))
-		tap++;
+	while (!streq(hook->name, name))
+		hook++;
 	bench->host.now += 1 + random_below(MSEC);
 	bench->event.time = bench->host.now;
-	tap->read(&bench->top, &bench->event);
+	hook->handle(&bench->top, &bench->event);
 	return bench->event.time;
 }
 

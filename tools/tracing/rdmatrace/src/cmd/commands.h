@@ -2,6 +2,9 @@
 #ifndef RDMATRACE_CMD_COMMANDS_H
 #define RDMATRACE_CMD_COMMANDS_H
 
+#include "core/verdict.h"
+#include "source/source.h"
+
 int diff_main(int argc, char **argv);
 int explain_main(int argc, char **argv);
 int irqs_main(int argc, char **argv);
@@ -10,5 +13,10 @@ int record_main(int argc, char **argv);
 int stalls_main(int argc, char **argv);
 int timeline_main(int argc, char **argv);
 int top_main(int argc, char **argv);
+
+/* run.c */
+enum status run(struct session *session, struct filter filter);
+enum status conclude(struct verdict verdict);
+enum status conclude_host(const struct host *host, u64 nr_faults, const char *noun);
 
 #endif

@@ -13,8 +13,6 @@
 #include "cmd/options.h"
 #include "cmd/recorder.h"
 #include "core/retire.h"
-#include "output/output.h"
-#include "source/history.h"
 
 /* Of a live trace. */
 #define MAX_FINDINGS	1000
@@ -32,9 +30,9 @@ static bool is_news(const struct finding *finding)
 
 static void print(struct finding *finding)
 {
-	finding->names_host = options.nr_inputs > 1 || saved_at;
-	finding->input = options.nr_inputs > 1 ? options.inputs[input] : NULL;
-	output_finding(finding);
+	finding->names_host = options.style.several || saved_at;
+	finding->input = options.style.several ? options.inputs[input] : NULL;
+	output_finding(&options.style, finding);
 	finding->printed = finding->host->now;
 	finding->changed = 0;
 }
@@ -96,23 +94,24 @@ static void progress(struct host *host)
 	}
 }
 
-static void note_saved(struct host *host, const struct event *event)
+static void note_saved(void *context, const struct event *event)
 {
-	const char *text = streq(event->type->name, "print") ? event_string(event, "buf") : "";
+	char *date = event_marker(event, MARK_SAVED);
 
-	if (strncmp(text, MARK_SAVED, strlen(MARK_SAVED)))
+	if (!date)
 		return;
-	text += strlen(MARK_SAVED);
 	free(saved_at);
-	saved_at = printable(text, strcspn(text, "\n"));
+	saved_at = date;
 }
+
+static const struct hook markers[] = { { "ftrace", "print", note_saved }, {} };
 
 static void start(struct host *host)
 {
 	if (options.save)
 		recorder_start(host);
 	if (options.nr_inputs)
-		host->on_event = note_saved;
+		host_subscribe(host, NULL, markers, host);
 }
 
 /* Hosts can share a name, and one host can have many files. */
@@ -138,7 +137,7 @@ static enum status finish(struct host *host)
 
 	if (options.save)
 		recorder_close();
-	if (!options.json && (options.nr_inputs > 1 || saved_at))
+	if (!options.style.json && (options.style.several || saved_at))
 		print_heading(host);
 	TAILQ_FOREACH(finding, &host->findings, link) {
 		if (is_news(finding))
@@ -148,18 +147,18 @@ static enum status finish(struct host *host)
 	free(saved_at);
 	saved_at = NULL;
 	input++;
-	return output_verdict(host, nr_faults, "fault");
+	return conclude_host(host, nr_faults, "fault");
 }
 
 int explain_main(int argc, char **argv)
 {
-	struct analysis analysis = { .start = start, .progress = progress, .finish = finish };
+	struct session session = { .start = start, .progress = progress, .finish = finish };
 
 	options_parse(argc, argv, TAKES_ANALYSIS | TAKES_SAVE,
 		      "Say why RDMA connections failed, dropped or stalled: in a recording, or live until\n"
 		      "Ctrl-C, --duration or the end of COMMAND.  The status is 0 for no fault, 1 for a\n"
 		      "fault, and 2 if that cannot be told.");
 	if (options.save)
-		recorder_open(&analysis);
-	return analyse(&analysis);
+		recorder_open(&session);
+	return run(&session, options.filter);
 }

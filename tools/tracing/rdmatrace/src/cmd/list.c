@@ -3,9 +3,11 @@
  * rdmatrace --list WHAT: the tool's own tables, for tests and scripts.
  */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cmd/commands.h"
 #include "core/rule.h"
+#include "lib/json.h"
 
 static void print_rules(const char *subsystem, const char *events, const struct rule *rule)
 {
@@ -16,16 +18,58 @@ static void print_rules(const char *subsystem, const char *events, const struct 
 		       rule->apart ?: "", rule->summary ?: "", rule->advice ?: "");
 }
 
+static DECLARE_LIST(const char, words);
+
+static void add_word(const char *word)
+{
+	if (word)
+		list_add(&words, word);
+}
+
+static void add_causes(const struct rule *rule)
+{
+	for (; rule && rule->kind; rule++)
+		add_word(rule->cause);
+}
+
+static int compare_words(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void print_words(void)
+{
+	qsort(words.at, words.count, sizeof(*words.at), compare_words);
+	for (size_t i = 0; i < words.count; i++)
+		if (!i || !streq(words.at[i], words.at[i - 1]))
+			puts(words.at[i]);
+}
+
 int list_main(int argc, char **argv)
 {
-	if (argc != 2 || !streq(argv[1], "rules"))
-		die("--list takes rules");
-	for (int i = 0; subsystems[i]; i++) {
-		print_rules(subsystems[i]->name, "series", subsystems[i]->rules);
-		if (subsystems[i] != &ipoib_subsystem)
-			print_rules(subsystems[i]->name, "stock",
-				    subsystems[i] == &svcrdma_subsystem ? stock_server_rules :
-									  stock_client_rules);
+	const char *what = argc == 2 ? argv[1] : "";
+
+	if (streq(what, "rules")) {
+		for_each_subsystem(subsystem) {
+			print_rules(subsystem->name, "series", subsystem->rules);
+			print_rules(subsystem->name, "stock", subsystem->stock_rules);
+		}
+		return 0;
 	}
+	if (is_among(what, "causes|stock-causes")) {
+		for_each_subsystem(subsystem) {
+			add_causes(streq(what, "causes") ? subsystem->rules : NULL);
+			add_causes(subsystem->stock_rules);
+		}
+	} else if (streq(what, "stall-causes")) {
+		for (int kind = 0; kind < NR_WAIT_KINDS; kind++)
+			add_word(wait_words[kind].cause);
+	} else if (streq(what, "keys")) {
+		for (const char *const *key = __start_json_keys; key < __stop_json_keys; key++)
+			add_word(*key);
+	} else {
+		die("--list takes causes, stock-causes, stall-causes, keys or rules");
+	}
+	print_words();
 	return 0;
 }

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "cmd/commands.h"
-#include "lib/util.h"
 
 static const struct {
 	const char	*name;

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "cmd/options.h"
-#include "core/host.h"
 
 #define MAX_DURATION	(3650 * 24 * 3600 * SEC)
 #define MIN_INTERVAL	(100 * MSEC)
@@ -132,7 +131,7 @@ bool size_parse(const char *text, u64 *size)
 	return true;
 }
 
-static void add_peer(const char *text)
+static void add_peer(struct filter *filter, const char *text)
 {
 	struct address *list;
 	const char *error;
@@ -140,9 +139,9 @@ static void add_peer(const char *text)
 
 	if (!count)
 		die("--peer %s: %s", text, error);
-	options.peers = must(reallocarray(options.peers, options.nr_peers + count, sizeof(*list)));
-	memcpy(options.peers + options.nr_peers, list, count * sizeof(*list));
-	options.nr_peers += count;
+	filter->peers = must(reallocarray(filter->peers, filter->nr_peers + count, sizeof(*list)));
+	memcpy(filter->peers + filter->nr_peers, list, count * sizeof(*list));
+	filter->nr_peers += count;
 	free(list);
 }
 
@@ -152,7 +151,7 @@ static void add_subsystem(const char *name)
 
 	for (int i = 0; subsystems[i]; i++) {
 		if (!strcasecmp(name, subsystems[i]->name)) {
-			options.subsystems |= 1 << i;
+			options.filter.subsystems |= 1 << i;
 			return;
 		}
 		sprintf(known + strlen(known), "%s%s", i ? ", " : "", subsystems[i]->name);
@@ -215,7 +214,7 @@ static void apply(int option)
 			die("--max-files %s: give a number from 1 to %d", optarg, MAX_FILES);
 		break;
 	case OPT_HIST:
-		options.hist = true;
+		options.style.hist = true;
 		break;
 	case OPT_GAPS:
 		options.gaps = true;
@@ -224,7 +223,7 @@ static void apply(int option)
 		add_conn(optarg);
 		break;
 	case OPT_SEQUENCE:
-		options.sequence = true;
+		options.style.sequence = true;
 		break;
 	case OPT_ALL:
 		options.all = true;
@@ -236,13 +235,13 @@ static void apply(int option)
 		add_subsystem(optarg);
 		break;
 	case OPT_PEER:
-		add_peer(optarg);
+		add_peer(&options.filter, optarg);
 		break;
 	case OPT_DEVICE:
-		options.devices[options.nr_devices++] = optarg;
+		options.filter.devices[options.filter.nr_devices++] = optarg;
 		break;
 	case OPT_JSON:
-		options.json = true;
+		options.style.json = true;
 		break;
 	}
 }
@@ -288,7 +287,7 @@ void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
 		if (is_taken(i, takes))
 			accepted[count++] = table[i].option;
 	options.inputs = zalloc(argc * sizeof(char *));
-	options.devices = zalloc(argc * sizeof(char *));
+	options.filter.devices = zalloc(argc * sizeof(char *));
 
 	while ((option = getopt_long(argc, argv, letters, accepted, NULL)) != -1) {
 		if (option == ':')
@@ -321,33 +320,6 @@ void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
 		options.command = argv + optind;
 	if (options.nr_inputs && (options.command || options.duration))
 		die("-i reads a recording, so it does not go with --duration or a command");
+	options.style.several = options.nr_inputs > 1;
 	settle_save();
-}
-
-bool filter_subsystem(const struct subsystem *subsystem)
-{
-	return !options.subsystems || options.subsystems & subsystem_bit(subsystem);
-}
-
-bool filter_peer(const char *peer)
-{
-	struct address address;
-
-	if (!options.nr_peers)
-		return true;
-	if (!address_parse(peer, &address))
-		return false;
-	for (size_t i = 0; i < options.nr_peers; i++)
-		if (IN6_ARE_ADDR_EQUAL(&address.ip, &options.peers[i].ip) &&
-		    (!options.peers[i].port || options.peers[i].port == address.port))
-			return true;
-	return false;
-}
-
-bool filter_device(const char *device)
-{
-	for (size_t i = 0; i < options.nr_devices; i++)
-		if (!strcasecmp(device, options.devices[i]))
-			return true;
-	return !options.nr_devices;
 }

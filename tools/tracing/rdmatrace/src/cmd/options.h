@@ -2,9 +2,7 @@
 #ifndef RDMATRACE_CMD_OPTIONS_H
 #define RDMATRACE_CMD_OPTIONS_H
 
-#include "lib/address.h"
-
-struct subsystem;
+#include "output/output.h"
 
 /* The options that a command takes, beyond those that all do. */
 enum {
@@ -23,27 +21,19 @@ struct options {
 	const char	*output;
 	u64		duration;
 	char		**command;
-	bool		json;
 	bool		data;
 	u64		threshold;
 	bool		gaps;
-	bool		sequence;
 	bool		all;
 	const char	*svg;
 	u64		interval;
-	bool		hist;
 	const char	*save;
 	u64		ring_size;
 	u64		max_files;
-
-	/* Filters.  Each may be repeated, and then any one of its values matches. */
-	struct address	*peers;
-	size_t		nr_peers;
-	const char	**devices;
-	size_t		nr_devices;
 	u64		*conns;
 	size_t		nr_conns;
-	unsigned int	subsystems;	/* a bit for each of subsystems[] */
+	struct filter	filter;
+	struct style	style;
 };
 
 extern struct options options;
@@ -51,8 +41,5 @@ extern struct options options;
 void options_parse(int argc, char **argv, unsigned int takes, const char *usage);
 bool duration_parse(const char *text, u64 bare_unit, u64 *duration);
 bool size_parse(const char *text, u64 *size);
-bool filter_subsystem(const struct subsystem *subsystem);
-bool filter_peer(const char *peer);
-bool filter_device(const char *device);
 
 #endif

@@ -4,14 +4,18 @@
 #include "analysis/irqs/irqs.h"
 #include "cmd/commands.h"
 #include "cmd/options.h"
-#include "source/source.h"
 #include "source/spool.h"
 
-static struct analysis analysis;
+static struct session session;
+
+static void start(struct host *host)
+{
+	irqs_subscribe(host, NULL);
+}
 
 static enum status finish(struct host *host)
 {
-	spool_save(analysis.spool);
+	spool_save(session.spool);
 	if (host->nr_lost)
 		note("at least %" PRIu64 " events were lost", host->nr_lost);
 	note("wrote %s, with %" PRIu64 " connection%s", options.output, host->nr_conns,
@@ -25,11 +29,11 @@ int record_main(int argc, char **argv)
 	options_parse(argc, argv, TAKES_RECORDING,
 		      "Record RDMA connection events into a trace.dat, until Ctrl-C, --duration or the\n"
 		      "end of COMMAND.");
-	analysis.data = options.data;
-	analysis.context = true;
-	analysis.spool = spool_open(options.output);
-	analysis.enable = options.data ? irqs_enable : NULL;
-	analysis.conclude = options.data ? irqs_survey : NULL;
-	analysis.finish = finish;
-	return analyse(&analysis);
+	session.data = options.data;
+	session.context = true;
+	session.spool = spool_open(options.output);
+	session.survey = options.data;
+	session.start = options.data ? start : NULL;
+	session.finish = finish;
+	return run(&session, options.filter);
 }

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <linux/magic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -164,13 +165,12 @@ static void review(bool final)
 		save(first, count);
 }
 
-static void keep(const struct tep_record *record)
+static void kept(u64 time)
 {
-	struct ring *ring = &recorder.ring;
+	const struct ring *ring = &recorder.ring;
 
-	ring_add(ring, record);
 	/* Or a dump that is large would ask for the next. */
-	if (record->ts <= recorder.dump_time)
+	if (time <= recorder.dump_time)
 		recorder.dumped = ring->head;
 	if (ring->head - recorder.reviewed > ring->size / 8)
 		review(false);
@@ -246,15 +246,16 @@ static void check_path(const char *path)
 	free(directory);
 }
 
-void recorder_open(struct analysis *analysis)
+void recorder_open(struct session *session)
 {
 	recorder.numbering.path = options.save;
 	check_path(options.save);
 	recorder.spool = spool_open_deferred();
 	ring_init(&recorder.ring, options.ring_size);
 
-	analysis->spool = recorder.spool;
-	analysis->keep = keep;
-	analysis->context = true;
-	analysis->patient = !options.command && !options.duration;
+	session->spool = recorder.spool;
+	session->ring = &recorder.ring;
+	session->kept = kept;
+	session->context = true;
+	session->patient = !options.command && !options.duration;
 }

@@ -5,7 +5,7 @@
 #include "core/finding.h"
 #include "source/source.h"
 
-void recorder_open(struct analysis *analysis);
+void recorder_open(struct session *session);
 void recorder_start(struct host *host);
 void recorder_review(void);
 void recorder_close(void);

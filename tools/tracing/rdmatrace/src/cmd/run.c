@@ -1,39 +1,47 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * What every command does: read its inputs, and end with a verdict.
+ */
+#include "cmd/commands.h"
 #include "cmd/options.h"
-#include "source/source.h"
-
-/* Stock events tell of connects and teardowns, and nothing of what is between. */
-bool analysis_needs_series(const struct analysis *analysis)
-{
-	return (analysis->data || analysis->lean) && !analysis->context;
-}
-
-struct host *analysis_host(const struct analysis *analysis, const char *name,
-			   struct tep_handle *tep)
-{
-	struct host *host = host_new(name, tep);
-
-	host->needs_data = analysis->data;
-	host->needs_series = analysis_needs_series(analysis);
-	if (analysis->start)
-		analysis->start(host);
-	return host;
-}
 
 /* A fault on any host is the answer, even if another's recording shows nothing. */
-enum status analyse(const struct analysis *analysis)
+enum status run(struct session *session, struct filter filter)
 {
-	enum status status = STATUS_NO_FAULT;
+	struct verdict all = {};
 
-	tep_set_loglevel(TEP_LOG_NONE);
+	session->filter = filter;
+	session->duration = options.duration;
+	session->command = options.command;
+	session->owns_stdout = options.style.json;
 	if (!options.nr_inputs)
-		return analyse_live(analysis);
+		return read_live(session);
 
 	for (size_t i = 0; i < options.nr_inputs; i++) {
-		enum status one = analyse_file(analysis, options.inputs[i]);
+		enum status one = read_file(session, options.inputs[i]);
 
-		if (status != STATUS_FAULT && one != STATUS_NO_FAULT)
-			status = one;
+		all.nr_faults += one == STATUS_FAULT;
+		all.doubtful |= one == STATUS_CANNOT_TELL;
 	}
+	return verdict_status(&all);
+}
+
+/* Tell the user the verdict's limits, and free them. */
+enum status conclude(struct verdict verdict)
+{
+	for (size_t i = 0; i < verdict.limits.count; i++)
+		note("%s", verdict.limits.at[i]);
+	list_free(&verdict.limits);
+	return verdict_status(&verdict);
+}
+
+enum status conclude_host(const struct host *host, u64 nr_faults, const char *noun)
+{
+	struct verdict verdict = host_verdict(host, nr_faults);
+	enum status status;
+
+	output_flush();
+	status = conclude(verdict);
+	output_summary(&options.style, host, &verdict, noun);
 	return status;
 }

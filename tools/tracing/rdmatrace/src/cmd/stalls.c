@@ -5,8 +5,6 @@
  */
 #include "cmd/commands.h"
 #include "cmd/options.h"
-#include "output/output.h"
-#include "source/source.h"
 
 #define DEFAULT_THRESHOLD	(100 * MSEC)
 
@@ -28,22 +26,28 @@ static void on_stall(struct conn *conn, u64 duration, enum stall_state state)
 		nr_found++;
 	}
 	wait->printed = host->now;
-	output_stall(conn, duration, state);
+	output_stall(&options.style, conn, wait, duration, state);
 }
 
 static void on_gap(struct conn *conn, u64 gap, const struct event *completion)
 {
+	struct event evidence = *completion;
+	struct wait wait = { .since = elapsed(gap, completion->time), .evidence = &evidence };
+
 	if (!conn_wanted(conn))
 		return;
 	nr_gaps++;
 	if (gap <= options.threshold)
 		return;
 	nr_found++;
-	output_gap(conn, ++last_id, gap, completion);
+	wait.id = ++last_id;
+	wait.outstanding = event_number(completion, "ring_used");
+	output_stall(&options.style, conn, &wait, gap, STALL_ENDED);
 }
 
 static void start(struct host *host)
 {
+	host->needs_data = true;
 	host->stall_limit = options.threshold;
 	host->on_stall = on_stall;
 	host->on_gap = options.gaps ? on_gap : NULL;
@@ -54,26 +58,28 @@ static void start(struct host *host)
 static enum status finish(struct host *host)
 {
 	if (!options.gaps)
-		return output_verdict(host, nr_found, "stall");
+		return conclude_host(host, nr_found, "stall");
 	if (!nr_gaps) {
 		note("%s: cannot tell: no RDS connection over RDMA had two send completions.  A recording needs --data.",
 		     host->name);
 		return STATUS_CANNOT_TELL;
 	}
 	/* An idle connection has gaps too, so they are not faults. */
-	if (output_verdict(host, nr_found, "long gap") == STATUS_CANNOT_TELL)
+	if (conclude_host(host, nr_found, "long gap") == STATUS_CANNOT_TELL)
 		return STATUS_CANNOT_TELL;
 	return STATUS_NO_FAULT;
 }
 
 int stalls_main(int argc, char **argv)
 {
-	const struct analysis analysis = { .data = true, .start = start, .finish = finish };
+	struct session session = {
+		.data = true, .needs_series = true, .start = start, .finish = finish,
+	};
 
 	options.threshold = DEFAULT_THRESHOLD;
 	options_parse(argc, argv, TAKES_ANALYSIS | TAKES_THRESHOLD,
 		      "Show work that is outstanding with no progress: in a recording made with --data, or\n"
 		      "live until Ctrl-C, --duration or the end of COMMAND.  The status is 0 for no stall,\n"
 		      "1 for a stall, and 2 if that cannot be told.");
-	return analyse(&analysis);
+	return run(&session, options.filter);
 }

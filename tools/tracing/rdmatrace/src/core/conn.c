@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * A connection, and the events that it is remembered by.
- */
 #include <search.h>
 #include <stdlib.h>
 
-#include "cmd/options.h"
 #include "core/host.h"
 
 static int compare(const void *left, const void *right)
@@ -186,9 +182,11 @@ u64 conn_silence(const struct conn *conn)
 
 bool conn_wanted(const struct conn *conn)
 {
-	return filter_subsystem(conn->subsystem) && filter_peer(conn_string(conn, "peer")) &&
-	       (filter_device(conn_string(conn, "device")) ||
-		filter_device(conn_string(conn, "netdev")));
+	const struct filter *filter = &conn->host->filter;
+
+	return !filter_is_set(filter) ||
+	       filter_passes(filter, conn->subsystem, conn_string(conn, "peer"),
+			     conn_string(conn, "device"), conn_string(conn, "netdev"));
 }
 
 void conn_free(struct conn *conn)

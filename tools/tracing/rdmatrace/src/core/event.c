@@ -1,105 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Read a record's fields by name, and its labels from the kernel's own tables.
- * The tool knows no enum's numbers, so a kernel is free to renumber them.
- */
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 
 #include "core/event.h"
-
-/* The library searches a list for each name, and each event asks for several. */
-static struct lookup {
-	const struct tep_event	*type;
-	struct tep_format_field	*field;
-	unsigned int		generation;
-	char			name[28];
-} lookups[1 << 10];
-
-static unsigned int generation;
-
-/* New formats may be at the addresses of old ones. */
-void event_forget_formats(void)
-{
-	generation++;
-}
-
-static struct tep_format_field *look_up(struct tep_event *type, const char *name)
-{
-	struct lookup *known = &lookups[hash_pointers(type, name) % ARRAY_SIZE(lookups)];
-
-	if (known->type != type || known->generation != generation || !streq(known->name, name)) {
-		known->field = tep_find_field(type, name) ?: tep_find_common_field(type, name);
-		known->generation = generation;
-		known->type = memccpy(known->name, name, '\0', sizeof(known->name)) ? type : NULL;
-	}
-	return known->field;
-}
-
-static struct tep_format_field *find_field(const struct event *event, const char *name)
-{
-	struct tep_format_field *field = look_up(event->type, name);
-
-	if (!field || field->offset < 0 || field->size < 0 ||
-	    (size_t)field->offset + field->size > event->size)
-		return NULL;
-	return field;
-}
-
-static int64_t read_number(const struct event *event, struct tep_format_field *field)
-{
-	unsigned long long value;
-	int unused_bits;
-
-	if (!field || tep_read_number_field(field, event->data, &value))
-		return 0;
-	if (!(field->flags & TEP_FIELD_IS_SIGNED))
-		return value;
-	unused_bits = 64 - 8 * field->size;
-	return (int64_t)(value << unused_bits) >> unused_bits;
-}
-
-static const void *read_bytes(const struct event *event, struct tep_format_field *field,
-			      size_t *len)
-{
-	size_t offset;
-
-	*len = 0;
-	if (!field)
-		return NULL;
-
-	offset = field->offset;
-	*len = field->size;
-	if (field->flags & TEP_FIELD_IS_DYNAMIC) {
-		uint32_t location = read_number(event, field);
-
-		offset = location & 0xffff;
-		*len = location >> 16;
-	} else if (!*len) {
-		*len = event->size - offset;	/* a flexible array */
-	}
-	if (offset + *len <= event->size)
-		return event->data + offset;
-	*len = 0;
-	return NULL;
-}
-
-bool event_has(const struct event *event, const char *name)
-{
-	return find_field(event, name);
-}
-
-int64_t event_number(const struct event *event, const char *name)
-{
-	return read_number(event, find_field(event, name));
-}
-
-const void *event_bytes(const struct event *event, const char *name, size_t *len)
-{
-	return read_bytes(event, find_field(event, name), len);
-}
 
 const char *event_string(const struct event *event, const char *name)
 {
@@ -107,148 +9,6 @@ const char *event_string(const struct event *event, const char *name)
 	const char *text = event_bytes(event, name, &len);
 
 	return text && memchr(text, '\0', len) ? text : "";
-}
-
-static bool names_field(const struct tep_print_arg *arg, const char *name)
-{
-	while (arg && arg->type == TEP_PRINT_TYPE)
-		arg = arg->typecast.item;
-	return arg && arg->type == TEP_PRINT_FIELD && streq(arg->field.name, name);
-}
-
-/* The TEP_PRINT_SYMBOL or TEP_PRINT_FLAGS table that prints a field. */
-static const struct tep_print_flag_sym *find_table(const struct tep_print_arg *arg,
-						   enum tep_print_arg_type kind, const char *name)
-{
-	const struct tep_print_flag_sym *table = NULL;
-
-	for (; arg && !table; arg = arg->next) {
-		if (arg->type == TEP_PRINT_OP)
-			table = find_table(arg->op.left, kind, name) ?:
-				find_table(arg->op.right, kind, name);
-		else if (arg->type != kind)
-			continue;
-		else if (kind == TEP_PRINT_SYMBOL && names_field(arg->symbol.field, name))
-			table = arg->symbol.symbols;
-		else if (kind == TEP_PRINT_FLAGS && names_field(arg->flags.field, name))
-			table = arg->flags.flags;
-	}
-	return table;
-}
-
-const char *event_label(const struct event *event, const char *name)
-{
-	const struct tep_print_flag_sym *entry;
-	u64 value = event_number(event, name);
-
-	if (!event_has(event, name))
-		return "";
-	entry = find_table(event->type->print_fmt.args, TEP_PRINT_SYMBOL, name);
-	for (; entry; entry = entry->next)
-		if (entry->value && entry->str && strtoull(entry->value, NULL, 0) == value)
-			return entry->str;
-	return "";
-}
-
-static const char *hexadecimal(const struct event *event, struct tep_format_field *field,
-			       struct short_text *buffer)
-{
-	size_t len;
-	const unsigned char *bytes = read_bytes(event, field, &len);
-
-	buffer->str[0] = '\0';
-	for (size_t i = 0; i < len && 2 * i + 2 < sizeof(buffer->str); i++)
-		sprintf(buffer->str + 2 * i, "%02x", bytes[i]);
-	return buffer->str;
-}
-
-/* Any field as text: its string, its first bytes, its label or its number. */
-const char *event_value(const struct event *event, const char *name, struct short_text *buffer)
-{
-	struct tep_format_field *field = find_field(event, name);
-	const char *label;
-
-	if (field && field->flags & TEP_FIELD_IS_ARRAY && !strstr(field->type, "char"))
-		return hexadecimal(event, field, buffer);
-	if (!field || field->flags & TEP_FIELD_IS_ARRAY)
-		return event_string(event, name);
-	label = event_label(event, name);
-	if (*label)
-		return label;
-	sprintf(buffer->str, "%" PRId64, read_number(event, field));
-	return buffer->str;
-}
-
-/* Whether a field prints as @value, or has the flag @value, or is empty as that is. */
-bool event_matches(const struct event *event, const char *name, const char *value)
-{
-	const struct tep_print_flag_sym *flag;
-	struct short_text buffer;
-	size_t len;
-
-	if (!*value)
-		return event_bytes(event, name, &len) && !len;
-
-	flag = find_table(event->type->print_fmt.args, TEP_PRINT_FLAGS, name);
-	for (; flag; flag = flag->next)
-		if (flag->value && flag->str && streq(flag->str, value))
-			return event_number(event, name) & strtoull(flag->value, NULL, 0);
-	return streq(event_value(event, name, &buffer), value);
-}
-
-/* The library's formatter trusts each offset and terminator in a record. */
-static bool is_whole(const struct event *event)
-{
-	for (struct tep_format_field *f = event->type->format.fields; f; f = f->next) {
-		size_t len;
-		const char *bytes = event_bytes(event, f->name, &len);
-
-		if (!bytes || (strstr(f->type, "char") && f->flags & TEP_FIELD_IS_DYNAMIC &&
-			       !memchr(bytes, '\0', len)))
-			return false;
-	}
-	return true;
-}
-
-/* The library prints a struct sockaddr only if its family is in our byte order. */
-static void localise_family(struct event *event, const char *name)
-{
-	size_t len;
-	void *sockaddr = (void *)event_bytes(event, name, &len);
-	sa_family_t family;
-
-	if (len < sizeof(family))
-		return;
-	family = tep_read_number(event->type->tep, sockaddr, sizeof(family));
-	/* Some events have a string by the same name. */
-	if (family == AF_INET || family == AF_INET6)
-		memcpy(sockaddr, &family, sizeof(family));
-}
-
-/* What trace-cmd report prints after the event's name. */
-char *event_text(const struct event *event)
-{
-	struct tep_record record = { .ts = event->time, .size = event->size };
-	struct trace_seq seq;
-	struct event *copy;
-	char *text;
-
-	if (!is_whole(event))
-		return format("(damaged record)");
-
-	copy = event_copy(event);
-	localise_family(copy, "addr");
-	localise_family(copy, "srcaddr");
-	localise_family(copy, "dstaddr");
-	record.data = copy->data;
-	trace_seq_init(&seq);
-	tep_print_event(event->type->tep, &seq, &record, "%s", TEP_PRINT_INFO);
-	while (seq.len && seq.buffer[seq.len - 1] == '\n')
-		seq.len--;
-	text = printable(seq.buffer, seq.len);
-	trace_seq_destroy(&seq);
-	free(copy);
-	return text;
 }
 
 /* One allocation, for free(). */
@@ -261,7 +21,7 @@ struct event *event_copy(const struct event *event)
 	return copy;
 }
 
-/* The event must have the field. */
+/* A field that is absent is none of the choices. */
 bool event_passes(const struct event *event, const struct test *test)
 {
 	const char *choices = test->choices;
@@ -271,4 +31,15 @@ bool event_passes(const struct event *event, const struct test *test)
 		if (event_matches(event, test->field.str, choice.str))
 			return !test->negated;
 	return test->negated;
+}
+
+/* The rest of a marker's line, printable and for free(); NULL unless it begins with @mark. */
+char *event_marker(const struct event *event, const char *mark)
+{
+	const char *text = event_string(event, "buf");
+
+	if (strncmp(text, mark, strlen(mark)))
+		return NULL;
+	text += strlen(mark);
+	return printable(text, strcspn(text, "\n"));
 }

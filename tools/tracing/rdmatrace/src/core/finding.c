@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "core/finding.h"
-#include "lib/address.h"
 
 /* A transport that a fault brought down, and that is not up again. */
 struct outage {
@@ -137,7 +136,7 @@ static char *key_of(const struct conn *conn, const struct rule *rule, const stru
 
 	/* A client has a new port for each attempt. */
 	address_split(conn_string(conn, "peer"), &peer);
-	if (conn->subsystem == &svcrdma_subsystem)
+	if (has_trait(conn->subsystem, TRAIT_SERVER))
 		peer.port = 0;
 	key = format("%s %s %d %s %u %" PRId64 " %u %s", conn->subsystem->name, rule->cause,
 		     rule->info, peer.host, peer.port, conn->transport, parent ? parent->id : 0,

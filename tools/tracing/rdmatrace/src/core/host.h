@@ -5,112 +5,36 @@
 #ifndef RDMATRACE_CORE_HOST_H
 #define RDMATRACE_CORE_HOST_H
 
-#include <sys/queue.h>
-
-#include "core/event.h"
-#include "core/wait.h"
-
-struct conn;
-struct finding;
-struct host;
-struct rule;
-struct stock;
+#include "core/conn.h"
+#include "core/filter.h"
+#include "lib/list.h"
 
 /* Markers that a live source writes into its trace. */
 #define MARK_START	"rdmatrace: start host="
 #define MARK_END	"rdmatrace: end"
 #define MARK_WIPED	"rdmatrace: wiped"
+/* Ends a saved history.  The date and time follow. */
+#define MARK_SAVED	"rdmatrace: saved at "
+/* What /proc and /sys said as the trace ended.  A JSON object follows. */
+#define MARK_SURVEY	"rdmatrace: survey "
 
-enum {
-	/* Without this event silence proves nothing; of stalls only, with EVENT_DATA. */
-	EVENT_ESSENTIAL	= 1 << 0,
-	/* Fires for each message, so it is on only when asked for. */
-	EVENT_DATA	= 1 << 1,
+struct subscription {
+	const struct subsystem	*owner;		/* or NULL */
+	const struct hook	*hooks;
+	void			*context;
+	unsigned int		stock;		/* if not 0, one of these must lack the series */
 };
 
-struct handler {
-	const char	*system;
-	const char	*name;		/* a glob, if there is no handle() */
-	void		(*handle)(struct host *host, const struct event *event);
-	unsigned int	flags;
-	const char	*busy;		/* for a dump: the filter that its samples pass */
-	const char	*only;		/* the filter that all its records pass, live */
-};
-
-struct subsystem {
-	const char		*name;
-	const char		*title;
-	const char		*transport;	/* the field that conn::transport is */
-	const char		*module;
-	bool			load_module;	/* it would load on demand, too late to trace */
-	const struct handler	*handlers;
-	const struct rule	*rules;
-	/* Judge a connection by what has not happened to it. */
-	void			(*tick)(struct conn *conn, bool final);
-	/* Make the kernel trace its live connections. */
-	void			(*dump)(void);
-	/* The same every SAMPLE_INTERVAL, to see stalls without the data path. */
-	void			(*sample)(void);
-};
-
-extern const struct subsystem xprtrdma_subsystem, svcrdma_subsystem;
-extern const struct subsystem rds_subsystem, ipoib_subsystem;
-extern const struct subsystem *const subsystems[];
-
-unsigned int subsystem_bit(const struct subsystem *subsystem);
-
-/* The client and the server of rpcrdma drain alike. */
-void rpcrdma_on_drain(struct conn *conn, const struct event *event);
-void rpcrdma_tick_teardown(struct conn *conn, bool final);
-
-void xprtrdma_transport_changed(struct host *host, const struct event *event, bool up);
-void xprtrdma_on_call(struct host *host, const struct event *event);
-void xprtrdma_calls_dumped(struct host *host, const struct event *dump);
-
-#define for_each_handler(handler, subsystem) \
-	for (const struct handler *handler = (subsystem)->handlers; handler->name; handler++)
-
-enum conn_phase {
-	PHASE_UNKNOWN,
-	PHASE_CONNECTING,
-	PHASE_UP,
-	PHASE_CLOSING,
-};
-
-#define CONN_MEMORY	24	/* more than the kinds of event in any subsystem */
-
-/* A fact that the model has worked out.  It hides any field of that name. */
-struct derived {
-	const char		*name;
-	char			*value;
-};
-
-struct conn {
-	struct host		*host;
-	const struct subsystem	*subsystem;
-	u64			id;
-	TAILQ_ENTRY(conn)	link;
-
-	enum conn_phase		phase;
-	u64			since;		/* the start of the current stage or step */
-	bool			explained;	/* its failure has a finding */
-	bool			counted;
-	int64_t			transport;	/* what outlives a reconnect, or -1; */
-						/* below that, one with no number */
-	bool			stock;		/* it is the stock model's */
-	struct finding		*pending;	/* what its silence has been taken for */
-	struct wait		wait;
-	void			*private;	/* the subsystem's, for free() */
-
-	/* The latest event of each kind, newest first: the facts that rules read. */
-	struct event		*memory[CONN_MEMORY];
-	struct derived		*derived;
-	size_t			nr_derived;
+/* What a name was found to be, when there were @nr_types. */
+struct type_query {
+	const char		*system, *name;
+	size_t			nr_types;
+	struct event_type	*type;
 };
 
 struct host {
 	char			*name;
-	struct tep_handle	*tep;
+	struct filter		filter;
 	unsigned int		serial;
 	u64			now;
 	bool			ended;
@@ -125,8 +49,6 @@ struct host {
 	void			(*on_stall)(struct conn *conn, u64 duration,
 					    enum stall_state state);
 	void			(*on_gap)(struct conn *conn, u64 gap, const struct event *event);
-	/* For commands that read every event, after the model has had it. */
-	void			(*on_event)(struct host *host, const struct event *event);
 
 	unsigned int		seen;		/* the bit of each subsystem with a connection */
 	u64			nr_conns;	/* that pass the filters */
@@ -136,59 +58,70 @@ struct host {
 	u64			blind_since;	/* the start of the latest loss, */
 	u64			blind_until;	/* and its end */
 	const char		*expected[4];	/* systems of transports that are in use */
-	char			*offloaded;	/* an interface whose data path is hidden */
+	char			*hidden;	/* an interface whose data path is offloaded, */
+	unsigned int		hidden_bit;	/* and the bit of its subsystem */
 
-	struct route		*routes;	/* by event id */
-	size_t			nr_routes;
-	struct query		*queries;
-	unsigned char		*fired;		/* by event id: anywhere in the file */
+	DECLARE_LIST(struct event_type, types);	/* that the trace can hold */
+	struct type_query	*queries;
 	unsigned int		stock_bits;	/* the subsystems that lack the series, */
-	int			stock_epoch;	/* when there were this many formats */
-	struct stock		*stock;
+	size_t			stock_epoch;	/* when there were this many types */
+	bool			used_stock;
+
+	DECLARE_LIST(struct subscription, subscriptions);
+	size_t			nr_modelled;	/* the first of them, which are the model's */
+
 	void			*conn_tree;
 	TAILQ_HEAD(, conn)	conns;
 	void			*finding_tree;
 	void			*outage_tree;
 	TAILQ_HEAD(, finding)	findings;
 
-	/* Stock events that belong to no connection, kept until one claims them. */
-	struct event		*autocloses[16];
-	unsigned int		nr_autocloses;
+	/* Each for free(). */
+	void			*source;
+	void			*private[MAX_LAYERS];
 };
 
-struct host *host_new(const char *name, struct tep_handle *tep);
+#define NR_TYPE_QUERIES	128
+
+/* host.c */
+struct host *host_new(const char *name, struct filter filter);
 void host_free(struct host *host);
-void host_record(struct host *host, struct tep_record *record, int buffer);
-bool host_preview(struct host *host, struct tep_record *record);
+void *host_private(struct host *host, const struct subsystem *layer, size_t size);
 void host_lost(struct host *host, u64 count, u64 until);
 void host_tick(struct host *host, u64 now, bool final);
+
+/* dispatch.c */
+struct subscription *host_subscribe(struct host *host, const struct subsystem *owner,
+				    const struct hook *hooks, void *context);
+void host_event(struct host *host, const struct event *event);
+
+/* coverage.c */
+void host_add_type(struct host *host, struct event_type *type);
+struct event_type *host_find_type(const struct host *host, const char *system, const char *name);
 bool host_follows(const struct host *host, const char *system, const char *name);
+bool host_follows_stock(const struct host *host, const struct subsystem *layer);
+unsigned int host_stock_bits(struct host *host);
 bool host_is_stock(struct host *host, const struct subsystem *subsystem);
-void host_hide(struct host *host, const char *netdev);
+void host_hide(struct host *host, const struct subsystem *subsystem, const char *netdev);
 void host_expect(struct host *host, const char *system);
 const char *host_missing_event(const struct host *host, const struct subsystem *subsystem);
 const char *host_missing_evidence(const struct host *host, const struct subsystem *subsystem);
 
-struct conn *conn_find(struct host *host, const struct subsystem *subsystem, u64 id);
-struct conn *conn_get(struct host *host, const struct subsystem *subsystem, u64 id);
-struct conn *conn_update(struct host *host, const struct subsystem *subsystem,
-			 const struct event *event);
-void conn_note(struct conn *conn, const struct event *event);
-void conn_count(struct conn *conn);
-void conn_forget(struct conn *conn);
-void conn_forget_events(struct conn *conn);
-void conn_remember(struct conn *conn, const struct event *event);
-void conn_remember_as_older(struct conn *conn, const struct event *event);
-void conn_derive(struct conn *conn, const char *name, const char *value);
-const char *conn_derived(const struct conn *conn, const char *name);
-const struct event *conn_recall(const struct conn *conn, const char *field);
-bool conn_knows(const struct conn *conn, const char *field);
-const char *conn_string(const struct conn *conn, const char *field);
-char *conn_fact(const struct conn *conn, const char *field);
-void conn_enter(struct conn *conn, enum conn_phase phase);
-bool conn_is_stale(const struct conn *conn);
-u64 conn_silence(const struct conn *conn);
-bool conn_wanted(const struct conn *conn);
-void conn_free(struct conn *conn);
+static inline void host_advance(struct host *host, u64 now)
+{
+	if (now > host->now)
+		host->now = now;
+}
+
+static inline bool host_wants(const struct host *host, const struct subsystem *subsystem)
+{
+	return filter_subsystem(&host->filter, subsystem);
+}
+
+/* Whether @subsystem is wanted, and the trace can hold the series' events of it. */
+static inline bool host_traces(const struct host *host, const struct subsystem *subsystem)
+{
+	return host_wants(host, subsystem) && !host_missing_event(host, subsystem);
+}
 
 #endif

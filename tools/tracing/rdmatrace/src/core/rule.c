@@ -25,18 +25,13 @@ static bool holds(const char *tests, const struct conn *conn, struct proof *proo
 	return true;
 }
 
-static const struct rule *rules_of(const struct conn *conn)
-{
-	if (!conn->stock)
-		return conn->subsystem->rules;
-	return conn->subsystem == &svcrdma_subsystem ? stock_server_rules : stock_client_rules;
-}
-
 const struct rule *rule_match(const struct incident *incident, struct proof *proof)
 {
 	const struct conn *conn = incident->conn;
+	const struct rule *rule = conn->stock ? conn->subsystem->stock_rules :
+						conn->subsystem->rules;
 
-	for (const struct rule *rule = rules_of(conn); rule->kind; rule++) {
+	for (; rule->kind; rule++) {
 		if (rule->kind != incident->kind)
 			continue;
 		proof->count = 0;

@@ -46,10 +46,8 @@ struct rule {
 	const char		*stage;		/* if not what the kind implies */
 	const char		*apart;		/* a field that keeps findings apart */
 	bool			thin;		/* info, but only for want of evidence */
+	bool			by_chance;	/* a healthy run may have it or not */
 };
-
-extern const struct rule xprtrdma_rules[], svcrdma_rules[], rds_rules[], ipoib_rules[];
-extern const struct rule stock_client_rules[], stock_server_rules[];
 
 /* The events that were read to match a rule and fill in its templates. */
 struct proof {

@@ -16,7 +16,6 @@
 #include <stdlib.h>
 
 #include "core/rule.h"
-#include "lib/address.h"
 
 static char *errno_text(int64_t error)
 {

@@ -9,7 +9,25 @@
 
 #include "core/finding.h"
 
-static const enum incident_kind incidents[] = {
+#define RUN_EXPLAIN	"Run 'rdmatrace explain' here and on the peer."
+
+const struct wait_words wait_words[NR_WAIT_KINDS] = {
+	[WAIT_NONE] = { "gap", "-", "send", "gap",
+			"Nothing, unless 'rdmatrace stalls' without --gaps shows it too." },
+	[WAIT_COMPLETIONS] = { "completions", "completions", "send", "send-stalled",
+			       "Look in dmesg and at the port's counters.  " RUN_EXPLAIN },
+	[WAIT_CREDITS] = { "credits", "credits", "message", "send-stalled",
+			   "Check the peer for memory pressure: it is not posting Receives." },
+	[WAIT_ACK] = { "acknowledgment", "a TCP acknowledgment", "byte", "send-stalled",
+		       "Look for packet loss and a closed window: ss -ti" },
+	[WAIT_CONGESTION] = { "congestion", "a congested port", "sender", "congested",
+			      "Find out why the program on that port of the peer does not read." },
+	[WAIT_RECONNECT] = { "reconnect", "a reconnect", "message", "send-stalled", RUN_EXPLAIN },
+	[WAIT_REPLY] = { "reply", "a reply", "call", "call-stalled",
+			 "Check that nfsd and its storage are not stuck.  " RUN_EXPLAIN },
+};
+
+static const enum incident_kind incidents[NR_WAIT_KINDS] = {
 	[WAIT_COMPLETIONS]	= SEND_STALLED,
 	[WAIT_CREDITS]		= CREDITS_EXHAUSTED,
 	[WAIT_ACK]		= SEND_STALLED,

@@ -20,7 +20,15 @@ enum wait_kind {
 	WAIT_RECONNECT,
 	WAIT_REPLY,
 	WAIT_READER,	/* not a sender's wait: a port that is not being read */
+	NR_WAIT_KINDS
 };
+
+/* What "stalls" says of each kind.  WAIT_NONE stands for a gap. */
+struct wait_words {
+	const char	*name, *words, *unit, *cause, *advice;
+};
+
+extern const struct wait_words wait_words[NR_WAIT_KINDS];
 
 enum stall_state {
 	STALL_ONGOING,

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "analysis/diff/diff.h"
-#include "cmd/options.h"
 #include "output/output.h"
 
 #define WIDTH	100
@@ -38,7 +37,7 @@ static const char *role_of(const struct track *track)
 {
 	static const char *const roles[] = {
 		[TRACK_HOST] = "none", [TRACK_ACTIVE] = "active", [TRACK_PASSIVE] = "passive",
-		[TRACK_LISTENER] = "listener", [TRACK_RDS] = "none", [TRACK_INTERFACE] = "interface",
+		[TRACK_LISTENER] = "listener", [TRACK_MUTUAL] = "none", [TRACK_INTERFACE] = "interface",
 	};
 
 	return roles[track->kind];
@@ -52,8 +51,8 @@ static char *address_text(const struct track *track)
 	FILE *out = must(open_memstream(&text, &len));
 
 	if (*track->variant)
-		fprintf(out, track->kind == TRACK_RDS ? ", ToS %s" : ", %s", track->variant);
-	if (*track->local && track->subsystem != &ipoib_subsystem)
+		fprintf(out, track->kind == TRACK_MUTUAL ? ", ToS %s" : ", %s", track->variant);
+	if (*track->local && !has_trait(track->subsystem, TRAIT_INTERFACES))
 		fprintf(out, ", %s", track->local);
 	if (track->port && track->kind != TRACK_ACTIVE)
 		fprintf(out, ", port %u", track->port);
@@ -142,12 +141,12 @@ static void print_heading(const struct pair *pair)
 	const struct track *track = any_track(pair);
 	char *first = address_text(pair->tracks[GOOD] ?: track), *second = address_text(track);
 
-	fputs(subsystem ? subsystem->title : "Connection manager", stdout);
+	fputs((subsystem ?: common_layer)->title, stdout);
 	if (track->kind == TRACK_HOST)
 		fputs(", events of no one connection", stdout);
 	else if (track->kind == TRACK_INTERFACE || track->kind == TRACK_LISTENER)
 		printf(" %s", role_of(track));
-	else if (!subsystem || subsystem == &ipoib_subsystem)
+	else if (!subsystem || has_trait(subsystem, TRAIT_INTERFACES))
 		printf(", %s", role_of(track));
 	if (streq(first, second))
 		puts(first);
@@ -320,7 +319,7 @@ static struct json_object *json_side(const struct track *track,
 	json_put_string(object, "netdev", *track->netdev ? track->netdev : NULL);
 	if (track->port)
 		json_put_number(object, "port", track->port);
-	if (track->kind == TRACK_RDS)
+	if (track->kind == TRACK_MUTUAL)
 		json_put_number(object, "tos", strtol(track->variant, NULL, 10));
 	json_put_number(object, "attempts", track->nr_attempts);
 	json_put_number(object, "up", track->nr_up);
@@ -381,9 +380,9 @@ static void print_json(void)
 		json_cause(diff.causes.at[i]);
 }
 
-void output_diff(enum status status)
+void output_diff(const struct style *style, enum status status)
 {
-	if (options.json)
+	if (style->json)
 		print_json();
 	else
 		print_text(status);

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cmd/options.h"
 #include "output/output.h"
 
 #define WIDTH	100
@@ -150,11 +149,11 @@ static void print_text(const struct finding *finding, const char *summary)
 	putchar('\n');
 }
 
-void output_finding(const struct finding *finding)
+void output_finding(const struct style *style, const struct finding *finding)
 {
 	char *summary = summary_of(finding);
 
-	if (options.json)
+	if (style->json)
 		print_json(finding, summary);
 	else
 		print_text(finding, summary);

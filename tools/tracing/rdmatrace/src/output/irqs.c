@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "analysis/irqs/irqs.h"
-#include "cmd/options.h"
 #include "output/output.h"
 
 static const char *const queues[] = { [SEND] = "send", [RECV] = "recv" };
@@ -44,14 +43,9 @@ static void print_fact(const struct qp *qp, const char *before, const char *fiel
 	free(text);
 }
 
-/* Only in connected mode does the role say which way the data goes. */
 static const char *mode_of(const struct qp *qp)
 {
-	if (qp->subsystem != &ipoib_subsystem)
-		return NULL;
-	if (!event_has(qp->event, "link"))
-		return "datagram";
-	return event_is(qp->event, "role", "passive") ? "passive" : "active";
+	return qp->subsystem->irqs->mode ? qp->subsystem->irqs->mode(qp) : NULL;
 }
 
 static void print_qp(const struct qp *qp)
@@ -238,7 +232,8 @@ static void json_irq(const struct irq_map *map, const struct irq *irq)
 	json_print(object);
 }
 
-static void output_imbalance(const struct irq_map *map, const struct imbalance *load)
+static void output_imbalance(const struct style *style, const struct irq_map *map,
+			     const struct imbalance *load)
 {
 	char *summary = load->irq ?
 		format("IRQ %d serves %u of the %u CQs on %s, which has at least %u vectors.",
@@ -249,7 +244,7 @@ static void output_imbalance(const struct irq_map *map, const struct imbalance *
 		"A CQ keeps its vector for life, so give that IRQ a CPU of its own." :
 		"Spread them with /proc/irq/N/smp_affinity_list, or irqbalance.";
 
-	if (options.json) {
+	if (style->json) {
 		struct json_object *object = json_start(map, json_key("imbalance"));
 
 		json_put_number(object, load->irq ? "irq" : "cpu",
@@ -289,17 +284,17 @@ static void print_busiest_cpu(const struct irq_map *map)
 		       busiest, most, total, plural(total));
 }
 
-void output_irqs(const struct irq_map *map)
+void output_irqs(const struct style *style, const struct irq_map *map)
 {
 	struct imbalance *loads;
 	size_t nr_loads = irqs_imbalances(map, &loads), nr_irqs = 0;
 	const struct irq *irq;
 	const struct qp *qp;
 
-	if (!options.json && options.nr_inputs > 1)
+	if (!style->json && style->several)
 		printf("%s:\n", map->host->name);
 	TAILQ_FOREACH(qp, &map->qps, link) {
-		if (qp->listed && options.json)
+		if (qp->listed && style->json)
 			json_connection(map, qp);
 		else if (qp->listed)
 			print_connection(qp);
@@ -308,23 +303,23 @@ void output_irqs(const struct irq_map *map)
 	TAILQ_FOREACH(irq, &map->irqs, link) {
 		if (!irq->nr_cqs)
 			continue;
-		if (!nr_irqs++ && !options.json)
+		if (!nr_irqs++ && !style->json)
 			putchar('\n');
-		if (options.json)
+		if (style->json)
 			json_irq(map, irq);
 		else
 			print_irq(map, irq);
 	}
 
-	if (!options.json)
+	if (!style->json)
 		printf("\n%u connection%s on %zu IRQ%s.\n", map->nr_listed, plural(map->nr_listed),
 		       nr_irqs, plural(nr_irqs));
 	for (size_t i = 0; i < nr_loads; i++)
-		output_imbalance(map, &loads[i]);
-	if (!options.json && !nr_loads && nr_irqs > 1)
+		output_imbalance(style, map, &loads[i]);
+	if (!style->json && !nr_loads && nr_irqs > 1)
 		printf("The CQs are spread fairly over the IRQs%s.\n",
 		       map->nr_online > 1 ? ", and the IRQs over the CPUs" : "");
-	if (!options.json)
+	if (!style->json)
 		print_busiest_cpu(map);
 	free(loads);
 	output_flush();

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "analysis/timeline/timeline.h"
+#include "output/output.h"
 
 /* In pixels.  The font is monospaced, so that text can be fitted without measuring it. */
 #define CHARACTER	7.3

@@ -1,15 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Outputs print what they are given, and decide nothing.
+ */
 #ifndef RDMATRACE_OUTPUT_H
 #define RDMATRACE_OUTPUT_H
 
 #include "core/finding.h"
+#include "core/verdict.h"
 #include "lib/json.h"
 
-void output_finding(const struct finding *finding);
-void output_stall(const struct conn *conn, u64 duration, enum stall_state state);
-void output_gap(const struct conn *conn, unsigned int id, u64 gap, const struct event *completion);
-bool state_limits(const struct host *host);
-enum status output_verdict(const struct host *host, u64 nr_faults, const char *noun);
+struct irq_map;
+struct report;
+
+struct style {
+	bool	json;
+	bool	several;	/* inputs, so each is named */
+	bool	sequence;	/* of a timeline's steps, in place of its groups */
+	bool	hist;
+	bool	refresh;	/* each interval is drawn over the last */
+};
+
+void output_finding(const struct style *style, const struct finding *finding);
+void output_stall(const struct style *style, const struct conn *conn, const struct wait *wait,
+		  u64 duration, enum stall_state state);
+void output_summary(const struct style *style, const struct host *host,
+		    const struct verdict *verdict, const char *noun);
+void output_top(const struct style *style, const struct report *report);
+void output_top_json(const struct style *style, const struct report *report);
+void output_irqs(const struct style *style, const struct irq_map *map);
+void output_timeline(const struct style *style);
+void output_timeline_summary(const struct verdict *verdict);
+void output_ladder(const char *path);
+void output_diff(const struct style *style, enum status status);
 
 void json_add_evidence(struct json_object *list, u64 time, const char *name, const char *text);
 void output_flush(void);

@@ -6,29 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cmd/options.h"
 #include "output/output.h"
 
 #define ROW	"%-14s %-7s %9s  %-8s %-15s %-21s %3s  %-12s %s\n"
-#define RUN_EXPLAIN	"Run 'rdmatrace explain' here and on the peer."
-
-static const struct kind {
-	const char	*name, *words, *unit, *cause, *advice;
-} kinds[] = {
-	[WAIT_NONE] = { "gap", "-", "send", "gap",
-			"Nothing, unless 'rdmatrace stalls' without --gaps shows it too." },
-	[WAIT_COMPLETIONS] = { "completions", "completions", "send", "send-stalled",
-			       "Look in dmesg and at the port's counters.  " RUN_EXPLAIN },
-	[WAIT_CREDITS] = { "credits", "credits", "message", "send-stalled",
-			   "Check the peer for memory pressure: it is not posting Receives." },
-	[WAIT_ACK] = { "acknowledgment", "a TCP acknowledgment", "byte", "send-stalled",
-		       "Look for packet loss and a closed window: ss -ti" },
-	[WAIT_CONGESTION] = { "congestion", "a congested port", "sender", "congested",
-			      "Find out why the program on that port of the peer does not read." },
-	[WAIT_RECONNECT] = { "reconnect", "a reconnect", "message", "send-stalled", RUN_EXPLAIN },
-	[WAIT_REPLY] = { "reply", "a reply", "call", "call-stalled",
-			 "Check that nfsd and its storage are not stuck.  " RUN_EXPLAIN },
-};
 
 static const char *const states[] = {
 	[STALL_ONGOING] = "ongoing", [STALL_ENDED] = "ended", [STALL_UNKNOWN] = "unknown",
@@ -48,7 +28,7 @@ static void print_json(const struct row *row)
 	struct json_object *evidence = json_new_array();
 	const struct conn *conn = row->conn;
 	const struct wait *wait = row->wait;
-	const struct kind *kind = &kinds[wait->kind];
+	const struct wait_words *kind = &wait_words[wait->kind];
 	char *device = conn_fact(conn, "device"), *text = event_text(wait->evidence);
 	char *name = printable(wait->evidence->type->name, strlen(wait->evidence->type->name));
 	char *summary = wait->kind ?
@@ -90,7 +70,7 @@ static void print_json(const struct row *row)
 	free(device);
 }
 
-static void print_text(const struct row *row)
+static void print_text(const struct style *style, const struct row *row)
 {
 	static unsigned int headed;
 	const struct host *host = row->conn->host;
@@ -98,7 +78,7 @@ static void print_text(const struct row *row)
 				duration_text(row->duration).str);
 
 	if (headed != host->serial) {
-		if (options.nr_inputs > 1)
+		if (style->several)
 			printf("%s:\n", host->name);
 		printf(ROW, "SINCE", "STATE", "DURATION", "SYSTEM", "LOCAL", "PEER", "TOS",
 		       "OUTSTANDING", "WAITING FOR");
@@ -115,18 +95,18 @@ static char *waiting_for(const struct conn *conn, const struct wait *wait)
 	char *port, *words;
 
 	if (wait->kind != WAIT_CONGESTION)
-		return format("%s", kinds[wait->kind].words);
+		return format("%s", wait_words[wait->kind].words);
 	port = conn_fact(conn, conn_recall(conn, "port") ? "port" : "congested");
 	words = format("congested port %s", port);
 	free(port);
 	return words;
 }
 
-static void print(const struct conn *conn, const struct wait *wait, u64 duration,
-		  enum stall_state state)
+void output_stall(const struct style *style, const struct conn *conn, const struct wait *wait,
+		  u64 duration, enum stall_state state)
 {
-	const char *unit = wait->kind == WAIT_RECONNECT && conn->subsystem == &xprtrdma_subsystem ?
-			   kinds[WAIT_REPLY].unit : kinds[wait->kind].unit;
+	const char *unit = wait->kind == WAIT_RECONNECT && conn->subsystem->work ?
+			   conn->subsystem->work : wait_words[wait->kind].unit;
 	struct row row = {
 		.conn = conn, .wait = wait, .duration = duration, .state = state,
 		.local = conn_fact(conn, "local"),
@@ -137,32 +117,14 @@ static void print(const struct conn *conn, const struct wait *wait, u64 duration
 		.waiting_for = waiting_for(conn, wait),
 	};
 
-	if (options.json)
+	if (style->json)
 		print_json(&row);
 	else
-		print_text(&row);
+		print_text(style, &row);
 	free(row.local);
 	free(row.peer);
 	free(row.tos);
 	free(row.work);
 	free(row.waiting_for);
 	output_flush();
-}
-
-void output_stall(const struct conn *conn, u64 duration, enum stall_state state)
-{
-	print(conn, &conn->wait, duration, state);
-}
-
-void output_gap(const struct conn *conn, unsigned int id, u64 gap, const struct event *completion)
-{
-	struct event evidence = *completion;
-	struct wait wait = {
-		.id = id,
-		.since = elapsed(gap, completion->time),
-		.outstanding = event_number(completion, "ring_used"),
-		.evidence = &evidence,
-	};
-
-	print(conn, &wait, gap, STALL_ENDED);
 }

@@ -2,12 +2,12 @@
 /*
  * A timeline, as text or as JSON.
  */
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "analysis/timeline/timeline.h"
-#include "cmd/options.h"
-#include "lib/json.h"
+#include "output/output.h"
 
 #define WIDTH		100
 #define TIME_WIDTH	11
@@ -178,7 +178,7 @@ static void json_end(const struct end *end)
 {
 	struct json_object *object = json_begin_end("end", end);
 
-	if (end->kind == END_NAMED && end->subsystem == &rds_subsystem) {
+	if (end->kind == END_NAMED && has_trait(end->subsystem, TRAIT_PATHS)) {
 		json_put_number(object, "path", end->path);
 		json_put_number(object, "attempt", end->attempt);
 	}
@@ -216,7 +216,7 @@ static void json_step(const struct step *origin, const struct step *step)
 	json_print(object);
 }
 
-static void print_json(void)
+static void print_json(const struct style *style)
 {
 	for (size_t i = 0; i < timeline.clocks.count; i++)
 		json_clocks(timeline.clocks.at[i]);
@@ -226,25 +226,39 @@ static void print_json(void)
 		json_end(group->ends[0]);
 		if (group->ends[1])
 			json_end(group->ends[1]);
-		for (size_t j = 0; !options.sequence && j < group->steps.count; j++)
+		for (size_t j = 0; !style->sequence && j < group->steps.count; j++)
 			json_step(group->steps.at[0], group->steps.at[j]);
 	}
-	for (size_t i = 0; options.sequence && i < timeline.shown.count; i++)
+	for (size_t i = 0; style->sequence && i < timeline.shown.count; i++)
 		json_step(timeline.shown.at[0], timeline.shown.at[i]);
 }
 
-void output_timeline(void)
+void output_timeline(const struct style *style)
 {
-	if (options.json) {
-		print_json();
+	if (style->json) {
+		print_json(style);
 		return;
 	}
 	for (size_t i = 0; i < timeline.clocks.count; i++)
 		print_wrapped(0, clocks_text(timeline.clocks.at[i]));
 	if (timeline.clocks.count)
 		putchar('\n');
-	if (options.sequence)
+	if (style->sequence)
 		print_sequence();
-	for (size_t i = 0; !options.sequence && i < timeline.groups.count; i++)
+	for (size_t i = 0; !style->sequence && i < timeline.groups.count; i++)
 		print_group(timeline.groups.at[i]);
+}
+
+void output_timeline_summary(const struct verdict *verdict)
+{
+	if (verdict->nr_faults)
+		printf("%" PRIu64 " fault%s.  ", verdict->nr_faults, plural(verdict->nr_faults));
+	else if (!verdict->doubtful)
+		printf("No fault.  ");
+	printf("%zu event%s", timeline.shown.count, plural(timeline.shown.count));
+	if (timeline.nr_routine)
+		printf("; --all shows %" PRIu64 " more", timeline.nr_routine);
+	if (timeline.nr_data)
+		printf("; --data shows the data path");
+	puts(".");
 }

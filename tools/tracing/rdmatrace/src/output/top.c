@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "analysis/top/top.h"
-#include "cmd/options.h"
+#include "output/output.h"
 #include "output/screen.h"
 
 #define BAR	"########################################"
@@ -42,15 +42,6 @@ struct table {
 };
 
 static const struct short_text unknown = { "-" };
-
-bool output_top_refreshes(void)
-{
-	static int refreshes = -1;
-
-	if (refreshes < 0)
-		refreshes = !options.json && !options.nr_inputs && screen_can_refresh();
-	return refreshes;
-}
 
 static struct short_text exact(u64 value)
 {
@@ -97,15 +88,7 @@ static char *describe(const struct meter *meter)
 		return format("%s, %" PRIu64 " more", system, meter->nr_folded);
 	if (!meter->peer && !meter->netdev)
 		return format("%s %s %" PRIu64, system, meter->probe->id_field, meter->id);
-	if (meter->probe == &rds_probe)
-		return format("rds/%s %s > %s tos %d", meter->transport ?: "?", meter->local ?: "?",
-			      meter->peer ?: "?", meter->tos);
-	if (meter->probe == &xprtrdma_probe)
-		return format("%s %s xprt %" PRIu64, system, meter->peer ?: "?", meter->id);
-	if (!meter->role)
-		return format("%s %s datagram", system, meter->netdev ?: "?");
-	return format("%s %s %s %s", system, meter->netdev ?: "?",
-		      streq(meter->role, "active") ? "to" : "from", meter->peer ?: "?");
+	return meter->probe->describe(meter);
 }
 
 static void fill(struct line *line, const struct report *report, const struct row *row)
@@ -187,7 +170,7 @@ static void print_histogram(struct screen *screen, const char *title, const stru
 	unsigned int first = hist_octave(hist->min), last = hist_octave(hist->max);
 	u64 tallest = 0;
 
-	if (!options.hist || !hist->count)
+	if (!hist->count)
 		return;
 	for (unsigned int octave = first; octave <= last; octave++)
 		if (hist_octave_count(hist, octave) > tallest)
@@ -227,7 +210,6 @@ static void print_op(struct screen *screen, const struct report *report, const c
 		screen_line(screen, "    %s: %s,", name, sizes);
 		screen_line(screen, "     %s", times + 1);
 	}
-	print_histogram(screen, name, hist);
 }
 
 static void print_paths(struct screen *screen, const struct report *report, const struct row *row)
@@ -248,7 +230,8 @@ static void print_paths(struct screen *screen, const struct report *report, cons
 				     amount(report, received[path].messages) : unknown).str, per);
 }
 
-static void print_details(struct screen *screen, const struct report *report, const struct row *row)
+static void print_details(const struct style *style, struct screen *screen,
+			  const struct report *report, const struct row *row)
 {
 	const struct counts *counts = row->counts;
 
@@ -260,9 +243,15 @@ static void print_details(struct screen *screen, const struct report *report, co
 	if (counts->resent)
 		screen_line(screen, "    %" PRIu64 " sent again", counts->resent);
 	print_paths(screen, report, row);
-	print_histogram(screen, "completion", &counts->latency);
-	for (int op = 0; op < TOP_OPS; op++)
-		print_op(screen, report, row->meter->probe->op_names[op], &counts->ops[op]);
+	if (style->hist)
+		print_histogram(screen, "completion", &counts->latency);
+	for (int op = 0; op < TOP_OPS; op++) {
+		const char *name = row->meter->probe->op_names[op];
+
+		print_op(screen, report, name, &counts->ops[op]);
+		if (style->hist)
+			print_histogram(screen, name, &counts->ops[op].latency);
+	}
 }
 
 static void print_title(struct screen *screen, const struct report *report)
@@ -273,13 +262,13 @@ static void print_title(struct screen *screen, const struct report *report)
 		    timestamp_text(report->start).str, report->nr_rows ? "" : ": no traffic");
 }
 
-void output_top(const struct report *report)
+void output_top(const struct style *style, const struct report *report)
 {
 	struct line *lines = zalloc((report->nr_rows + 1) * sizeof(*lines));
-	struct table table = { screen_open(output_top_refreshes() && !report->total) };
+	struct table table = { screen_open(style->refresh && !report->total) };
 
 	/* The total goes below the last frame, where it stays. */
-	if (report->total && output_top_refreshes())
+	if (report->total && style->refresh)
 		screen_line(&table.screen, "%s", "");
 	lines->name = format("CONNECTION");
 	for (int column = 0; column < NR_COLUMNS; column++)
@@ -294,9 +283,9 @@ void output_top(const struct report *report)
 		print_line(&table, lines, true);
 	for (size_t i = 0; i < report->nr_rows; i++) {
 		print_line(&table, &lines[i + 1], false);
-		print_details(&table.screen, report, &report->rows[i]);
+		print_details(style, &table.screen, report, &report->rows[i]);
 	}
-	if (report->nr_rows && !table.screen.refresh && (!report->total || options.nr_inputs > 1))
+	if (report->nr_rows && !table.screen.refresh && (!report->total || style->several))
 		screen_line(&table.screen, "%s", "");
 	screen_close(&table.screen);
 

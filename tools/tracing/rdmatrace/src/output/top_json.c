@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "analysis/top/top.h"
-#include "cmd/options.h"
 #include "output/output.h"
 
 static const char *const directions[] = { [SENT] = "sent", [RECEIVED] = "received" };
@@ -33,7 +32,7 @@ static void put_flow(struct json_object *object, int direction, struct flow flow
 	json_put(item, "bytes_per_second", rate_of(flow.bytes, report));
 }
 
-static void put_latency(struct json_object *object, const struct hist *hist)
+static void put_latency(struct json_object *object, const struct hist *hist, bool with_bins)
 {
 	struct json_object *latency, *bins;
 
@@ -46,7 +45,7 @@ static void put_latency(struct json_object *object, const struct hist *hist)
 	json_put_number(latency, "median_ns", hist_percentile(hist, 50));
 	json_put_number(latency, "p99_ns", hist_percentile(hist, 99));
 	json_put_number(latency, "max_ns", hist->max);
-	if (!options.hist)
+	if (!with_bins)
 		return;
 
 	bins = json_put(latency, "histogram", json_new_array());
@@ -69,13 +68,13 @@ static void put_identity(struct json_object *object, const struct meter *meter)
 	json_put_string(object, "netdev", meter->netdev);
 	json_put_string(object, "transport", meter->transport);
 	json_put_if(object, "tos", meter->tos >= 0, meter->tos);
-	if (meter->probe == &ipoib_probe)
+	if (has_trait(meter->probe->subsystem, TRAIT_INTERFACES))
 		json_put_string(object, "mode", meter->role ?: meter->netdev ? "datagram" : NULL);
 	json_put_bool(object, "closed", meter->closed);
 	json_put_number(object, "connections", meter->nr_folded ?: 1);
 }
 
-static void put_ops(struct json_object *object, const struct row *row)
+static void put_ops(struct json_object *object, const struct row *row, bool with_bins)
 {
 	struct json_object *ops = json_put(object, "rdma", json_new_object());
 
@@ -89,7 +88,7 @@ static void put_ops(struct json_object *object, const struct row *row)
 		json_put_number(item, "count", counts->count);
 		json_put_number(item, "bytes", counts->bytes);
 		json_put_if(item, "max_bytes", counts->count, counts->largest);
-		put_latency(item, &counts->latency);
+		put_latency(item, &counts->latency, with_bins);
 	}
 }
 
@@ -119,7 +118,7 @@ static void put_paths(struct json_object *object, const struct row *row,
 	}
 }
 
-static void print_row(const struct report *report, const struct row *row)
+static void print_row(const struct style *style, const struct report *report, const struct row *row)
 {
 	struct json_object *object = json_new_object();
 	const struct counts *counts = row->counts;
@@ -144,19 +143,19 @@ static void print_row(const struct report *report, const struct row *row)
 		    meter_outstanding(meter));
 	json_put_if(object, "peak_outstanding", row->visible[SENT] && (meter->gauged || counts->peak),
 		    counts->peak);
-	put_latency(object, &counts->latency);
-	put_ops(object, row);
+	put_latency(object, &counts->latency, style->hist);
+	put_ops(object, row, style->hist);
 	json_put(object, "connection_drops", drops_of(counts->drops[DROP_CONNECTION]));
 	json_put(object, "message_drops", drops_of(counts->drops[DROP_MESSAGE]));
 	json_put_number(object, "reconnects", counts->reconnects);
-	if (meter->probe == &rds_probe)
+	if (has_trait(meter->probe->subsystem, TRAIT_PATHS))
 		put_paths(object, row, report);
 	json_print(object);
 }
 
-void output_top_json(const struct report *report)
+void output_top_json(const struct style *style, const struct report *report)
 {
 	for (size_t i = 0; i < report->nr_rows; i++)
-		print_row(report, &report->rows[i]);
+		print_row(style, report, &report->rows[i]);
 	output_flush();
 }

@@ -9,13 +9,13 @@
 
 #include "source/instance.h"
 #include "source/merge.h"
+#include "source/ring.h"
 #include "source/spool.h"
 
 struct cpu_stream {
 	struct stream		stream;
 	struct tracefs_cpu	*reader;	/* NULL if the CPU has never been online */
-	struct spool		*spool;
-	void			(*keep)(const struct tep_record *record);
+	const struct session	*session;
 	struct kbuffer		*parser;
 	void			*page;
 	bool			loaded;
@@ -33,8 +33,8 @@ static void *load_page(struct cpu_stream *cpu)
 	if (!cpu->loaded)
 		return NULL;
 
-	if (cpu->spool)
-		spool_add_page(cpu->spool, cpu->record.cpu, cpu->page, size);
+	if (cpu->session->spool && !cpu->session->ring)
+		spool_add_page(cpu->session->spool, cpu->record.cpu, cpu->page, size);
 	kbuffer_load_subbuffer(cpu->parser, cpu->page);
 	cpu->record.missed_events = kbuffer_missed_events(cpu->parser);
 	return kbuffer_read_event(cpu->parser, &cpu->record.ts);
@@ -48,8 +48,10 @@ static struct tep_record *next_record(struct stream *stream)
 	if (!cpu->reader)
 		return NULL;
 	/* Only now is it certain that no other CPU has an earlier one. */
-	if (cpu->keep && stream->head)
-		cpu->keep(stream->head);
+	if (cpu->session->ring && stream->head) {
+		ring_add(cpu->session->ring, stream->head);
+		cpu->session->kept(stream->head->ts);
+	}
 	record->missed_events = 0;
 	record->data = cpu->loaded ? kbuffer_next_event(cpu->parser, &record->ts) : NULL;
 	while (!record->data) {
@@ -83,8 +85,7 @@ struct stream *cpu_stream_open(struct instance *instance, int number)
 
 	cpu->stream.next = next_record;
 	cpu->record.cpu = number;
-	cpu->keep = instance->analysis->keep;
-	cpu->spool = cpu->keep ? NULL : instance->analysis->spool;
+	cpu->session = instance->session;
 	cpu->parser = must(tep_kbuffer(instance->tep));
 	cpu->reader = open_reader(instance, number);
 	if (cpu->reader)

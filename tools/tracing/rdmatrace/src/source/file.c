@@ -159,22 +159,26 @@ static void preview(struct host *host, struct file_stream *files, size_t count)
 
 	for (size_t i = 0; i < count; i++) {
 		record = tracecmd_read_cpu_first(files[i].input, files[i].cpu);
-		host->ours |= record && !host_preview(host, record);
+		if (record) {
+			record_preview(host, record);
+			host->ours |= record_is_start(host, record);
+		}
 		tracecmd_free_record(record);
 	}
 	for (size_t i = 0; i < count && !host->ours; i++) {
 		while ((record = tracecmd_read_data(files[i].input, files[i].cpu))) {
-			host_preview(host, record);
+			record_preview(host, record);
 			tracecmd_free_record(record);
 		}
 	}
 	/* Every kernel has this event: "trace-cmd extract" saves it, and "record -e" does not. */
-	host->selective = !tep_find_event_by_name(host->tep, "task", "task_newtask");
+	host->selective = !host_find_type(host, "task", "task_newtask");
 }
 
 static void read_buffers(struct host *host, struct tracecmd_input *top)
 {
-	int nr_buffers = 1 + tracecmd_buffer_instances(top), nr_cpus = tep_get_cpus(host->tep);
+	int nr_buffers = 1 + tracecmd_buffer_instances(top);
+	int nr_cpus = tep_get_cpus(tracecmd_get_tep(top));
 	struct tracecmd_input **inputs;
 	struct file_stream *files;
 	struct stream **streams;
@@ -209,7 +213,7 @@ static void read_buffers(struct host *host, struct tracecmd_input *top)
 	free(inputs);
 }
 
-enum status analyse_file(const struct analysis *analysis, const char *path)
+enum status read_file(const struct session *session, const char *path)
 {
 	struct tracecmd_input *input;
 	enum status status;
@@ -220,16 +224,18 @@ enum status analyse_file(const struct analysis *analysis, const char *path)
 			 path);
 	check_length(path);
 	catch_crashes(on_crash);
+	tep_set_loglevel(TEP_LOG_NONE);
 	tracecmd_set_loglevel(TEP_LOG_NONE);
 	limit_heap(true);
 	input = tracecmd_open(path, TRACECMD_FL_LOAD_NO_PLUGINS);
 	if (!input)
 		die_damaged();
 
-	host = analysis_host(analysis, path, tracecmd_get_tep(input));
+	host = session_start(session, path);
+	records_learn(host, tracecmd_get_tep(input));
 	read_buffers(host, input);
 	host_tick(host, host->now, true);
-	status = analysis->finish(host);
+	status = session->finish(host);
 
 	host_free(host);
 	tracecmd_close(input);

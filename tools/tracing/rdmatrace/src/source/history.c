@@ -12,6 +12,7 @@
 
 #include "core/finding.h"
 #include "source/history.h"
+#include "source/record.h"
 
 #define DELTA_BITS	27
 #define MAX_SHORT	(28 * 4)	/* the most that type_len can say */
@@ -31,6 +32,7 @@ struct page {
 
 struct writer {
 	const struct host	*host;
+	struct tep_handle	*tep;
 	page_sink		*sink;
 	void			*data;
 	size_t			page_size, long_size;
@@ -129,16 +131,11 @@ static void put_record(struct writer *writer, const struct tep_record *record)
 	page->time = record->ts;
 }
 
-static struct tep_event *marker_type(const struct writer *writer)
-{
-	return must(tep_find_event_by_name(writer->host->tep, "ftrace", "print"));
-}
-
 /* As a write to trace_marker leaves it.  Of equal times, readers take CPU 0's first. */
 static void put_marker(struct writer *writer, u64 time, bool after_loss, const char *marker,
 		       const char *detail)
 {
-	struct tep_event *type = marker_type(writer);
+	struct tep_event *type = must(tep_find_event_by_name(writer->tep, "ftrace", "print"));
 	int offset = tep_find_field(type, "buf")->offset, pid = getpid();
 	struct tep_record record = { .ts = time, .missed_events = -after_loss };
 	char *text = format("%s%s\n", marker, detail);
@@ -154,19 +151,11 @@ static void put_marker(struct writer *writer, u64 time, bool after_loss, const c
 	free(text);
 }
 
-static bool is_start(const struct writer *writer, const struct tep_record *record)
-{
-	struct event event = { marker_type(writer), .data = record->data, .size = record->size };
-
-	return event_number(&event, "common_type") == event.type->id &&
-	       !strncmp(event_string(&event, "buf"), MARK_START, strlen(MARK_START));
-}
-
 static void visit(const struct tep_record *record, void *data)
 {
 	struct writer *writer = data;
 
-	if (!writer->begun && !is_start(writer, record))
+	if (!writer->begun && !record_is_start(writer->host, record))
 		put_marker(writer, record->ts, false, MARK_START, writer->host->name);
 	writer->begun = true;
 	put_record(writer, record);
@@ -178,7 +167,7 @@ static int compare_events(const void *left, const void *right)
 
 	if (a->time != b->time)
 		return a->time < b->time ? -1 : 1;
-	return a->cpu - b->cpu ?: a->type->id - b->type->id;
+	return a->cpu - b->cpu ?: (int)(a->type->id - b->type->id);
 }
 
 /* A cause can rest on what only the connect told, days before the ring begins. */
@@ -216,10 +205,11 @@ static void put_grounds(struct writer *writer, u64 before)
  */
 void history_write(const struct ring *ring, const struct host *host, page_sink *sink, void *data)
 {
+	struct tep_handle *tep = records_tep(host);
 	struct writer writer = {
-		.host = host, .sink = sink, .data = data,
-		.page_size = tep_get_sub_buffer_size(host->tep),
-		.long_size = tep_get_header_page_size(host->tep),
+		.host = host, .tep = tep, .sink = sink, .data = data,
+		.page_size = tep_get_sub_buffer_size(tep),
+		.long_size = tep_get_header_page_size(tep),
 	};
 	time_t now = time(NULL);
 	struct short_text date;

@@ -5,9 +5,6 @@
 #include "core/host.h"
 #include "source/ring.h"
 
-/* Ends a saved history.  The date and time follow. */
-#define MARK_SAVED	"rdmatrace: saved at "
-
 typedef void page_sink(void *data, int cpu, const void *page, size_t size);
 
 void history_write(const struct ring *ring, const struct host *host, page_sink *sink, void *data);

@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <fnmatch.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cmd/options.h"
 #include "source/instance.h"
+#include "source/record.h"
 #include "source/spool.h"
-#include "subsys/cm/stock.h"
 
 #define PREFIX		"rdmatrace-"
+/* For each CPU.  The kernel's default holds only a few ms of the data path. */
+#define DATA_BUFFER_KB	8192
 
 static struct instance the_instance;
 
@@ -75,8 +75,8 @@ static char *fetch(struct instance *instance, const char *path, int *size)
 
 	if (!text)
 		die("cannot read %s in tracefs: %s", path, strerror(errno));
-	if (instance->analysis->spool)
-		spool_add_file(instance->analysis->spool, path, text, *size);
+	if (instance->session->spool)
+		spool_add_file(instance->session->spool, path, text, *size);
 	return text;
 }
 
@@ -106,21 +106,28 @@ static void learn_layout(struct instance *instance)
 	learn_format(instance, "ftrace", "print");
 }
 
-struct instance *instance_open(const struct analysis *analysis)
+static void enlarge(struct instance *instance)
+{
+	if (!instance->enlarged &&
+	    tracefs_instance_set_buffer_size(instance->tracefs, DATA_BUFFER_KB, -1))
+		die("cannot allocate %d KiB of trace buffer for each CPU", DATA_BUFFER_KB);
+	instance->enlarged = true;
+}
+
+struct instance *instance_open(const struct session *session)
 {
 	struct instance *instance = &the_instance;
 	long nr_cpus = sysconf(_SC_NPROCESSORS_CONF);
 
-	instance->analysis = analysis;
+	instance->session = session;
 	instance->tracefs = create();
 	atexit(instance_close);
 
 	/* The same on every CPU, and one that this process can read too. */
 	if (tracefs_instance_file_write(instance->tracefs, "trace_clock", "mono") < 0)
 		die("cannot set the trace clock: %s", strerror(errno));
-	if (analysis->data &&
-	    tracefs_instance_set_buffer_size(instance->tracefs, DATA_BUFFER_KB, -1))
-		die("cannot allocate %d KiB of trace buffer for each CPU", DATA_BUFFER_KB);
+	if (session->data)
+		enlarge(instance);
 	learn_layout(instance);
 
 	instance->streams = zalloc(nr_cpus * sizeof(*instance->streams));
@@ -139,33 +146,44 @@ void instance_mark(struct instance *instance, const char *marker, const char *de
 	free(text);
 }
 
+static bool is_enabled(const struct instance *instance, const char *system, const char *name)
+{
+	return tep_find_event_by_name(instance->tep, system, name);
+}
+
 static void enable(struct instance *instance, const char *system, const char *name)
 {
-	if (tep_find_event_by_name(instance->tep, system, name))
+	if (is_enabled(instance, system, name))
 		return;
 	learn_format(instance, system, name);
+	records_learn(instance->host, instance->tep);
 	if (tracefs_event_file_write(instance->tracefs, system, name, "enable", "1") < 0)
 		die("cannot enable the event %s:%s: %s", system, name, strerror(errno));
 }
 
 /* If the kernel has it. */
-void instance_enable(struct instance *instance, const char *system, const char *name)
+static void enable_hook(struct instance *instance, const struct hook *hook)
 {
-	if (tracefs_event_file_exists(NULL, system, name, "enable"))
-		enable(instance, system, name);
+	if (is_enabled(instance, hook->system, hook->name))
+		return;
+	if (hook->only)
+		tracefs_event_file_write(instance->tracefs, hook->system, hook->name, "filter",
+					 hook->only);
+	if (tracefs_event_file_exists(NULL, hook->system, hook->name, "enable"))
+		enable(instance, hook->system, hook->name);
 }
 
 static bool is_wanted(const struct instance *instance, const char *system, const char *name)
 {
-	const struct analysis *analysis = instance->analysis;
+	const struct session *session = instance->session;
 
-	for (int i = 0; subsystems[i]; i++)
-		for_each_handler(handler, subsystems[i])
-			if (filter_subsystem(subsystems[i]) && streq(handler->system, system) &&
-			    (handler->handle || analysis->context) &&
-			    (analysis->data || !(handler->flags & EVENT_DATA)) &&
-			    (!analysis->lean || handler->flags & EVENT_ESSENTIAL) &&
-			    !fnmatch(handler->name, name, 0))
+	for_each_subsystem(subsystem)
+		for_each_hook(hook, subsystem->hooks)
+			if (host_wants(instance->host, subsystem) &&
+			    (hook->handle || session->context) &&
+			    (session->data || !(hook->flags & EVENT_DATA)) &&
+			    (!session->lean || hook->flags & EVENT_ESSENTIAL) &&
+			    hook_fits(hook, system, name))
 				return true;
 	return false;
 }
@@ -187,29 +205,61 @@ static bool is_followed(const struct instance *instance, const char *system)
 	return false;
 }
 
+static bool lacks_series(const struct instance *instance, const struct subsystem *subsystem)
+{
+	return host_wants(instance->host, subsystem) &&
+	       !is_enabled(instance, subsystem->hooks->system, subsystem->hooks->name);
+}
+
 /* For the subsystems whose module lacks the series, or is not loaded yet. */
 static void enable_stock(struct instance *instance)
 {
-	unsigned int lacking = 0;
+	bool needs_cm = false;
 
-	if (analysis_needs_series(instance->analysis))
-		return;
-	for (int i = 0; subsystems[i]; i++)
-		if (filter_subsystem(subsystems[i]) &&
-		    !tep_find_event_by_name(instance->tep, subsystems[i]->handlers->system,
-					    subsystems[i]->handlers->name))
-			lacking |= 1 << i;
+	for_each_subsystem(subsystem)
+		needs_cm |= subsystem->cm && lacks_series(instance, subsystem);
+	for_each_hook(hook, common_layer->stock_hooks)
+		if (needs_cm && is_followed(instance, hook->system))
+			enable_hook(instance, hook);
 
-	for (const struct handler *handler = stock_handlers; handler->name; handler++) {
-		if (!(stock_users(handler) & lacking) ||
-		    !is_followed(instance, handler->system) ||
-		    tep_find_event_by_name(instance->tep, handler->system, handler->name))
-			continue;
-		if (handler->only)
-			tracefs_event_file_write(instance->tracefs, handler->system, handler->name,
-						 "filter", handler->only);
-		instance_enable(instance, handler->system, handler->name);
+	for (char **system = instance->systems; *system; system++)
+		for_each_subsystem(subsystem)
+			for_each_hook(hook, subsystem->stock_hooks)
+				if (streq(hook->system, *system) &&
+				    lacks_series(instance, subsystem))
+					enable_hook(instance, hook);
+}
+
+/* What the command asked for, beyond the model. */
+static void enable_subscribed(struct instance *instance)
+{
+	const struct host *host = instance->host;
+
+	if (instance->session->busy)
+		enlarge(instance);
+	for (size_t i = host->nr_modelled; i < host->subscriptions.count; i++) {
+		const struct subscription *asked = host->subscriptions.at[i];
+
+		for_each_hook(hook, asked->hooks)
+			if (hook->system && (!asked->owner || host_wants(host, asked->owner)))
+				enable_hook(instance, hook);
 	}
+}
+
+/* Returns whether @system has come since the last call. */
+static bool follow_system(struct instance *instance, const char *system)
+{
+	char **names;
+
+	if (is_followed(instance, system) || !system_exists(system))
+		return false;
+	instance->systems = must(tracefs_list_add(instance->systems, system));
+	names = tracefs_system_events(NULL, system);
+	for (char **name = names; name && *name; name++)
+		if (is_wanted(instance, system, *name))
+			enable(instance, system, *name);
+	tracefs_list_free(names);
+	return true;
 }
 
 /* Enable the events of modules that have been loaded.  Returns whether there were any. */
@@ -217,41 +267,26 @@ bool instance_follow_modules(struct instance *instance)
 {
 	bool found = false;
 
-	for (int i = 0; subsystems[i]; i++) {
-		for_each_handler(handler, subsystems[i]) {
-			const char *system = handler->system;
-			char **names;
-
-			if (!filter_subsystem(subsystems[i]) || is_followed(instance, system) ||
-			    (handler != subsystems[i]->handlers &&
-			     streq(system, handler[-1].system)) ||
-			    !system_exists(system))
-				continue;
-			instance->systems = must(tracefs_list_add(instance->systems, system));
-			names = tracefs_system_events(NULL, system);
-			for (char **name = names; name && *name; name++)
-				if (is_wanted(instance, system, *name))
-					enable(instance, system, *name);
-			tracefs_list_free(names);
-			found = true;
-		}
-	}
-	if (found)
+	for_each_subsystem(subsystem)
+		for_each_hook(hook, subsystem->hooks)
+			if (host_wants(instance->host, subsystem) &&
+			    (hook == subsystem->hooks || !streq(hook->system, hook[-1].system)))
+				found |= follow_system(instance, hook->system);
+	if (found && !instance->session->needs_series)
 		enable_stock(instance);
-	if (instance->analysis->enable)
-		instance->analysis->enable(instance);
+	enable_subscribed(instance);
 	return found;
 }
 
 /* Idle connections are left out of samples, so that a quiet trace stays empty. */
 void instance_filter_dumps(struct instance *instance, bool busy_only)
 {
-	for (int i = 0; subsystems[i]; i++)
-		for_each_handler(handler, subsystems[i])
-			if (handler->busy)
-				tracefs_event_file_write(instance->tracefs, handler->system,
-							 handler->name, "filter",
-							 busy_only ? handler->busy : "0");
+	for_each_subsystem(subsystem)
+		for_each_hook(hook, subsystem->hooks)
+			if (hook->busy)
+				tracefs_event_file_write(instance->tracefs, hook->system,
+							 hook->name, "filter",
+							 busy_only ? hook->busy : "0");
 }
 
 /* A followed system that is gone, or is back with its events off. */

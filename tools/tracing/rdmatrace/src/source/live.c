@@ -9,7 +9,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cmd/options.h"
 #include "lib/process.h"
 #include "source/instance.h"
 #include "source/merge.h"
@@ -23,15 +22,16 @@ static void stop_command(void)
 	command = 0;
 }
 
-static void start_command(void)
+static void start_command(const struct session *session)
 {
-	command = process_start(options.command, options.json ? OUTPUT_TO_STDERR : OUTPUT_INHERIT);
+	command = process_start(session->command,
+				session->owns_stdout ? OUTPUT_TO_STDERR : OUTPUT_INHERIT);
 	if (command < 0)
-		die("cannot run %s: %s", options.command[0], strerror(errno));
+		die("cannot run %s: %s", session->command[0], strerror(errno));
 	atexit(stop_command);
 }
 
-static bool command_ended(void)
+static bool command_ended(const struct session *session)
 {
 	int status;
 
@@ -39,19 +39,18 @@ static bool command_ended(void)
 		return false;
 	command = 0;
 	if (WIFEXITED(status) && WEXITSTATUS(status))
-		note("%s exited with status %d", options.command[0], WEXITSTATUS(status));
+		note("%s exited with status %d", session->command[0], WEXITSTATUS(status));
 	return true;
 }
 
 /* A mount loads rpcrdma and connects within milliseconds: too fast to follow. */
-static void load_modules(void)
+static void load_modules(const struct host *host)
 {
-	for (int i = 0; subsystems[i]; i++) {
-		const struct subsystem *subsystem = subsystems[i];
+	for_each_subsystem(subsystem) {
 		char *argv[] = { "modprobe", (char *)subsystem->module, NULL };
-		char *events = format("events/%s", subsystem->handlers->system);
+		char *events = format("events/%s", subsystem->hooks->system);
 
-		if (subsystem->load_module && filter_subsystem(subsystem) &&
+		if (subsystem->load_module && host_wants(host, subsystem) &&
 		    !tracefs_dir_exists(NULL, events) && !process_run(argv))
 			note("loaded %s, so that its first connect can be traced",
 			     subsystem->module);
@@ -65,25 +64,24 @@ static void check_events(const struct instance *instance, struct host *host)
 	const struct subsystem *unloaded = NULL, *unpatched = NULL;
 	bool usable = false;
 
-	for (int i = 0; subsystems[i]; i++) {
-		const struct subsystem *subsystem = subsystems[i];
+	for_each_subsystem(subsystem) {
 		char *path = format("/sys/module/%s", subsystem->module);
 
-		if (!filter_subsystem(subsystem))
+		if (!host_wants(host, subsystem))
 			;
 		else if (!host_missing_event(host, subsystem))
 			usable = true;
 		else if (access(path, F_OK))
 			unloaded = unloaded ?: subsystem;
-		else if (subsystem != &ipoib_subsystem && host_is_stock(host, subsystem) &&
-			 host_follows(host, "rdma_cma", "cm_event_handler"))
+		else if (subsystem->cm && host_is_stock(host, subsystem) &&
+			 host_follows_stock(host, common_layer))
 			usable = true;
 		else
 			unpatched = unpatched ?: subsystem;
 		free(path);
 	}
 
-	if (unpatched && (usable || instance->analysis->spool))
+	if (unpatched && (usable || instance->session->spool))
 		note("this %s lacks the rdmatrace series, so it cannot say why it fails",
 		     unpatched->module);
 	else if (unpatched)
@@ -94,30 +92,25 @@ static void check_events(const struct instance *instance, struct host *host)
 		    unloaded->module, unloaded->module);
 }
 
-static bool is_any_loaded(void)
+static bool is_any_loaded(const struct host *host)
 {
 	bool loaded = false;
 
-	for (int i = 0; subsystems[i]; i++) {
-		char *path = format("/sys/module/%s", subsystems[i]->module);
+	for_each_subsystem(subsystem) {
+		char *path = format("/sys/module/%s", subsystem->module);
 
-		loaded |= filter_subsystem(subsystems[i]) && !access(path, F_OK);
+		loaded |= host_wants(host, subsystem) && !access(path, F_OK);
 		free(path);
 	}
 	return loaded;
 }
 
-static bool is_traced(const struct host *host, const struct subsystem *subsystem)
-{
-	return filter_subsystem(subsystem) && !host_missing_event(host, subsystem);
-}
-
 static void dump_state(struct instance *instance, const struct host *host)
 {
 	instance_filter_dumps(instance, false);
-	for (int i = 0; subsystems[i]; i++)
-		if (subsystems[i]->dump && is_traced(host, subsystems[i]))
-			subsystems[i]->dump();
+	for_each_subsystem(subsystem)
+		if (subsystem->dump && host_traces(host, subsystem))
+			subsystem->dump();
 	instance_filter_dumps(instance, true);
 }
 
@@ -128,9 +121,9 @@ static void sample_state(struct instance *instance, struct host *host)
 		dump_state(instance, host);
 		return;
 	}
-	for (int i = 0; subsystems[i]; i++)
-		if (subsystems[i]->sample && is_traced(host, subsystems[i]))
-			subsystems[i]->sample();
+	for_each_subsystem(subsystem)
+		if (subsystem->sample && host_traces(host, subsystem))
+			subsystem->sample();
 }
 
 /* Returns false if the trace cannot go on. */
@@ -151,13 +144,14 @@ static bool watch_modules(struct instance *instance, struct host *host)
 
 static void follow(struct instance *instance, struct host *host, const sigset_t *stops)
 {
+	const struct session *session = instance->session;
 	const struct timespec interval = { .tv_nsec = POLL_INTERVAL };
 	u64 now = monotonic_now(), last_tick = now, last_sample = now;
-	u64 deadline = options.duration ? now + options.duration : UINT64_MAX;
+	u64 deadline = session->duration ? now + session->duration : UINT64_MAX;
 
 	while (now < deadline && sigtimedwait(stops, NULL, &interval) < 0) {
 		now = monotonic_now();
-		if (command_ended() && now + COMMAND_SLACK < deadline)
+		if (command_ended(session) && now + COMMAND_SLACK < deadline)
 			deadline = now + COMMAND_SLACK;
 		merge_streams(host, instance->streams, instance->nr_cpus, now - COMMIT_SLACK);
 		if (now - last_tick < TICK_INTERVAL)
@@ -170,13 +164,13 @@ static void follow(struct instance *instance, struct host *host, const sigset_t 
 			sample_state(instance, host);
 		}
 		host_tick(host, now - COMMIT_SLACK, false);
-		if (instance->analysis->progress)
-			instance->analysis->progress(host);
+		if (session->progress)
+			session->progress(host);
 	}
 	watch_modules(instance, host);
 }
 
-enum status analyse_live(const struct analysis *analysis)
+enum status read_live(const struct session *session)
 {
 	struct instance *instance;
 	struct utsname system;
@@ -192,29 +186,32 @@ enum status analyse_live(const struct analysis *analysis)
 	sigprocmask(SIG_BLOCK, &stops, NULL);
 	signal(SIGPIPE, SIG_IGN);
 
-	instance = instance_open(analysis);
+	tep_set_loglevel(TEP_LOG_NONE);
+	instance = instance_open(session);
 	uname(&system);
-	host = analysis_host(analysis, system.nodename, instance->tep);
+	host = session_start(session, system.nodename);
+	records_learn(host, instance->tep);
+	instance->host = host;
 	host->ours = true;
-	load_modules();
+	load_modules(host);
 	instance_mark(instance, MARK_START, system.nodename);
 	instance_follow_modules(instance);
-	if (analysis->patient && !is_any_loaded())
+	if (session->patient && !is_any_loaded(host))
 		note("no module to trace is loaded yet; waiting for one");
 	else
 		check_events(instance, host);
 	dump_state(instance, host);
 
-	if (options.command)
-		start_command();
+	if (session->command)
+		start_command(session);
 	else
-		note("tracing%s", options.duration ? "" : "; press Ctrl-C to stop");
+		note("tracing%s", session->duration ? "" : "; press Ctrl-C to stop");
 	follow(instance, host, &stops);
 
 	/* A dump could load a module that has just been removed. */
-	if (analysis->conclude && !instance_unloaded_system(instance)) {
+	if (session->survey && !instance_unloaded_system(instance)) {
 		dump_state(instance, host);
-		analysis->conclude(instance);
+		survey_write(instance);
 	}
 	instance_mark(instance, MARK_END, "");
 	tracefs_instance_file_write(instance->tracefs, "tracing_on", "0");
@@ -222,7 +219,7 @@ enum status analyse_live(const struct analysis *analysis)
 	merge_streams(host, instance->streams, instance->nr_cpus, UINT64_MAX);
 	instance_close();
 	host_tick(host, host->now, true);
-	status = analysis->finish(host);
+	status = session->finish(host);
 	host_free(host);
 	return status;
 }

@@ -33,7 +33,7 @@ void merge_streams(struct host *host, struct stream **streams, size_t count, u64
 				first = streams[i];
 		if (!first || first->head->ts > until)
 			return;
-		host_record(host, first->head, first->buffer);
+		record_deliver(host, first->head, first->buffer);
 		advance(host, first);
 	}
 }

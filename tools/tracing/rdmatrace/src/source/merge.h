@@ -2,7 +2,7 @@
 #ifndef RDMATRACE_SOURCE_MERGE_H
 #define RDMATRACE_SOURCE_MERGE_H
 
-#include "core/host.h"
+#include "source/record.h"
 
 /* One CPU of one ring buffer. */
 struct stream {

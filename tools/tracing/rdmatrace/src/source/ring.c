@@ -4,6 +4,7 @@
  * for each, an idle CPU would keep the start of a connect whose end a busy one
  * had dropped, and that reads as a connect that hangs.
  */
+#include <event-parse.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/param.h>

@@ -5,7 +5,9 @@
 #ifndef RDMATRACE_SOURCE_RING_H
 #define RDMATRACE_SOURCE_RING_H
 
-#include "core/event.h"
+#include "lib/util.h"
+
+struct tep_record;
 
 struct ring {
 	char	*bytes;

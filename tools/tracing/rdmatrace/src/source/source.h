@@ -7,32 +7,34 @@
 
 #include "core/host.h"
 
-struct instance;
-struct spool;
-
-/* What a command does with a host. */
-struct analysis {
-	bool		data;		/* enable the data-path events */
-	bool		context;	/* and those that only a reader needs */
-	bool		lean;		/* or only the essential ones */
-	bool		patient;	/* wait for a module, if none is loaded */
-	struct spool	*spool;		/* keep the formats and the raw trace here */
-	/* Live only: or take the trace a record at a time, once the model has had it. */
-	void		(*keep)(const struct tep_record *record);
+/* What a command asks of a source, and does with each host. */
+struct session {
+	struct filter	filter;
+	bool		needs_series;	/* stock events tell only of connects and teardowns */
 	void		(*start)(struct host *host);
-	/* Live only, several times a second. */
-	void		(*progress)(struct host *host);
-	/* Live only: enable further events, as modules come; and have the last word. */
-	void		(*enable)(struct instance *instance);
-	void		(*conclude)(struct instance *instance);
 	enum status	(*finish)(struct host *host);
+
+	/* The rest is for a live trace.  Besides what the model reads, it enables: */
+	bool		data;		/* the data path */
+	bool		context;	/* what only a reader needs */
+	bool		lean;		/* or else only what is essential */
+
+	bool		busy;		/* it subscribes to the data path, and needs room */
+	bool		survey;		/* end with a survey of the interrupts */
+	bool		patient;	/* wait for a module, if none is loaded */
+	u64		duration;	/* or 0 */
+	char		**command;	/* or NULL */
+	bool		owns_stdout;	/* the command's output goes to standard error */
+
+	struct spool	*spool;		/* keep the formats and the raw trace here */
+	struct ring	*ring;		/* or the trace here, once the model has had it, */
+	void		(*kept)(u64 time);	/* and tell of each record */
+	/* Several times a second. */
+	void		(*progress)(struct host *host);
 };
 
-struct host *analysis_host(const struct analysis *analysis, const char *name,
-			   struct tep_handle *tep);
-bool analysis_needs_series(const struct analysis *analysis);
-enum status analyse(const struct analysis *analysis);
-enum status analyse_file(const struct analysis *analysis, const char *path);
-enum status analyse_live(const struct analysis *analysis);
+struct host *session_start(const struct session *session, const char *name);
+enum status read_file(const struct session *session, const char *path);
+enum status read_live(const struct session *session);
 
 #endif

@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/irqs/irqs.h"
 #include "lib/json.h"
 #include "source/instance.h"
 
@@ -96,7 +95,7 @@ static void survey_irq(struct instance *instance, int irq, const char *name,
 	mark(instance, object);
 }
 
-void irqs_survey(struct instance *instance)
+void survey_write(struct instance *instance)
 {
 	struct json_object *machine = json_new_object();
 	glob_t paths = {}, handlers = {};
@@ -127,57 +126,4 @@ void irqs_survey(struct instance *instance)
 	free(devices);
 	globfree(&handlers);
 	globfree(&paths);
-}
-
-/* Only drivers that are known to count so: mlx5_sf_comp3, for one, is not vector 3. */
-static int64_t vector_by_name(const char *name)
-{
-	unsigned int vector;
-	int end = 0;
-
-	if (sscanf(name, "mlx5_comp%5u@%n", &vector, &end) != 1 &&
-	    sscanf(name, "hwsim_comp%5u@%n", &vector, &end) != 1)
-		return -1;
-	return end ? (int64_t)vector : -1;
-}
-
-static const char *get_string(struct json_object *object, const char *key)
-{
-	return json_object_get_string(json_object_object_get(object, key));
-}
-
-static void take_string(char **to, struct json_object *object, const char *key)
-{
-	const char *text = get_string(object, key);
-
-	free(*to);
-	*to = text ? printable(text, strlen(text)) : NULL;
-}
-
-void irqs_on_marker(struct irq_map *map, const struct subsystem *unused, const struct event *event)
-{
-	const char *text = event_string(event, "buf");
-	struct json_object *object, *value;
-	char *software = NULL;
-
-	if (strncmp(text, MARK_SURVEY, strlen(MARK_SURVEY)))
-		return;
-	object = json_tokener_parse(text + strlen(MARK_SURVEY));
-
-	if (json_object_object_get_ex(object, "cpus", &value) && json_object_get_int(value) > 0)
-		map->nr_online = json_object_get_int(value);
-	take_string(&software, object, "software");
-	if (software)
-		map->software = must(tracefs_list_add(map->software, software));
-	if (json_object_object_get_ex(object, "irq", &value) && get_string(object, "name")) {
-		struct irq *irq = irq_get(map, json_object_get_int(value),
-					  get_string(object, "name"));
-
-		irq->vector = vector_by_name(irq->name);
-		take_string(&irq->device, object, "device");
-		take_string(&irq->affinity, object, "affinity");
-		take_string(&irq->effective, object, "effective");
-	}
-	free(software);
-	json_object_put(object);
 }

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "analysis/diff/diff.h"
-#include "cmd/options.h"
 
 static void *pairs, *found;
 
@@ -13,7 +12,7 @@ static void *pairs, *found;
 static const char *place_of(const struct subsystem *subsystem, const char *peer, unsigned int port)
 {
 	char *text = format("%s %s %u", subsystem ? subsystem->name : "", peer,
-			    subsystem == &xprtrdma_subsystem ? port : 0);
+			    has_trait(subsystem, TRAIT_CLIENT) ? port : 0);
 	const char *place = intern(text);
 
 	free(text);
@@ -54,7 +53,8 @@ static const char *locate(const struct cause *cause, bool *wanted)
 	place = place_of(cause->subsystem, peer.host, peer.port);
 	pair = map_find(&pairs, "%d %s", cause->side, place);
 	*wanted = (pair && pair->wanted) ||
-		  (filter_peer(cause->peer) && filter_device(cause->device));
+		  (filter_peer(diff.filter, cause->peer) &&
+		   filter_device(diff.filter, cause->device));
 	return pair && pair->tracks[GOOD] ? place_of_track(pair->tracks[GOOD]) : place;
 }
 

@@ -32,6 +32,32 @@ enum {
 	STEP_BACKS_OFF	= 1 << 14,	/* the next step is late on purpose */
 	STEP_BY_PEER	= 1 << 15,	/* if it has no end, its peer tells the track */
 	STEP_ANYWHERE	= 1 << 16,	/* it counts even without a connection */
+	STEP_NO_TRACK	= 1 << 17,	/* it may join a track, and begins none */
+};
+
+#define ENDS	(STEP_CLOSES | STEP_HIDDEN)
+#define DROPS	(STEP_FAILS | STEP_CLOSES)
+#define DRAINS	(STEP_OPTIONAL | STEP_TIMED)
+#define IS_UP	(STEP_UP | STEP_DUMP)
+#define ERROR	(STEP_FAILS | STEP_ANYWHERE)
+
+/* The first row that fits wins, and the common layer's come last. */
+struct meaning {
+	const char		*event, *when;	/* a glob, and a list of tests */
+	unsigned int		flags;
+	const char		*fields;	/* that its label shows */
+};
+
+/* Negotiated values.  Events that share a group report the same thing. */
+struct setting {
+	const char		*event, *when, *group, *fields;
+};
+
+/* A subsystem's part.  Both tables end with {}. */
+struct diff_ops {
+	const struct meaning	*meanings;
+	const struct setting	*settings;
+	const char		*added;		/* choices: events of the series that have no id */
 };
 
 /* A step without what always differs. */
@@ -58,7 +84,7 @@ struct value {
 
 enum track_kind {
 	TRACK_HOST,		/* what belongs to no connection */
-	TRACK_ACTIVE, TRACK_PASSIVE, TRACK_LISTENER, TRACK_RDS, TRACK_INTERFACE,
+	TRACK_ACTIVE, TRACK_PASSIVE, TRACK_LISTENER, TRACK_MUTUAL, TRACK_INTERFACE,
 };
 
 struct track {
@@ -91,6 +117,7 @@ struct cause {
 
 struct side {
 	const char		*name, *path;
+	struct host		*host;		/* while it is being read */
 	const struct recording	*recording;
 	u64			end, nr_lost;
 	bool			indiscriminate;	/* it has the formats of events that were off */
@@ -120,6 +147,7 @@ struct pair {
 };
 
 struct diff {
+	const struct filter	*filter;
 	struct side		sides[NR_SIDES];
 	DECLARE_LIST(struct pair, pairs);
 	DECLARE_LIST(struct pair, differing);	/* what parted first comes first */
@@ -133,7 +161,10 @@ extern struct diff diff;
 /* The label of the step that stands for a long silence. */
 extern const char no_outcome[];
 
-void diff_read(void);
+void survey_start(struct host *host, struct side *side);
+void survey_finish(const struct host *host, struct side *side);
+void reading_start(struct host *host, struct side *side);
+void reading_finish(struct host *host, struct side *side);
 struct reading *reading_of(const struct step *step);
 
 bool event_matters(const struct event *event);
@@ -148,7 +179,7 @@ void match_tracks(void);
 void compare_pairs(void);
 void compare_causes(void);
 const char *doubt_of_loss(void);
-void output_diff(enum status status);
+struct verdict diff_verdict(void);
 
 /* The trace ended before any attempt did. */
 static inline bool track_is_undecided(const struct track *track)

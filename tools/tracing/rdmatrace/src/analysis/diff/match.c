@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "analysis/diff/diff.h"
-#include "cmd/options.h"
 
 enum {
 	SAME_LOCAL	= 1 << 0,
@@ -43,9 +42,9 @@ static bool takes_part(const struct track *track, unsigned int round)
 		return false;
 	if (round & IDLE_TOO)
 		return true;
-	/* Stock events on an unusual port name no subsystem, but IPoIB is never among them. */
+	/* Stock events on an unusual port name no subsystem, but none has interfaces. */
 	return track->busy && (round & SAME_SUBSYSTEM ||
-			       (*track->peer && track->subsystem != &ipoib_subsystem));
+			       (*track->peer && !has_trait(track->subsystem, TRAIT_INTERFACES)));
 }
 
 static struct queue *queue_of(const struct track *track, unsigned int round)
@@ -69,11 +68,10 @@ static bool is_wanted(const struct track *track)
 	char *peer;
 	bool wanted;
 
-	if (!track || (track->subsystem ? !filter_subsystem(track->subsystem) : options.subsystems))
+	if (!track)
 		return false;
 	peer = track_peer(track);
-	wanted = filter_peer(peer) &&
-		 (filter_device(track->device) || filter_device(track->netdev));
+	wanted = filter_passes(diff.filter, track->subsystem, peer, track->device, track->netdev);
 	free(peer);
 	return wanted;
 }

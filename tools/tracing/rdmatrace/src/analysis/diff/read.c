@@ -8,41 +8,41 @@
 #include <stdlib.h>
 
 #include "analysis/diff/diff.h"
-#include "cmd/options.h"
 #include "core/finding.h"
-#include "source/source.h"
 
 struct diff diff = { .sides = { [GOOD] = { .name = "GOOD" }, [BAD] = { .name = "BAD" } } };
 
 static DECLARE_LIST(struct reading, readings);	/* by the serial of their steps */
-static void (*collect_event)(struct host *host, const struct event *event);
-static struct side *side, *other;
 
 struct reading *reading_of(const struct step *step)
 {
 	return readings.at[step->serial];
 }
 
-/* What the series adds to the IB CM.  One of them fires whenever that does anything. */
+static struct side *other_of(const struct side *side)
+{
+	return &diff.sides[side == &diff.sides[GOOD] ? BAD : GOOD];
+}
+
 static bool is_added_to_cm(const char *event)
 {
-	return streq(event, "icm_id_create") || streq(event, "icm_receive") ||
-	       streq(event, "icm_send_done") || streq(event, "icm_timewait_exit");
+	return is_among(event, common_layer->diff->added);
 }
 
 /* Events that are turned on together: a system's stock ones, or those of the series. */
-static const char *family_of(struct tep_event *type)
+static const char *family_of(const struct event_type *type)
 {
 	char *text = format("%s %d", type->system,
-			    tep_find_field(type, "conn") || is_added_to_cm(type->name));
+			    type->decoder->declares(type, "conn") || is_added_to_cm(type->name));
 	const char *family = intern(text);
 
 	free(text);
 	return family;
 }
 
-static void note_fired(struct host *host, const struct event *event)
+static void note_fired(void *context, const struct event *event)
 {
+	struct side *side = context;
 	void **slot = map_slot(&side->fired, "%s", event->type->name);
 
 	if (!*slot)
@@ -50,25 +50,24 @@ static void note_fired(struct host *host, const struct event *event)
 	*slot = side;
 }
 
-static void start_survey(struct host *host)
+void survey_start(struct host *host, struct side *side)
 {
-	host->on_event = note_fired;
+	static const struct hook every_event[] = { { NULL, "*", note_fired }, {} };
+
+	host_subscribe(host, NULL, every_event, side);
 }
 
-static enum status finish_survey(struct host *host)
+void survey_finish(const struct host *host, struct side *side)
 {
-	struct tep_event **types = tep_list_events(host->tep, TEP_EVENT_SORT_ID);
-
 	/* "trace-cmd extract" saves every format, and "record" those that it was given. */
-	side->indiscriminate = !host->ours && tep_find_event_by_name(host->tep, NULL, "sched_switch");
-	for (; types && *types; types++) {
-		const char *name = (*types)->name;
+	side->indiscriminate = !host->ours && host_find_type(host, NULL, "sched_switch");
+	for (size_t i = 0; i < host->types.count; i++) {
+		const char *name = host->types.at[i]->name;
 		bool unsure = side->indiscriminate || (!host->ours && is_added_to_cm(name));
 
-		if (!unsure || map_find(&side->families, "%s", family_of(*types)))
+		if (!unsure || map_find(&side->families, "%s", family_of(host->types.at[i])))
 			*map_slot(&side->possible, "%s", name) = side;
 	}
-	return STATUS_NO_FAULT;
 }
 
 static bool could_have(const struct side *recording, const char *event)
@@ -76,48 +75,52 @@ static bool could_have(const struct side *recording, const char *event)
 	return map_find(&recording->possible, "%s", event);
 }
 
-static void leave_out(const struct event *event)
+static void leave_out(struct side *other, const struct event *event)
 {
 	void **slot = map_slot(&other->left_out, "%s", event->type->name);
 
 	if (!*slot)
 		list_add(&other->lacked, intern(event->type->name));
-	*slot = side;
+	*slot = other;
 }
 
-static void on_event(struct host *host, const struct event *event)
+static void on_event(void *context, const struct event *event)
 {
+	struct side *side = context;
 	struct reading *reading;
+	const struct step *step;
 
-	if (!could_have(other, event->type->name)) {
+	if (!could_have(other_of(side), event->type->name)) {
 		if (event_matters(event))
-			leave_out(event);
+			leave_out(other_of(side), event);
 		return;
 	}
-	collect_event(host, event);
-	if (readings.count == timeline.steps.count)
+	step = collect_event(side->host, event);
+	if (!step)
 		return;
 	reading = zalloc(sizeof(*reading));
-	reading->step = timeline.steps.at[readings.count];
+	reading->step = step;
 	list_add(&readings, reading);
 	read_step(reading, event);
 }
 
-static void start(struct host *host)
+void reading_start(struct host *host, struct side *side)
 {
+	static const struct hook every_event[] = { { NULL, "*", on_event }, {} };
+
+	side->host = host;
 	collect_start(host);
-	collect_event = host->on_event;
-	host->on_event = on_event;
+	host_subscribe(host, NULL, every_event, side);
 }
 
-static void keep_finding(const struct finding *finding)
+static void keep_finding(struct side *side, const struct finding *finding)
 {
 	bool comparable = true;
 	struct cause *cause;
 
 	for (size_t i = 0; i < finding->nr_evidence; i++) {
 		*map_slot(&side->evidence, "%" PRIu64, finding->evidence[i].time) = side;
-		comparable &= could_have(other, finding->evidence[i].name);
+		comparable &= could_have(other_of(side), finding->evidence[i].name);
 	}
 	if (!finding_is_fault(finding))
 		return;
@@ -134,45 +137,16 @@ static void keep_finding(const struct finding *finding)
 	list_add(&side->causes, cause);
 }
 
-static enum status finish(struct host *host)
+void reading_finish(struct host *host, struct side *side)
 {
 	const struct finding *finding;
-	struct host unmarked = *host;
 
-	/* Marks are of no use here, and each finding would search the steps for its own. */
-	TAILQ_INIT(&unmarked.findings);
-	collect_finish(&unmarked);
-
-	side->recording = timeline.recordings.at[timeline.recordings.count - 1];
+	collect_finish(host);
+	side->host = NULL;
+	side->recording = latest_recording();
 	side->end = host->now;
 	side->nr_lost = host->nr_lost;
 	TAILQ_FOREACH(finding, &host->findings, link)
-		if (finding->count && !streq(finding->rule->cause, "connect-race"))
-			keep_finding(finding);
-	return STATUS_NO_FAULT;
-}
-
-static void read_both(const struct analysis *analysis)
-{
-	for (int i = 0; i < NR_SIDES; i++) {
-		side = &diff.sides[i];
-		other = &diff.sides[!i];
-		side->path = intern(options.inputs[i]);
-		analyse_file(analysis, options.inputs[i]);
-	}
-}
-
-/* Filters wait until the pairs are known: one side may have another address. */
-void diff_read(void)
-{
-	const struct analysis first = { .start = start_survey, .finish = finish_survey };
-	const struct analysis second = { .start = start, .finish = finish };
-	const struct options asked = options;
-
-	tep_set_loglevel(TEP_LOG_NONE);
-	options.nr_peers = 0;
-	options.nr_devices = 0;
-	read_both(&first);
-	read_both(&second);
-	options = asked;
+		if (finding->count && !finding->rule->by_chance)
+			keep_finding(side, finding);
 }

@@ -6,12 +6,6 @@
 #include <stdlib.h>
 
 #include "analysis/diff/diff.h"
-#include "lib/address.h"
-
-/* All that tells whose a stock event is. */
-#define NFS_RDMA_PORT	20049
-#define RDS_PORT	18634
-#define RDS_CM_PORT	16385
 
 const char no_outcome[] = "no outcome";
 
@@ -107,7 +101,7 @@ static struct track *track_of(struct side *side, const struct end *end)
 	struct track key = blank_key(TRACK_ACTIVE, end->subsystem);
 	unsigned int local_port, peer_port;
 	const char *local = host_of(facts[FACT_LOCAL], &local_port);
-	bool passive = flags_of(end) & STEP_PASSIVE || end->subsystem == &svcrdma_subsystem ||
+	bool passive = flags_of(end) & STEP_PASSIVE || has_trait(end->subsystem, TRAIT_SERVER) ||
 		       streq(facts[FACT_ROLE] ?: "", "passive");
 
 	key.peer = host_of(facts[FACT_PEER], &peer_port);
@@ -115,22 +109,22 @@ static struct track *track_of(struct side *side, const struct end *end)
 	key.kind = passive ? TRACK_PASSIVE : TRACK_ACTIVE;
 	key.device = intern(facts[FACT_DEVICE] ?: "");
 	key.netdev = intern(facts[FACT_NETDEV] ?: "");
-	if (!key.subsystem && key.port == NFS_RDMA_PORT)
-		key.subsystem = passive ? &svcrdma_subsystem : &xprtrdma_subsystem;
-	if (!key.subsystem && (key.port == RDS_PORT || key.port == RDS_CM_PORT))
-		key.subsystem = &rds_subsystem;
+	/* The port is all that tells whose a stock event is. */
+	key.subsystem = key.subsystem ?:
+			subsystem_on_port(key.port, TRAIT_MUTUAL |
+						    (passive ? TRAIT_SERVER : TRAIT_CLIENT));
 
-	if (key.subsystem == &rds_subsystem) {
+	if (has_trait(key.subsystem, TRAIT_MUTUAL)) {
 		/* Which side connects is a matter of chance. */
-		key.kind = TRACK_RDS;
+		key.kind = TRACK_MUTUAL;
 		key.port = 0;
 		key.local = local;
 		key.variant = intern(facts[FACT_TOS] ?: "");
-	} else if (key.subsystem == &ipoib_subsystem) {
+	} else if (has_trait(key.subsystem, TRAIT_INTERFACES)) {
 		key.kind = *key.peer ? key.kind : TRACK_INTERFACE;
 		key.local = local;
 		key.variant = key.netdev;
-	} else if (key.subsystem == &svcrdma_subsystem && !*key.peer) {
+	} else if (has_trait(key.subsystem, TRAIT_SERVER) && !*key.peer) {
 		key.kind = TRACK_LISTENER;
 		key.local = local;
 	}
@@ -185,9 +179,9 @@ static bool counts(const struct attempt *attempt, const struct reading *reading)
 	/* Only over the IB CM does a close of our own show before its answer. */
 	if (reading->flags & STEP_HANGS_UP)
 		return attempt->end->local_id &&
-		       (track->subsystem == &xprtrdma_subsystem || track->kind == TRACK_RDS);
+		       (has_trait(track->subsystem, TRAIT_CLIENT) || track->kind == TRACK_MUTUAL);
 	/* A connect that lost a race fails like any other. */
-	if (reading->flags & STEP_FAILS && track->kind == TRACK_RDS)
+	if (reading->flags & STEP_FAILS && track->kind == TRACK_MUTUAL)
 		return attempt->faulty;
 	return true;
 }
@@ -195,7 +189,7 @@ static bool counts(const struct attempt *attempt, const struct reading *reading)
 static bool is_timed(const struct attempt *attempt, const struct reading *reading)
 {
 	if (!attempt->last || attempt->last->flags & STEP_BACKS_OFF ||
-	    (attempt->track->kind == TRACK_RDS && !attempt->comes_up && !attempt->faulty))
+	    (attempt->track->kind == TRACK_MUTUAL && !attempt->comes_up && !attempt->faulty))
 		return false;
 	return reading->flags & STEP_TIMED ||
 	       (attempt->opening && !(reading->flags & (STEP_OPTIONAL | STEP_JUDGED | STEP_NEWS)));
@@ -348,8 +342,7 @@ static struct track *track_of_loose(struct side *side, const struct step *step)
 		return NULL;
 	key.kind = TRACK_ACTIVE;
 	key.peer = host_of(peer.value, &key.port);
-	/* The RPC layer's events are also those of TCP. */
-	return streq(step->event, "xprt_timer") ? *slot_of(side, &key) : track_for(side, &key);
+	return reading_of(step)->flags & STEP_NO_TRACK ? *slot_of(side, &key) : track_for(side, &key);
 }
 
 static void follow_loose(struct side *side, const struct end *end)

@@ -5,12 +5,7 @@
 #ifndef RDMATRACE_ANALYSIS_IRQS_H
 #define RDMATRACE_ANALYSIS_IRQS_H
 
-#include "core/host.h"
-
-struct instance;
-
-/* What /proc and /sys said as the trace ended: this, and then a JSON object. */
-#define MARK_SURVEY	"rdmatrace: survey "
+#include "core/verdict.h"
 
 /* Strings are printable, and NULL where they are not known. */
 struct irq {
@@ -80,10 +75,26 @@ struct qp {
 	struct cq		*cqs[NR_QUEUES];	/* its own or its interface's, or NULL */
 };
 
+/* A subsystem's part.  The context of its hooks is a struct irq_user. */
+struct irq_ops {
+	const struct hook	*callbacks;	/* that run when a CQ has work */
+	const struct hook	*hooks;		/* that describe and end its connections */
+	bool			by_number;	/* a callback names no connection, and no device */
+	bool			lasting_cqs;	/* had for life, however late a dump shows them */
+	const char		*unlisted;	/* why a busy connection may not be in the map */
+	const char		*(*mode)(const struct qp *qp);	/* or NULL */
+};
+
+struct irq_user {
+	struct irq_map		*map;
+	const struct subsystem	*subsystem;
+};
+
 struct irq_map {
 	TAILQ_HEAD(, qp)	qps;
 	TAILQ_HEAD(, irq)	irqs;		/* by number */
 	struct host		*host;
+	struct irq_user		users[MAX_LAYERS];
 	void			*qp_tree;
 	void			*irq_tree;
 	void			*sighting_tree;
@@ -92,7 +103,7 @@ struct irq_map {
 	bool			has_exits;
 
 	/* From the survey. */
-	char			**software;	/* devices with no hardware behind them */
+	DECLARE_LIST(char, software);		/* devices with no hardware behind them */
 	unsigned int		nr_online;
 
 	unsigned int		nr_listed;
@@ -107,45 +118,39 @@ struct imbalance {
 	unsigned int		count, total, places;
 };
 
-/* irqs_events.c */
-void irqs_enable(struct instance *instance);
-void irqs_read(struct irq_map *map, const struct event *event);
+/* events.c.  Without a @map the events are only enabled. */
+void irqs_subscribe(struct host *host, struct irq_map *map);
+void irqs_on_up(void *user, const struct event *event);
+void irqs_on_state(void *user, const struct event *event);
+void irqs_on_teardown(void *user, const struct event *event);
+void irqs_free(struct irq_map *map);
 
-/* irqs_survey.c */
-void irqs_survey(struct instance *instance);
-void irqs_on_marker(struct irq_map *map, const struct subsystem *unused, const struct event *event);
+/* survey.c */
+void irqs_on_marker(void *map, const struct event *event);
 
-/* irqs_watch.c */
+/* watch.c */
 struct irq *irq_get(struct irq_map *map, int number, const char *name);
-void irqs_on_entry(struct irq_map *map, const struct subsystem *unused, const struct event *event);
-void irqs_on_exit(struct irq_map *map, const struct subsystem *unused, const struct event *event);
-void irqs_on_callback(struct irq_map *map, const struct subsystem *subsystem,
-		      const struct event *event);
+void irqs_on_entry(void *map, const struct event *event);
+void irqs_on_exit(void *map, const struct event *event);
+void irqs_on_callback(void *user, const struct event *event);
 const struct sighting *irqs_sightings(struct irq_map *map, const struct qp *qp, uint32_t cq);
 unsigned int irqs_count_unclaimed(const struct irq_map *map);
 void irqs_free_watch(struct irq_map *map);
 
-/* irqs_qps.c */
+/* qps.c */
 struct qp *qp_find(struct irq_map *map, const struct subsystem *subsystem, u64 id);
-void qp_describe(struct irq_map *map, const struct subsystem *subsystem, const struct event *event,
-		 bool up);
-void qp_close(struct irq_map *map, const struct subsystem *subsystem, const struct event *event,
-	      bool for_good);
+void qp_describe(const struct irq_user *user, const struct event *event, bool up);
+void qp_close(const struct irq_user *user, const struct event *event, bool for_good);
 void irqs_free_qps(struct irq_map *map);
 
-/* The stock cq_schedule serves these, and names neither connection nor device. */
-static inline bool qp_is_rpcrdma(const struct qp *qp)
+static inline bool qp_is_by_number(const struct qp *qp)
 {
-	return qp->subsystem == &xprtrdma_subsystem || qp->subsystem == &svcrdma_subsystem;
+	return qp->subsystem->irqs->by_number;
 }
 
-/* irqs_resolve.c */
+/* resolve.c, balance.c and verdict.c */
 void irqs_resolve(struct irq_map *map);
-
-/* irqs_balance.c */
 size_t irqs_imbalances(const struct irq_map *map, struct imbalance **list);
-
-/* output_irqs.c */
-void output_irqs(const struct irq_map *map);
+struct verdict irqs_verdict(const struct irq_map *map);
 
 #endif

@@ -46,16 +46,14 @@ static bool has_same_cqs(const struct qp *qp, const struct event *event)
 	       streq(event_string(qp->event, "device"), event_string(event, "device"));
 }
 
-void qp_describe(struct irq_map *map, const struct subsystem *subsystem, const struct event *event,
-		 bool up)
+void qp_describe(const struct irq_user *user, const struct event *event, bool up)
 {
-	struct qp *qp = qp_get(map, subsystem, event_number(event, "conn"));
+	struct qp *qp = qp_get(user->map, user->subsystem, event_number(event, "conn"));
 	const char *device = event_string(event, "device");
 
 	if (event_has(event, "send_cq") && !has_same_cqs(qp, event)) {
 		qp->has_cqs = true;
-		/* An interface has its CQs for life, however late a dump shows them. */
-		qp->since = subsystem == &ipoib_subsystem ? 0 : event->time;
+		qp->since = user->subsystem->irqs->lasting_cqs ? 0 : event->time;
 		qp->own[SEND].number = event_number(event, "send_cq");
 		qp->own[SEND].vector = event_number(event, "send_vector");
 		qp->own[RECV].number = event_number(event, "recv_cq");
@@ -68,10 +66,9 @@ void qp_describe(struct irq_map *map, const struct subsystem *subsystem, const s
 	qp->up = up && !qp->ended;
 }
 
-void qp_close(struct irq_map *map, const struct subsystem *subsystem, const struct event *event,
-	      bool for_good)
+void qp_close(const struct irq_user *user, const struct event *event, bool for_good)
 {
-	struct qp *qp = qp_get(map, subsystem, event_number(event, "conn"));
+	struct qp *qp = qp_get(user->map, user->subsystem, event_number(event, "conn"));
 
 	qp->up = false;
 	qp->has_cqs = false;

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "analysis/irqs/irqs.h"
-#include "cmd/options.h"
 
 /* What the CQs that were observed say of one vector of a device. */
 struct vector {
@@ -49,8 +48,8 @@ static struct vector *vector_of(struct resolver *resolver, const struct qp *qp, 
 
 static bool is_software(const struct irq_map *map, const char *device)
 {
-	for (char **name = map->software; name && *name; name++)
-		if (streq(*name, device))
+	for (size_t i = 0; i < map->software.count; i++)
+		if (streq(map->software.at[i], device))
 			return true;
 	return false;
 }
@@ -62,7 +61,7 @@ static bool is_software(const struct irq_map *map, const char *device)
  */
 static bool is_own(const struct qp *qp, const struct vector *vector, const struct irq *irq)
 {
-	if (!qp_is_rpcrdma(qp))
+	if (!qp_is_by_number(qp))
 		return true;
 	return vector->named ? irq == vector->named : belongs_to(irq, qp->device);
 }
@@ -95,7 +94,7 @@ static void observe(struct resolver *resolver, const struct qp *qp, struct cq *c
 		cq->callbacks = own->count;
 		vector->disputed |= vector->observed && vector->observed != cq->irq;
 		vector->observed = cq->irq;
-	} else if (inside || (outside && qp_is_rpcrdma(qp))) {
+	} else if (inside || (outside && qp_is_by_number(qp))) {
 		cq->basis = BASIS_AMBIGUOUS;
 	} else if (outside) {
 		cq->basis = BASIS_NO_INTERRUPT;
@@ -119,7 +118,7 @@ static void infer(struct resolver *resolver, const struct qp *qp, struct cq *cq)
 	}
 
 	/* Another CQ has shown whose interrupt that is, and so whose number ran in it. */
-	for (; sighting && cq->irq && qp_is_rpcrdma(qp); sighting = sighting->next) {
+	for (; sighting && cq->irq && qp_is_by_number(qp); sighting = sighting->next) {
 		if (sighting->irq == cq->irq && sighting->last >= qp->since) {
 			cq->basis = BASIS_CALLBACK;
 			cq->callbacks = sighting->count;
@@ -142,11 +141,10 @@ static void visit_cqs(struct resolver *resolver,
 	}
 }
 
-static bool is_wanted(const struct qp *qp)
+static bool is_wanted(const struct irq_map *map, const struct qp *qp)
 {
-	return filter_subsystem(qp->subsystem) && filter_peer(event_string(qp->event, "peer")) &&
-	       (filter_device(event_string(qp->event, "device")) ||
-		filter_device(event_string(qp->event, "netdev")));
+	return filter_passes(&map->host->filter, qp->subsystem, event_string(qp->event, "peer"),
+			     event_string(qp->event, "device"), event_string(qp->event, "netdev"));
 }
 
 /* Connected mode uses the CQs of its interface, and its passive side never sends. */
@@ -184,7 +182,7 @@ void irqs_resolve(struct irq_map *map)
 	free(resolver.vectors);
 
 	TAILQ_FOREACH(qp, &map->qps, link)
-		if (qp->up && is_wanted(qp))
+		if (qp->up && is_wanted(map, qp))
 			list(map, qp);
 	map->nr_strangers = irqs_count_unclaimed(map);
 }

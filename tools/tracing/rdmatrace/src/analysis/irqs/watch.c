@@ -69,8 +69,9 @@ static struct cpu_state *cpu_of(struct irq_map *map, const struct event *event)
 	return &map->cpus[event->cpu];
 }
 
-void irqs_on_entry(struct irq_map *map, const struct subsystem *unused, const struct event *event)
+void irqs_on_entry(void *context, const struct event *event)
 {
+	struct irq_map *map = context;
 	struct irq *irq = irq_get(map, event_number(event, "irq"), event_string(event, "name"));
 	struct cpu_state *cpu = cpu_of(map, event);
 
@@ -83,7 +84,7 @@ void irqs_on_entry(struct irq_map *map, const struct subsystem *unused, const st
 	cpu->nr_lost = map->host->nr_lost;
 }
 
-void irqs_on_exit(struct irq_map *map, const struct subsystem *unused, const struct event *event)
+void irqs_on_exit(void *map, const struct event *event)
 {
 	cpu_of(map, event)->irq = NULL;
 }
@@ -105,15 +106,16 @@ static struct watched_cq *watch_cq(struct irq_map *map, const struct watched_cq 
 	return cq;
 }
 
-void irqs_on_callback(struct irq_map *map, const struct subsystem *subsystem,
-		      const struct event *event)
+void irqs_on_callback(void *context, const struct event *event)
 {
+	const struct irq_user *user = context;
+	struct irq_map *map = user->map;
 	const struct cpu_state *cpu = cpu_of(map, event);
 	struct watched_cq key = {};
 	struct sighting **sighting;
 	struct irq *irq = NULL;
 
-	if (event_number(event, "common_flags") & TRACE_FLAG_HARDIRQ) {
+	if (event_number(event, "common_flags") & IN_HARDIRQ) {
 		/* A loss can hide the end of one handler and the start of the next. */
 		if (!cpu->irq || cpu->nr_lost != map->host->nr_lost)
 			return;
@@ -121,7 +123,7 @@ void irqs_on_callback(struct irq_map *map, const struct subsystem *subsystem,
 	}
 
 	if (event_has(event, "conn")) {
-		key.subsystem = subsystem_bit(subsystem);
+		key.subsystem = subsystem_bit(user->subsystem);
 		key.conn = event_number(event, "conn");
 	}
 	key.number = event_number(event, key.subsystem ? "cq" : "cq_id");
@@ -135,12 +137,12 @@ void irqs_on_callback(struct irq_map *map, const struct subsystem *subsystem,
 	(*sighting)->last = event->time;
 }
 
-/* For NFS/RDMA these are of every CQ with that number, on any device. */
+/* By number, these are of every CQ with that number, on any device. */
 const struct sighting *irqs_sightings(struct irq_map *map, const struct qp *qp, uint32_t cq)
 {
 	struct watched_cq key = { .number = cq }, *watched;
 
-	if (!qp_is_rpcrdma(qp)) {
+	if (!qp_is_by_number(qp)) {
 		key.subsystem = subsystem_bit(qp->subsystem);
 		key.conn = qp->id;
 	}

@@ -6,93 +6,19 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "analysis/timeline/timeline.h"
-#include "cmd/options.h"
+#include "analysis/timeline/join.h"
 #include "lib/map.h"
-#include "subsys/cm/stock.h"
 
 struct timeline timeline;
 
-/* Events that match, and have that field at one of those values. */
-struct pattern {
-	const char	*event, *field, *values[2];
-};
-
-/* Bookkeeping, and what another event says better. */
-static const struct pattern routine[] = {
-	{ "icm_id_create" },
-	/* The answer to a message cancels its send, which shows as a flush. */
-	{ "icm_send_done", "status", { "SUCCESS", "WR_FLUSH_ERR" } },
-	{ "icm_dreq_skipped" },
-	{ "icm_send_drep_err" },
-	{ "icm_send_mra_unknown_err", "state", { "REP_SENT" } },
-	{ "cm_event_done", "result", { "0" } },
-	{ "cm_id_attach" },
-	{ "cm_req_handler" },
-	{ "cm_*_one" },
-	{ "ipoib_cm_rx_step" },
-	{ "ipoib_neigh_free", "queued", { "0" } },
-	{ "ipoib_mcast_leave" },
-	{ "xprtrdma_op_set_cto" },
-	{ "xprtrdma_inline_thresh" },
-	{ "xprtrdma_connect" },
-	{ "xprtrdma_disconnect" },
-	{ "xprt_disconnect_done" },
-	{ "xprtrdma_wc_*", "status", { "WR_FLUSH_ERR" } },
-	{ "rpc_connect_status" },
-};
-
-static const struct {
-	const char	*event, *message;
-} sends[] = {
-	{ "icm_send_req", "REQ" }, { "icm_send_rep", "REP" }, { "icm_send_rtu", "RTU" },
-	{ "icm_send_mra", "MRA" }, { "icm_send_rej", "REJ" }, { "icm_issue_rej", "REJ" },
-	{ "icm_send_dreq", "DREQ" }, { "icm_send_drep", "DREP" }, { "icm_issue_drep", "DREP" },
-	{ "icm_send_sidr_req", "SIDR_REQ" }, { "icm_send_sidr_rep", "SIDR_REP" },
-};
-
-/* To bound a clock, a send must be traced before it happens, and a receive after. */
-static const struct implied implied[] = {
-	{ "xprtrdma_connect_stage", "stage", "handshake", SENT, "REQ", "connect" },
-	{ "svcrdma_connect_request", NULL, NULL, RECEIVED, "REQ", "connect" },
-	{ "svcrdma_create_qp", NULL, NULL, SENT, "REP", "accept" },
-	{ "xprtrdma_cm_event", "event", "ESTABLISHED", RECEIVED, "REP", "accept" },
-	{ "xprtrdma_cm_event", "event", "REJECTED", RECEIVED, "REJ", "reject" },
-	{ "svcrdma_cm_event", "event", "ESTABLISHED", RECEIVED, "RTU" },
-	{ "cm_event_handler", "event", "CONNECT_REQUEST", RECEIVED, "REQ" },
-	{ "cm_event_handler", "event", "REJECTED", RECEIVED, "REJ" },
-	{ "rds_connect_stage", "stage", "handshake", SENT, "REQ", "connect" },
-	{ "rds_tcp_accepted", NULL, NULL, RECEIVED, "REQ", "connect" },
-	{ "rds_ib_request", NULL, NULL, RECEIVED, "REQ" },
-	{ "rds_ib_cm_event", "event", "REJECTED", RECEIVED, "REJ" },
-	{ "ipoib_cm_event", "event", "REQ_RECEIVED", RECEIVED, "REQ" },
-	{ "ipoib_cm_event", "event", "REP_RECEIVED", RECEIVED, "REP" },
-	{ "ipoib_cm_event", "event", "RTU_RECEIVED", RECEIVED, "RTU" },
-	{ "ipoib_cm_event", "event", "REJ_RECEIVED", RECEIVED, "REJ" },
-	{ "ipoib_cm_event", "event", "DREQ_RECEIVED", RECEIVED, "DREQ" },
-	{ "ipoib_cm_event", "event", "DREP_RECEIVED", RECEIVED, "DREP" },
-};
-
-/* Where the reason says what a number means: the event whose table names it. */
-static const struct {
-	const char	*reason, *event, *field;
-} codes[] = {
-	{ "rejected", "icm_receive", "reject" },
-	{ "rejected", "xprtrdma_cm_event", "reject" },
-	{ "rejected", "rds_ib_cm_event", "reject" },
-	{ "send-completion", "rds_ib_wc_error", "wc_status" },
-	{ "recv-completion", "rds_ib_wc_error", "wc_status" },
-	{ "frmr-completion", "rds_ib_wc_error", "wc_status" },
-	{ "qp-event", "rds_ib_qp_event", "event" },
-};
-
 /* What holds for every event of a type. */
 struct kind {
-	const struct tep_event	*type;
+	unsigned int		id;
 	const char		*name;
 	const struct subsystem	*subsystem;
 	bool			known, data;
 	bool			errors;		/* its failures are not of the data path */
+	DECLARE_LIST(const struct step_rule, rules);
 };
 
 static void *kinds;
@@ -100,108 +26,94 @@ static struct recording *recording;
 
 static int compare_kinds(const void *a, const void *b)
 {
-	return ((const struct kind *)a)->type->id - ((const struct kind *)b)->type->id;
+	return ((const struct kind *)a)->id - ((const struct kind *)b)->id;
 }
 
-/* Without the series, stock events that would be left out are all that there is. */
-static void admit_stock(struct host *host, struct kind *kind)
+static void find_owner(struct host *host, const struct event_type *type, struct kind *kind)
 {
-	for (const struct handler *handler = stock_handlers; handler->name; handler++) {
-		const struct subsystem *user = &xprtrdma_subsystem;
+	const struct hook *hook;
 
-		if (!(stock_users(handler) & subsystem_bit(user)))
-			user = &svcrdma_subsystem;
-		if (!streq(handler->name, kind->type->name) || streq(handler->system, "rdma_cma") ||
-		    !host_is_stock(host, user))
-			continue;
-		kind->known = true;
-		kind->subsystem = user;
-		kind->data = handler->only;
-		kind->errors = handler->only;
+	for_each_subsystem(subsystem) {
+		hook = kind->known ? NULL : hook_find(subsystem->hooks, type);
+		if (hook) {
+			kind->known = true;
+			kind->data = hook->flags & EVENT_DATA;
+			kind->subsystem = hook_find(common_layer->hooks, type) ? NULL : subsystem;
+		}
+	}
+	/* Without the series, stock events that would be left out are all that there is. */
+	for_each_subsystem(subsystem) {
+		hook = hook_find(subsystem->stock_hooks, type);
+		if (hook && host_is_stock(host, subsystem)) {
+			kind->known = true;
+			kind->subsystem = subsystem;
+			kind->data = hook->only;
+			kind->errors = hook->only;
+		}
 	}
 }
 
-static const struct kind *kind_of(struct host *host, const struct tep_event *type)
+static const struct kind *kind_of(struct host *host, const struct event_type *type)
 {
-	struct kind key = { .type = type }, *kind;
+	struct kind key = { .id = type->id }, *kind;
 	struct kind **found = must(tsearch(&key, &kinds, compare_kinds));
+	const struct step_rule *rule;
 
 	if (*found != &key)
 		return *found;
 	kind = memcpy(zalloc(sizeof(key)), &key, sizeof(key));
 	*found = kind;
 	kind->name = intern(type->name);
-	for (int i = 0; subsystems[i]; i++) {
-		for_each_handler(handler, subsystems[i]) {
-			if (kind->known || !streq(handler->system, type->system) ||
-			    fnmatch(handler->name, type->name, 0))
-				continue;
-			kind->known = true;
-			kind->data = handler->flags & EVENT_DATA;
-			if (!streq(type->system, "ib_cma") && !streq(type->system, "rdma_cma"))
-				kind->subsystem = subsystems[i];
-		}
-	}
-	admit_stock(host, kind);
+	find_owner(host, type, kind);
+	for (rule = steps_of(kind->subsystem)->rules; rule && rule->event; rule++)
+		if (!fnmatch(rule->event, type->name, 0))
+			list_add(&kind->rules, rule);
 	return kind;
 }
 
-static bool is_routine(const struct event *event)
+static void kind_free(void *kind)
 {
-	for (const struct pattern *p = routine; p < routine + ARRAY_SIZE(routine); p++)
-		if (!fnmatch(p->event, event->type->name, 0) &&
-		    (!p->field || event_matches(event, p->field, p->values[0]) ||
-		     (p->values[1] && event_matches(event, p->field, p->values[1]))))
-			return true;
-	return false;
+	free(((struct kind *)kind)->rules.at);
+	free(kind);
 }
 
-static void find_message(struct step *step, const struct event *event)
+static void apply(const struct step_rule *rule, struct step *step, const struct event *event)
 {
-	if (streq(step->event, "icm_receive")) {
-		struct short_text buffer;
+	const char *tests = rule->when;
+	struct short_text buffer;
+	struct test test;
 
-		step->direction = RECEIVED;
-		step->message = intern(event_value(event, "message", &buffer));
-	} else if (streq(step->event, "rds_cong_sent") || streq(step->event, "rds_cong_received")) {
-		step->direction = streq(step->event, "rds_cong_sent") ? SENT : RECEIVED;
-		step->message = "congestion-map";
+	while (next_test(&tests, &test))
+		if (!event_passes(event, &test))
+			return;
+	if (rule->role == ROLE_ROUTINE) {
+		step->routine = true;
+	} else if (rule->role == ROLE_MESSAGE) {
+		step->direction = rule->direction;
+		step->message = rule->message ?: intern(event_value(event, "message", &buffer));
+	} else if (rule->direction == RECEIVED || !event_is(event, "role", "passive")) {
+		step->implied = rule;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(sends); i++) {
-		if (streq(step->event, sends[i].event)) {
-			step->direction = SENT;
-			step->message = sends[i].message;
-		}
-	}
-	for (const struct implied *i = implied; i < implied + ARRAY_SIZE(implied); i++)
-		if (streq(step->event, i->event) &&
-		    (!i->field || event_is(event, i->field, i->value)) &&
-		    (i->direction == RECEIVED || !event_is(event, "role", "passive")))
-			step->implied = i;
 }
 
-/* The label that the event @name would print for @number in @field. */
-static const char *label_in(struct tep_handle *tep, const char *name, const char *field,
-			    uint32_t number)
+/* What the tables of @layer call @number, or "". */
+static const char *label_in(const struct host *host, const struct subsystem *layer,
+			    const struct event *event, uint32_t number)
 {
-	char record[256] = "";
-	struct event event = {
-		.type = tep_find_event_by_name(tep, NULL, name),
-		.data = record, .size = sizeof(record),
-	};
-	const struct tep_format_field *place;
+	const struct code *code = steps_of(layer)->codes;
+	const char *label = "";
 
-	if (!event.type || !event_has(&event, field))
-		return "";
-	place = tep_find_field(event.type, field);
-	if (!place || place->size != sizeof(number))
-		return "";
-	number = tep_read_number(tep, &number, sizeof(number));
-	memcpy(record + place->offset, &number, sizeof(number));
-	return event_label(&event, field);
+	for (; !*label && code && code->reason; code++) {
+		struct event_type *type = event_is(event, "reason", code->reason) ?
+					  host_find_type(host, NULL, code->event) : NULL;
+
+		if (type)
+			label = type->decoder->label_of(type, code->field, number);
+	}
+	return label;
 }
 
-static const char *code_of(const struct event *event)
+static const char *code_of(const struct host *host, const struct event *event)
 {
 	int64_t number = event_number(event, "error") ?: event_number(event, "status");
 	const char *label = "";
@@ -210,28 +122,31 @@ static const char *code_of(const struct event *event)
 		return NULL;
 	if (event_is(event, "event", "REJECTED"))
 		label = event_label(event, "reject");
-	for (size_t i = 0; !*label && i < ARRAY_SIZE(codes); i++)
-		if (event_is(event, "reason", codes[i].reason))
-			label = label_in(event->type->tep, codes[i].event, codes[i].field, number);
+	if (!*label)
+		label = label_in(host, common_layer, event, number);
+	for_each_subsystem(subsystem)
+		if (!*label)
+			label = label_in(host, subsystem, event, number);
 	return *label && !streq(label, "none") ? intern(label) : NULL;
 }
 
-static void on_event(struct host *host, const struct event *event)
+/* Returns its step, or NULL if it is left out. */
+struct step *collect_event(struct host *host, const struct event *event)
 {
 	const struct kind *kind = kind_of(host, event->type);
 	bool data = kind->data && !(kind->errors && event_number(event, "status"));
 	struct step *step;
 
 	if (!kind->known)
-		return;
-	if (data && !options.data) {
+		return NULL;
+	if (data && !timeline.with_data) {
 		timeline.nr_data++;
-		return;
+		return NULL;
 	}
 	if (timeline.steps.count == MAX_STEPS)
 		die("a timeline holds at most %d events.  %s", MAX_STEPS,
-		    options.data ? "Leave out --data, or trace for a shorter time." :
-				   "Trace for a shorter time, or use 'rdmatrace explain'.");
+		    timeline.with_data ? "Leave out --data, or trace for a shorter time." :
+					 "Trace for a shorter time, or use 'rdmatrace explain'.");
 
 	step = zalloc(sizeof(*step));
 	step->serial = timeline.steps.count;
@@ -243,12 +158,12 @@ static void on_event(struct host *host, const struct event *event)
 	/* event_text() leaves room for each byte to be escaped. */
 	step->text = must(realloc(step->text, strlen(step->text) + 1));
 	if (!data) {
-		step->code = code_of(event);
-		step->routine = is_routine(event);
-		step->echo = streq(event->type->system, "rdma_cma");
-		find_message(step, event);
+		step->code = code_of(host, event);
+		for (size_t i = 0; i < kind->rules.count; i++)
+			apply(kind->rules.at[i], step, event);
 	}
 	join_step(step, event, kind->subsystem);
+	return step;
 }
 
 void collect_start(struct host *host)
@@ -257,13 +172,12 @@ void collect_start(struct host *host)
 	recording->index = timeline.recordings.count;
 	recording->first_step = timeline.steps.count;
 	list_add(&timeline.recordings, recording);
-	host->on_event = on_event;
 }
 
 /* Only now is it known whether the IB CM speaks for the step's end. */
 static void imply_message(struct step *step)
 {
-	const struct implied *message = step->implied;
+	const struct step_rule *message = step->implied;
 
 	if (step->echo && step->end->kind != END_NAMELESS)
 		return;
@@ -273,7 +187,7 @@ static void imply_message(struct step *step)
 	} else if (message->direction == SENT) {
 		return;
 	} else if (recording->traces_receives) {
-		step->routine = streq(message->event, "ipoib_cm_event");
+		step->routine = message->role == ROLE_REPEATS;
 		return;
 	}
 	step->direction = message->direction;
@@ -289,7 +203,7 @@ void collect_finish(struct host *host)
 	recording->name = taken ? format("%s#%zu", host->name, recording->index + 1) :
 				  format("%s", host->name);
 	recording->traces_receives = host_follows(host, "ib_cma", "icm_receive");
-	tdestroy(kinds, free);
+	tdestroy(kinds, kind_free);
 	kinds = NULL;
 
 	join_finish(recording);
@@ -301,5 +215,4 @@ void collect_finish(struct host *host)
 			imply_message(step);
 		step->routine |= step->echo && step->end->kind != END_NAMELESS;
 	}
-	mark_findings(host, recording);
 }

@@ -75,7 +75,7 @@ static bool is_repeat(const struct step *step, const struct step *first, const c
 
 	if (step->event != first->event || step->mark ||
 	    (!streq(peer_of(step, &a), peer_of(first, &b)) &&
-	     (first->end->subsystem != &svcrdma_subsystem ||
+	     (!has_trait(first->end->subsystem, TRAIT_SERVER) ||
 	      !same_host(peer_of(step, &a), peer_of(first, &b)))))
 		return false;
 	own = step_details(step);
@@ -108,8 +108,9 @@ static void put_repeats(struct mark *mark, const struct finding *finding, const 
 	free(details);
 }
 
-void mark_findings(const struct host *host, const struct recording *recording)
+void mark_findings(const struct host *host)
 {
+	const struct recording *recording = latest_recording();
 	const struct finding *finding;
 
 	TAILQ_FOREACH(finding, &host->findings, link) {

@@ -50,8 +50,7 @@ static void by_addresses(struct end *end, const char *scope)
 	const char *peer_port = facts[FACT_PEER_PORT] ?: facts[FACT_PEER_QPN];
 	bool side;
 
-	/* The addresses of rpcrdma have their ports in them. */
-	if (end->subsystem == &xprtrdma_subsystem || end->subsystem == &svcrdma_subsystem) {
+	if (has_trait(end->subsystem, TRAIT_PORTS)) {
 		port = "";
 		peer_port = "";
 	}
@@ -127,12 +126,13 @@ static void match(struct end *from, struct end *to, const char *message)
 static void match_messages(struct end *from, struct end *to)
 {
 	static const char *const messages[] = { "REQ", "MRA", "REJ", "REP", "RTU", "DREQ", "DREP" };
+	const char *unnumbered = steps_of(from->subsystem)->unnumbered;
 
 	for (size_t i = 0; i < ARRAY_SIZE(messages); i++)
 		match(from, to, messages[i]);
-	/* Maps have no number, so the first is known only if the beginning was traced. */
-	if (first_of(from, SENT, "REQ") || first_of(from, RECEIVED, "REQ"))
-		match(from, to, "congestion-map");
+	/* Without a number, the first is known only if the beginning was traced. */
+	if (unnumbered && (first_of(from, SENT, "REQ") || first_of(from, RECEIVED, "REQ")))
+		match(from, to, unnumbered);
 }
 
 /* Narrow @offset, which is the clock of @end's other end less that of @end. */

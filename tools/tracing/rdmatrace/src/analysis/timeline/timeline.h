@@ -7,9 +7,7 @@
 #ifndef RDMATRACE_ANALYSIS_TIMELINE_H
 #define RDMATRACE_ANALYSIS_TIMELINE_H
 
-#include "core/host.h"
-#include "lib/list.h"
-#include "lib/words.h"
+#include "core/verdict.h"
 
 #define MAX_STEPS	2000000		/* about 500 MB */
 #define MAX_DRAWN	10000		/* 200 screens */
@@ -71,12 +69,44 @@ struct end {
 
 enum direction { INTERNAL, SENT, RECEIVED };
 
-/* A message that an event stands for, where the IB CM does not trace it. */
-struct implied {
-	const char		*event, *field, *value;
+enum step_role {
+	ROLE_ROUTINE = 1,	/* bookkeeping, or what another event says better */
+	ROLE_MESSAGE,		/* it is the sending or the arrival of a message */
+	ROLE_IMPLIES,		/* it stands for one, where the IB CM does not trace that */
+	ROLE_REPEATS,		/* the same, and is routine where the IB CM does */
+};
+
+/*
+ * Each row that fits an event applies.  To bound a clock, a send must be traced
+ * before it happens, and a receive after.
+ */
+struct step_rule {
+	const char		*event, *when;	/* a glob, and a list of tests */
+	enum step_role		role;
 	enum direction		direction;
-	const char		*message;
+	const char		*message;	/* NULL: the field of that name */
 	const char		*name;		/* without an IB CM; NULL: not there */
+};
+
+/* Where the reason says what a number means: the event whose table names it. */
+struct code {
+	const char		*reason, *event, *field;
+};
+
+struct step;
+
+/* A subsystem's part.  Tables end with {}, and each member may be NULL. */
+struct step_ops {
+	const struct step_rule	*rules;
+	const struct code	*codes;
+	const char		*unnumbered;	/* a message that tells no copy from another */
+	const char		*not_facts;	/* choices: keys that mean something else here */
+
+	/* For a step with an id: whether it begins a new attempt, and what else it names. */
+	bool			(*begins_again)(const struct end *end, const struct event *event);
+	void			(*joined)(struct step *step, const struct event *event);
+	/* The end of a step that has no id. */
+	struct end		*(*join)(struct step *step, const struct event *event);
 };
 
 struct step {
@@ -91,7 +121,7 @@ struct step {
 
 	enum direction		direction;
 	const char		*message;
-	const struct implied	*implied;
+	const struct step_rule	*implied;
 	struct step		*twin;		/* the same message at the other end */
 
 	bool			routine;	/* shown only with --all */
@@ -118,7 +148,16 @@ struct group {
 	DECLARE_LIST(struct step, steps);
 };
 
+/* Which steps are shown. */
+struct view {
+	const struct filter	*filter;
+	const u64		*conns;
+	size_t			nr_conns;
+	bool			all;
+};
+
 struct timeline {
+	bool				with_data;
 	DECLARE_LIST(struct recording, recordings);
 	DECLARE_LIST(struct step, steps);
 	DECLARE_LIST(struct end, ends);
@@ -132,10 +171,8 @@ struct timeline {
 extern struct timeline timeline;
 
 void collect_start(struct host *host);
+struct step *collect_event(struct host *host, const struct event *event);
 void collect_finish(struct host *host);
-
-void join_step(struct step *step, const struct event *event, const struct subsystem *subsystem);
-void join_finish(const struct recording *recording);
 
 bool step_word(const struct step *step, const char *key, struct word *word);
 void name_code(const struct step *step, struct word *word);
@@ -144,19 +181,30 @@ char *step_details(const struct step *step);
 const char *step_message(const struct step *step);
 bool same_host(const char *a, const char *b);
 
-void mark_findings(const struct host *host, const struct recording *recording);
+void mark_findings(const struct host *host);
 
 void pair_ends(void);
 char *clocks_text(const struct clocks *clocks);
 
-void view_build(void);
-bool view_may_hide(const struct mark *mark);
+void view_build(const struct view *view);
+struct verdict view_verdict(const struct view *view);
 char *end_name(const struct end *end);
 char *end_title(const struct end *end);
 char *end_facts(const struct end *end);
 
-void output_timeline(void);
-void output_ladder(const char *path);
+/* Of the common layer, for what is of no subsystem. */
+static inline const struct step_ops *steps_of(const struct subsystem *subsystem)
+{
+	static const struct step_ops none;
+
+	return (subsystem ?: common_layer)->steps ?: &none;
+}
+
+/* The one that is being read. */
+static inline struct recording *latest_recording(void)
+{
+	return timeline.recordings.at[timeline.recordings.count - 1];
+}
 
 static inline struct end *end_root(struct end *end)
 {

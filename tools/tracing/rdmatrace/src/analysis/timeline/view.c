@@ -7,50 +7,44 @@
 #include <stdlib.h>
 
 #include "analysis/timeline/timeline.h"
-#include "cmd/options.h"
 
-static bool is_asked_for(const struct end *end)
+static bool is_asked_for(const struct view *view, const struct end *end)
 {
-	for (size_t i = 0; end && end->kind == END_NAMED && i < options.nr_conns; i++)
-		if (options.conns[i] == end->conn)
+	for (size_t i = 0; end && end->kind == END_NAMED && i < view->nr_conns; i++)
+		if (view->conns[i] == end->conn)
 			return true;
 	return false;
 }
 
-static bool subsystem_passes(const struct end *end)
-{
-	return end->subsystem ? filter_subsystem(end->subsystem) : !options.subsystems;
-}
-
 /* Where the end has no such fact, as an interface has no peer, the step may. */
-static bool fact_passes(const struct end *end, const struct step *step, enum fact fact,
-			bool (*filter)(const char *value))
+static const char *fact_for(const struct end *end, const struct step *step, enum fact fact,
+			    struct word *word)
 {
-	struct word word;
-
 	if (end->facts[fact])
-		return filter(end->facts[fact]);
-	return filter("") ||
-	       (step && step_word(step, fact_names[fact], &word) && filter(word.value));
+		return end->facts[fact];
+	return step && step_word(step, fact_names[fact], word) ? word->value : "";
 }
 
-static bool passes(const struct end *end, const struct step *step)
+static bool passes(const struct filter *filter, const struct end *end, const struct step *step)
 {
-	return subsystem_passes(end) && fact_passes(end, step, FACT_PEER, filter_peer) &&
-	       (fact_passes(end, step, FACT_DEVICE, filter_device) ||
-		fact_passes(end, step, FACT_NETDEV, filter_device));
+	struct word peer, device, netdev;
+
+	return !filter_is_set(filter) ||
+	       filter_passes(filter, end->subsystem, fact_for(end, step, FACT_PEER, &peer),
+			     fact_for(end, step, FACT_DEVICE, &device),
+			     fact_for(end, step, FACT_NETDEV, &netdev));
 }
 
 /* A filter names things as one host does, so an end brings along the other host's. */
-static bool is_wanted(const struct step *step)
+static bool is_wanted(const struct view *view, const struct step *step)
 {
 	const struct end *end = step->end, *other = end->other;
 
-	if (options.nr_conns && !is_asked_for(end) && !is_asked_for(other))
+	if (view->nr_conns && !is_asked_for(view, end) && !is_asked_for(view, other))
 		return false;
-	return passes(end, step) ||
-	       (other && other->recording != end->recording && passes(other, NULL) &&
-		(!end->subsystem || subsystem_passes(end)));
+	return passes(view->filter, end, step) ||
+	       (other && other->recording != end->recording && passes(view->filter, other, NULL) &&
+		(!end->subsystem || filter_subsystem(view->filter, end->subsystem)));
 }
 
 static int compare_steps(const void *left, const void *right)
@@ -67,7 +61,7 @@ static bool is_passive(const struct end *end)
 	for (const struct step *step = end->first; step; step = step->next)
 		if (step->message && streq(step->message, "REQ"))
 			return step->direction == RECEIVED;
-	return end->subsystem == &svcrdma_subsystem ||
+	return has_trait(end->subsystem, TRAIT_SERVER) ||
 	       streq(end->facts[FACT_ROLE] ?: "", "passive");
 }
 
@@ -89,14 +83,14 @@ static void enter_group(struct end *end)
 	end->group = group;
 }
 
-void view_build(void)
+void view_build(const struct view *view)
 {
 	for (size_t i = 0; i < timeline.steps.count; i++) {
 		struct step *step = timeline.steps.at[i];
 
-		if (!is_wanted(step))
+		if (!is_wanted(view, step))
 			continue;
-		if (step->routine && !options.all)
+		if (step->routine && !view->all)
 			timeline.nr_routine++;
 		else
 			list_add(&timeline.shown, step);
@@ -115,21 +109,6 @@ void view_build(void)
 	}
 }
 
-/* Whether an occurrence of @mark that has no step could be of an end that is shown. */
-bool view_may_hide(const struct mark *mark)
-{
-	for (size_t i = 0; !mark->complete && i < timeline.ends.count; i++) {
-		const struct end *end = timeline.ends.at[i];
-
-		if (end->group && end->recording == mark->recording &&
-		    end->subsystem == mark->subsystem &&
-		    (streq(mark->peer, "none") || !end->facts[FACT_PEER] ||
-		     same_host(mark->peer, end->facts[FACT_PEER])))
-			return true;
-	}
-	return false;
-}
-
 /* Short, and different for each connection.  This and the next two are for free(). */
 char *end_name(const struct end *end)
 {
@@ -139,7 +118,7 @@ char *end_name(const struct end *end)
 	FILE *out = must(open_memstream(&name, &len));
 
 	fprintf(out, "%s%s%s", several ? end->recording->name : "", several ? " " : "",
-		end->subsystem ? end->subsystem->name : "cm");
+		(end->subsystem ?: common_layer)->name);
 	if (end->kind == END_NAMED)
 		fprintf(out, " %" PRIu64, end->conn);
 	else if (end->kind == END_NAMELESS)
@@ -157,10 +136,11 @@ char *end_title(const struct end *end)
 	FILE *out = must(open_memstream(&title, &len));
 
 	fprintf(out, "%s: %s", end->recording->name,
-		end->subsystem ? end->subsystem->title : "Connection manager");
+		(end->subsystem ?: common_layer)->title);
 	if (end->kind == END_LOOSE)
 		fputs(", events of no one connection", out);
-	if (end->kind == END_NAMED && end->subsystem == &ipoib_subsystem && !facts[FACT_PEER])
+	if (end->kind == END_NAMED && has_trait(end->subsystem, TRAIT_INTERFACES) &&
+	    !facts[FACT_PEER])
 		fputs(" interface", out);
 	if (end->kind == END_NAMED)
 		fprintf(out, ", conn %" PRIu64, end->conn);

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "analysis/timeline/timeline.h"
-#include "lib/address.h"
 
 const char *const fact_names[NR_FACTS] = {
 	[FACT_LOCAL] = "local", [FACT_PEER] = "peer", [FACT_CONN] = "conn", [FACT_PATH] = "path",
@@ -60,8 +59,7 @@ void name_code(const struct step *step, struct word *word)
 
 static int fact_of(const struct step *step, const struct word *word)
 {
-	/* In RDS that is the port of a socket. */
-	if (streq(word->key, "port") && step->end->subsystem == &rds_subsystem)
+	if (is_among(word->key, steps_of(step->end->subsystem)->not_facts))
 		return -1;
 	for (int i = 0; i < NR_FACTS; i++)
 		if (streq(word->key, fact_names[i]) || (aliases[i] && streq(word->key, aliases[i])))

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "analysis/top/top.h"
-#include "cmd/options.h"
 
 /* Closed connections beyond this many share one row of the total for each subsystem. */
 #define MAX_CLOSED	256
@@ -99,11 +98,11 @@ void meter_close(struct top *top, struct meter *meter)
 	meter->closed = true;
 }
 
-bool meter_wanted(const struct meter *meter)
+bool meter_wanted(const struct top *top, const struct meter *meter)
 {
-	return meter->nr_folded || (filter_peer(meter->peer ?: "") &&
-				    (filter_device(meter->device ?: "") ||
-				     filter_device(meter->netdev ?: "")));
+	return meter->nr_folded ||
+	       filter_passes(&top->host->filter, meter->probe->subsystem, meter->peer ?: "",
+			     meter->device ?: "", meter->netdev ?: "");
 }
 
 void meter_count(struct meter *meter, int direction, unsigned int path, u64 bytes)
@@ -166,6 +165,13 @@ void meter_complete(struct meter *meter, struct work work, u64 time)
 			hist_add(&meter->interval.ops[op].latency, latency);
 }
 
+static void forget_private(struct top *top)
+{
+	for_each_subsystem(subsystem)
+		if (subsystem->top && subsystem->top->forget)
+			subsystem->top->forget(top);
+}
+
 /* Events were lost. */
 void meters_blind(struct top *top)
 {
@@ -175,7 +181,7 @@ void meters_blind(struct top *top)
 		forget_work(meter);
 		meter->gauged = meter->gauged && meter->closed;
 	}
-	top_forget_marshals(top);
+	forget_private(top);
 }
 
 static void meter_free(struct top *top, struct meter *meter)
@@ -210,7 +216,7 @@ static void fold(struct top *top, struct meter *meter)
 {
 	struct meter *heap;
 
-	if (meter_wanted(meter)) {
+	if (meter_wanted(top, meter)) {
 		heap = heap_of(top, meter->probe);
 		heap->nr_folded++;
 		counts_move(&heap->total, &meter->total);
@@ -243,5 +249,5 @@ void meters_free(struct top *top)
 {
 	while (!TAILQ_EMPTY(&top->meters))
 		meter_free(top, TAILQ_FIRST(&top->meters));
-	top_forget_marshals(top);
+	forget_private(top);
 }

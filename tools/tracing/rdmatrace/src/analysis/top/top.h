@@ -5,7 +5,7 @@
 #ifndef RDMATRACE_ANALYSIS_TOP_H
 #define RDMATRACE_ANALYSIS_TOP_H
 
-#include "core/host.h"
+#include "core/verdict.h"
 #include "lib/hist.h"
 #include "lib/queue.h"
 
@@ -79,32 +79,38 @@ struct meter {
 	struct counts		interval, total;
 };
 
+struct report;
 struct top;
-
-struct tap {
-	const char	*system;
-	const char	*name;
-	void		(*read)(struct top *top, const struct event *event);
-};
 
 /* How one subsystem is measured. */
 struct probe {
 	const struct subsystem	*subsystem;
 	const char		*id_field;
-	const struct tap	*taps;
-	const char		*counted_by[NR_DIRECTIONS];	/* in the first tap's system */
+	const struct hook	*hooks;		/* their context is the struct top */
+	const char		*counted_by[NR_DIRECTIONS];	/* in the first hook's system */
 	const char		*op_names[TOP_OPS];
+	/* The name of a meter that has a peer or an interface, for free(). */
+	char			*(*describe)(const struct meter *meter);
+	/* Free its top::private, if it has one: events were lost, or have ended. */
+	void			(*forget)(struct top *top);
 };
-
-extern const struct probe rds_probe, xprtrdma_probe, ipoib_probe;
 
 struct top {
 	struct host		*host;
+	u64			interval;
+	bool			lists_idle;
+	void			(*publish)(const struct report *report);
+
+	bool			running;
+	u64			first, start;	/* of the trace, and of the current interval */
+	u64			nr_lost;
+	bool			lossy;		/* the current interval */
+
 	void			*tree;		/* the meters that are open */
 	struct meter		*latest;
 	TAILQ_HEAD(, meter)	meters;
 	u64			nr_meters;	/* ever */
-	struct marshal		*marshals;	/* see top_xprtrdma.c */
+	void			*private[MAX_LAYERS];
 };
 
 /* What is printed of a meter. */
@@ -124,7 +130,17 @@ struct report {
 	size_t			nr_rows;
 };
 
-/* top_counts.c */
+/* intervals.c */
+void top_start(struct top *top);
+void top_catch_up(struct top *top);
+void top_finish(struct top *top);
+bool top_measures(const struct top *top, const struct probe *probe);
+bool top_lists(const struct top *top, const struct meter *meter);
+
+/* verdict.c */
+struct verdict top_verdict(const struct top *top);
+
+/* counts.c */
 struct flow counts_flow(const struct counts *counts, int direction);
 u64 counts_drops(const struct counts *counts);
 bool counts_are_empty(const struct counts *counts);
@@ -133,11 +149,11 @@ void counts_op(struct counts *counts, int op, u64 bytes);
 void counts_move(struct counts *into, struct counts *from);
 void counts_clear(struct counts *counts);
 
-/* top_meter.c */
+/* meter.c */
 struct meter *meter_get(struct top *top, const struct probe *probe, const struct event *event);
 struct meter *meter_named(struct top *top, const struct probe *probe, const struct event *event);
 void meter_close(struct top *top, struct meter *meter);
-bool meter_wanted(const struct meter *meter);
+bool meter_wanted(const struct top *top, const struct meter *meter);
 void meter_count(struct meter *meter, int direction, unsigned int path, u64 bytes);
 void meter_drop(struct meter *meter, int kind, const struct event *event, const char *field);
 void meter_gauge(struct top *top, struct meter *meter, struct lane *lane, u64 outstanding);
@@ -153,11 +169,5 @@ static inline bool top_is_blind(const struct top *top)
 {
 	return top->host->now <= top->host->blind_until;
 }
-
-void top_forget_marshals(struct top *top);
-
-bool output_top_refreshes(void);
-void output_top(const struct report *report);
-void output_top_json(const struct report *report);
 
 #endif

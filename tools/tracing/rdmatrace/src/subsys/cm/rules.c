@@ -3,6 +3,7 @@
  * What stock events prove.  The facts subsystem, peer, local, device, fabric,
  * stage, reason, error and wc_status are derived by the stock_*.c files.
  */
+#include "subsys/cm/cm.h"
 #include "subsys/cm/rules.h"
 
 #define ADDS(what)	"  The rdmatrace series would add " what "."

@@ -11,7 +11,7 @@
 #define RDMATRACE_SUBSYS_CM_STOCK_H
 
 #include "core/finding.h"
-#include "lib/address.h"
+#include "subsys/cm/cm.h"
 
 /* Why a connection was dropped.  A sign replaces those above it, except SIGN_TIMER. */
 enum sign {
@@ -72,24 +72,36 @@ struct stock {
 	u64			foreign[61];	/* keys of recent ids of other programs */
 	u64			refused_at;	/* the server's latest accept error */
 	u64			error_at;	/* the latest one that was reported */
-	unsigned int		nr_servers;	/* peers of the NFS client */
+	unsigned int		nr_servers;	/* peers of a client */
 };
 
-extern const struct handler stock_handlers[];
+/* What a subsystem tells the stock model.  Each member may be NULL. */
+struct cm_user {
+	const char	*fabric;	/* the only one that it runs on */
+	/* A client's ids are not told by their port alone. */
+	bool		(*owns)(struct host *host, const struct event *event,
+				const struct address *local, const struct address *remote);
+	/* Whether an id that nobody owns may be its own, for want of events. */
+	bool		(*may_own)(struct host *host);
+	/* Whether the trace would show its answer to a disconnect. */
+	bool		(*would_react)(const struct host *host);
+
+	/* For a server, which has no model of its peers. */
+	void		(*turned_away)(struct conn *id);
+	void		(*removed)(struct conn *id, const struct event *event);
+
+	/* Judge a conn that is neither an id nor a peer, and then the host. */
+	void		(*tick_other)(struct conn *conn);
+	void		(*tick_host)(struct host *host, bool final);
+};
 
 static inline struct stock_state *stock_state(const struct conn *conn)
 {
 	return conn->private;
 }
 
-/* stock.c */
-unsigned int stock_users(const struct handler *handler);
-void stock_tick(struct host *host, bool final);
-void stock_free(struct host *host);
-
 /* stock_conn.c */
 struct stock *stock_of(struct host *host);
-bool event_address(const struct event *event, const char *name, struct address *address);
 u64 stock_key(const struct address *peer, unsigned int local_port);
 struct conn *stock_conn(struct host *host, const struct subsystem *subsystem, u64 key);
 void stock_name(struct conn *conn, const char *fact, const struct address *address);
@@ -99,8 +111,8 @@ struct conn *stock_peer(struct host *host, const struct subsystem *subsystem,
 			const struct address *address);
 struct stock_task *stock_task(struct host *host, const struct event *event);
 
-/* stock_cm.c */
-void stock_on_cm(struct host *host, const struct event *event);
+/* stock_id.c */
+void stock_on_cm(void *host, const struct event *event);
 void stock_id_failed(struct conn *id);
 void stock_tick_id(struct conn *id, bool final);
 
@@ -114,23 +126,5 @@ void peer_confirm(struct conn *peer, const struct event *event);
 void peer_judge(struct conn *peer);
 void peer_closed(struct conn *peer);
 void stock_tick_peer(struct conn *peer, bool final);
-
-/* stock_xprtrdma.c */
-void stock_on_op_connect(struct host *host, const struct event *event);
-void stock_on_connect(struct host *host, const struct event *event);
-void stock_on_connect_status(struct host *host, const struct event *event);
-void stock_on_completion(struct host *host, const struct event *event);
-void stock_on_transport(struct host *host, const struct event *event);
-void stock_on_removal(struct host *host, const struct event *event);
-void stock_on_removal_wait(struct host *host, const struct event *event);
-void stock_tick_stray(struct host *host, bool final);
-
-/* stock_svcrdma.c */
-void stock_on_accept_error(struct host *host, const struct event *event);
-void stock_server_refused(struct conn *id);
-void stock_on_listen_error(struct host *host, const struct event *event);
-void stock_on_server_error(struct host *host, const struct event *event);
-void stock_server_dropped(struct host *host, const struct event *event, const char *reason,
-			  const struct address *peer);
 
 #endif

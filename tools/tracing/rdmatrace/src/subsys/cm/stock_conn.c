@@ -14,32 +14,8 @@
 
 struct stock *stock_of(struct host *host)
 {
-	host->stock = host->stock ?: zalloc(sizeof(*host->stock));
-	return host->stock;
-}
-
-/* A field that holds a struct sockaddr.  False unless it is one of IP. */
-bool event_address(const struct event *event, const char *name, struct address *address)
-{
-	struct sockaddr_in6 sin6 = {};
-	struct sockaddr_in sin;
-	size_t len;
-	const void *bytes = event_bytes(event, name, &len);
-
-	if (len < sizeof(sin))
-		return false;
-	memcpy(&sin, bytes, sizeof(sin));
-	memcpy(&sin6, bytes, len < sizeof(sin6) ? len : sizeof(sin6));
-	address->port = ntohs(sin.sin_port);
-	switch (tep_read_number(event->type->tep, bytes, sizeof(sin.sin_family))) {
-	case AF_INET:
-		address->ip = address_mapped(sin.sin_addr);
-		return true;
-	case AF_INET6:
-		address->ip = sin6.sin6_addr;
-		return true;
-	}
-	return false;
+	host->used_stock = true;
+	return host_private(host, &cm_layer, sizeof(struct stock));
 }
 
 /* FNV-1a.  A peer has no local port. */
@@ -63,11 +39,11 @@ struct conn *stock_conn(struct host *host, const struct subsystem *subsystem, u6
 	if (!conn->nr_derived)
 		conn_derive(conn, "subsystem", subsystem->name);
 	conn->private = conn->private ?: zalloc(sizeof(struct stock_state));
-	stock_of(host);
+	host->used_stock = true;
 	return conn;
 }
 
-/* As the series would print it: for RDS, without a port. */
+/* As the series would print it. */
 void stock_name(struct conn *conn, const char *fact, const struct address *address)
 {
 	bool ip4 = IN6_IS_ADDR_V4MAPPED(&address->ip);
@@ -75,7 +51,7 @@ void stock_name(struct conn *conn, const char *fact, const struct address *addre
 	struct short_text text;
 
 	inet_ntop(ip4 ? AF_INET : AF_INET6, address->ip.s6_addr + (ip4 ? 12 : 0), ip, sizeof(ip));
-	if (conn->subsystem == &rds_subsystem || !address->port)
+	if (!has_trait(conn->subsystem, TRAIT_PORTS) || !address->port)
 		sprintf(text.str, "%s", ip);
 	else
 		sprintf(text.str, ip4 ? "%s:%u" : "[%s]:%u", ip, address->port);
@@ -103,7 +79,7 @@ void stock_set_completion(struct conn *conn, const struct event *completion)
 struct conn *stock_peer(struct host *host, const struct subsystem *subsystem,
 			const struct address *address)
 {
-	struct address name = { address->ip, subsystem == &rds_subsystem ? 0 : address->port };
+	struct address name = { address->ip, has_trait(subsystem, TRAIT_PORTS) ? address->port : 0 };
 	struct conn *peer = stock_conn(host, subsystem, stock_key(&name, 0));
 
 	if (stock_state(peer)->role != STOCK_PEER) {
@@ -118,9 +94,9 @@ struct conn *stock_peer(struct host *host, const struct subsystem *subsystem,
 struct stock_task *stock_task(struct host *host, const struct event *event)
 {
 	int64_t pid = event_number(event, "common_pid");
-	struct stock_task *task;
+	struct stock *stock = stock_of(host);
+	struct stock_task *task = &stock->tasks[(u64)pid % ARRAY_SIZE(stock->tasks)];
 
-	task = &stock_of(host)->tasks[(u64)pid % ARRAY_SIZE(host->stock->tasks)];
 	if (task->pid != pid) {
 		free(task->completion);
 		*task = (struct stock_task) { .pid = pid };

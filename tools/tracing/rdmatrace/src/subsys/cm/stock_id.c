@@ -4,44 +4,26 @@
  */
 #include "subsys/cm/stock.h"
 
-/* Assigned by IANA, and fixed in net/rds. */
-#define NFS_RDMA_PORT		20049
-#define RDS_PORT		18634
-#define RDS_IPV6_PORT		16385
-
 /* enum ib_cm_rej_reason, from the InfiniBand specification */
 #define REJ_CONSUMER_DEFINED	28
-
-static bool is_rds(unsigned int port)
-{
-	return port == RDS_PORT || port == RDS_IPV6_PORT;
-}
-
-/* An id that is seen to begin, and that the client did not ask for, is another program's. */
-static bool is_foreign(struct host *host, const struct event *event, u64 key)
-{
-	u64 *slot = &stock_of(host)->foreign[key % ARRAY_SIZE(host->stock->foreign)];
-
-	if ((event_has(event, "devname") || event_is(event, "event", "ADDR_RESOLVED")) &&
-	    host_follows(host, "rpcrdma", "xprtrdma_op_connect"))
-		*slot = key;
-	return *slot == key;
-}
 
 /* The CM does not say who owns an id.  Any user of RDMA may have one. */
 static const struct subsystem *owner_of(struct host *host, const struct event *event,
 					const struct address *local, const struct address *remote)
 {
-	struct conn *peer = conn_find(host, &xprtrdma_subsystem, stock_key(remote, 0));
+	for_each_subsystem(user)
+		if (user->cm && user->cm->owns && user->cm->owns(host, event, local, remote))
+			return user;
+	return subsystem_on_port(remote->port, TRAIT_MUTUAL) ?:
+	       subsystem_on_port(local->port, TRAIT_MUTUAL | TRAIT_SERVER);
+}
 
-	if (peer && peer->stock && stock_state(peer)->rdma)
-		return &xprtrdma_subsystem;
-	if (remote->port == NFS_RDMA_PORT && host_is_stock(host, &xprtrdma_subsystem) &&
-	    !is_foreign(host, event, stock_key(remote, local->port)))
-		return &xprtrdma_subsystem;
-	if (is_rds(remote->port) || is_rds(local->port))
-		return &rds_subsystem;
-	return local->port == NFS_RDMA_PORT ? &svcrdma_subsystem : NULL;
+static bool may_be_owned(struct host *host)
+{
+	for_each_subsystem(user)
+		if (user->cm && user->cm->may_own && user->cm->may_own(host))
+			return true;
+	return false;
 }
 
 static struct conn *peer_of(const struct conn *id)
@@ -67,7 +49,7 @@ static void enter_stage(struct conn *id, const char *stage)
 
 static void free_id(struct conn *id)
 {
-	if (id->subsystem != &svcrdma_subsystem)
+	if (!has_trait(id->subsystem, TRAIT_SERVER))
 		stock_state(peer_of(id))->nr_ids--;
 	report_wait_over(id);
 	conn_free(id);
@@ -84,8 +66,7 @@ static struct conn *find_id(struct host *host, const struct event *event)
 	    !event_address(event, "dstaddr", &remote) || !remote.port)
 		return NULL;
 	owner = owner_of(host, event, &local, &remote);
-	if (!owner && is_failure(event) && host_is_stock(host, &xprtrdma_subsystem) &&
-	    !host_follows(host, "rpcrdma", "xprtrdma_op_connect"))
+	if (!owner && is_failure(event) && may_be_owned(host))
 		host->nr_ownerless++;
 	if (!owner || !host_is_stock(host, owner))
 		return NULL;
@@ -97,7 +78,7 @@ static struct conn *find_id(struct host *host, const struct event *event)
 	stock_state(id)->role = STOCK_ID;
 	stock_state(id)->address = remote;
 	stock_name(id, "peer", &remote);
-	if (owner != &svcrdma_subsystem) {
+	if (!has_trait(owner, TRAIT_SERVER)) {
 		peer = peer_of(id);
 		peer_is_rdma(peer);
 		stock_state(peer)->nr_ids++;
@@ -130,7 +111,7 @@ static void on_failure(struct conn *id, const struct event *event)
 				 event_is(event, "event", "ROUTE_ERROR") ? "route" : "handshake");
 	stock_set_error(id, event_number(event, "status"));
 
-	if (id->subsystem == &rds_subsystem && event_is(event, "event", "REJECTED") &&
+	if (has_trait(id->subsystem, TRAIT_MUTUAL) && event_is(event, "event", "REJECTED") &&
 	    event_number(event, "status") == REJ_CONSUMER_DEFINED) {
 		report_wait_over(id);
 		id->explained = true;
@@ -147,7 +128,7 @@ static void on_established(struct conn *id)
 	u64 waited = id->phase == PHASE_CONNECTING ? conn_silence(id) : 0;
 
 	report_wait_over(id);
-	if (waited > HANDSHAKE_LIMIT && id->subsystem == &xprtrdma_subsystem)
+	if (waited > HANDSHAKE_LIMIT && has_trait(id->subsystem, TRAIT_CLIENT))
 		report(id, CONNECT_SLOW, waited);
 	conn_enter(id, PHASE_UP);
 	stock_state(id)->up_since = id->host->now;
@@ -237,18 +218,18 @@ static void on_destroy(struct conn *id, const struct event *event)
 {
 	struct conn *peer = peer_of(id);
 
-	/* An id of RDS's has no event before it is resolved, nor any if that fails at once. */
-	if (id->subsystem == &rds_subsystem && !id->memory[1] &&
-	    is_rds(stock_state(id)->address.port) && !stock_state(peer)->sign &&
-	    host_follows(id->host, "rdma_cma", "cm_disconnect"))
+	/* A mutual user's id has no event before it is resolved, nor if that fails at once. */
+	if (has_trait(id->subsystem, TRAIT_MUTUAL) && !id->memory[1] &&
+	    subsystem_has_port(id->subsystem, stock_state(id)->address.port) &&
+	    !stock_state(peer)->sign && host_follows(id->host, "rdma_cma", "cm_disconnect"))
 		enter_stage(id, "address");
-	if (id->subsystem == &rds_subsystem && was_turned_away(id))
+	if (has_trait(id->subsystem, TRAIT_MUTUAL) && was_turned_away(id))
 		enter_stage(id, "accept");
 
 	if (id->phase != PHASE_CONNECTING || conn_is_stale(id) ||
 	    !host_follows(id->host, "rdma_cma", "cm_event_handler")) {
 		free_id(id);
-	} else if (id->subsystem == &rds_subsystem) {
+	} else if (has_trait(id->subsystem, TRAIT_MUTUAL)) {
 		peer_refused(peer, id);
 		free_id(id);
 	} else {
@@ -263,14 +244,14 @@ static void on_server_event(struct conn *id, const struct event *event)
 {
 	if (streq(event->type->name, "cm_id_destroy")) {
 		if (was_turned_away(id))
-			stock_server_refused(id);
+			id->subsystem->cm->turned_away(id);
 		free_id(id);
 	} else if (event_is(event, "event", "DEVICE_REMOVAL")) {
-		stock_server_dropped(id->host, event, "device-removal", &stock_state(id)->address);
+		id->subsystem->cm->removed(id, event);
 	}
 }
 
-void stock_on_cm(struct host *host, const struct event *event)
+void stock_on_cm(void *host, const struct event *event)
 {
 	struct conn *id = find_id(host, event);
 	const char *name = event->type->name;
@@ -280,14 +261,14 @@ void stock_on_cm(struct host *host, const struct event *event)
 	if (event_has(event, "devname"))
 		conn_derive(id, "device", event_string(event, "devname"));
 	/* Only the IB CM, which RoCE uses too, has these messages. */
-	if (streq(name, "cm_send_req") || id->subsystem == &rds_subsystem)
-		conn_derive(id, "fabric", "ib");
+	if (streq(name, "cm_send_req") || id->subsystem->cm->fabric)
+		conn_derive(id, "fabric", id->subsystem->cm->fabric ?: "ib");
 	conn_remember(id, event);
 	/* Where the client traces its connects, those are counted instead. */
-	if (id->subsystem != &xprtrdma_subsystem || !stock_state(peer_of(id))->asked)
+	if (!has_trait(id->subsystem, TRAIT_CLIENT) || !stock_state(peer_of(id))->asked)
 		conn_count(id);
 
-	if (id->subsystem == &svcrdma_subsystem)
+	if (has_trait(id->subsystem, TRAIT_SERVER))
 		on_server_event(id, event);
 	else if (streq(name, "cm_event_handler"))
 		on_event(id, event);
@@ -308,10 +289,10 @@ static bool would_show_outcome(const struct conn *id)
 	    !host_follows(id->host, "rdma_cma", "cm_qp_create") &&
 	    !host_follows(id->host, "rdma_cma", "cm_send_req"))
 		return false;
-	/* Unlike NFS, RDS can give a request up. */
+	/* Unlike a client, a mutual user can give a request up. */
 	return host_follows(id->host, "rdma_cma", "cm_event_handler") &&
 	       ((streq(id->memory[0]->type->name, "cm_send_req") &&
-		 id->subsystem != &rds_subsystem) ||
+		 !has_trait(id->subsystem, TRAIT_MUTUAL)) ||
 		host_follows(id->host, "rdma_cma", "cm_id_destroy"));
 }
 

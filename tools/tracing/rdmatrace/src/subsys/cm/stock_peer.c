@@ -21,8 +21,8 @@ static const char *const reasons[] = {
 
 void peer_is_rdma(struct conn *peer)
 {
-	if (!stock_state(peer)->rdma && peer->subsystem == &xprtrdma_subsystem)
-		peer->host->stock->nr_servers++;
+	if (!stock_state(peer)->rdma && has_trait(peer->subsystem, TRAIT_CLIENT))
+		stock_of(peer->host)->nr_servers++;
 	stock_state(peer)->rdma = true;
 }
 
@@ -37,10 +37,10 @@ void peer_closed(struct conn *peer)
 /* A failed completion always drops its connection.  With one server, that is this one. */
 static void claim_stray(struct conn *peer)
 {
-	struct stock *stock = peer->host->stock;
+	struct stock *stock = stock_of(peer->host);
 	struct stock_state *state = stock_state(peer);
 
-	if (!stock->stray || stock->nr_servers != 1 || peer->subsystem != &xprtrdma_subsystem ||
+	if (!stock->stray || stock->nr_servers != 1 || !has_trait(peer->subsystem, TRAIT_CLIENT) ||
 	    state->sign == SIGN_TIMER || state->sign > SIGN_DISCONNECTED ||
 	    elapsed(stock->stray->time, state->sign_at) > TEARDOWN_WINDOW ||
 	    elapsed(state->sign_at, stock->stray->time) > TEARDOWN_WINDOW)
@@ -64,7 +64,7 @@ static void judge(struct conn *peer, bool reconnects)
 	doubtful = state->sign <= SIGN_DISCONNECTED && host->blind_until &&
 		   state->sign_at <= host->blind_until + TEARDOWN_WINDOW;
 	if (state->sign == SIGN_COMPLETION)
-		host->stock->error_at = host->now;
+		stock_of(peer->host)->error_at = host->now;
 
 	conn_derive(peer, "reason", reasons[state->sign]);
 	/* Without it, an IB disconnect proves no more than an iWARP one. */
@@ -73,8 +73,8 @@ static void judge(struct conn *peer, bool reconnects)
 	if (state->sign == SIGN_DISCONNECTED && !state->confirmed) {
 		conn_derive(peer, "reason", "disconnected");
 		/* The client would have reacted, so the id was another program's. */
-		doubtful |= peer->subsystem == &xprtrdma_subsystem && !state->asked &&
-			    host_follows(host, "sunrpc", "xprt_disconnect_auto");
+		doubtful |= !state->asked && peer->subsystem->cm->would_react &&
+			    peer->subsystem->cm->would_react(host);
 	}
 	/* An unmount closes and flushes too, but nothing comes of it. */
 	if (!doubtful && (state->confirmed || state->sign >= SIGN_DISCONNECTED ||

@@ -3,8 +3,8 @@
  * IPoIB.  An interface, with its datagram QP, is a connection, and so is each
  * direction of connected mode.
  */
-#include "core/finding.h"
 #include "lib/netns.h"
+#include "subsys/ipoib/ipoib.h"
 
 /* Whether the interface of that number has a carrier is a story of its own. */
 #define ID_CARRIER		(1ULL << 63)
@@ -42,16 +42,17 @@ static void link_enter(struct conn *link, enum conn_phase phase)
 	conn_enter(link, phase);
 	conn_count(link);
 	if (event_number(link->memory[0], "offloaded") && conn_wanted(link))
-		host_hide(link->host, event_string(link->memory[0], "netdev"));
+		host_hide(link->host, &ipoib_subsystem, event_string(link->memory[0], "netdev"));
 }
 
-static void on_fact(struct host *host, const struct event *event)
+static void on_fact(void *host, const struct event *event)
 {
 	update(host, event);
 }
 
-static void on_notice(struct host *host, const struct event *event)
+static void on_notice(void *context, const struct event *event)
 {
+	struct host *host = context;
 	struct conn *scratch = conn_get(host, &ipoib_subsystem, ID_SCRATCH);
 
 	conn_remember(scratch, event);
@@ -61,7 +62,7 @@ static void on_notice(struct host *host, const struct event *event)
 	conn_forget(scratch);
 }
 
-static void on_answer(struct host *host, const struct event *event)
+static void on_answer(void *host, const struct event *event)
 {
 	struct conn *no_sa = conn_of(host, event, ID_NO_SA);
 
@@ -104,14 +105,14 @@ static void lose_carrier(struct host *host, const struct event *event)
 		report_waiting(carrier, NO_CARRIER, 0);
 }
 
-static void on_blocked(struct host *host, const struct event *event)
+static void on_blocked(void *host, const struct event *event)
 {
 	update(host, event);
 	lose_carrier(host, event);
 }
 
 /* A port without a cable is no fault of an interface that is down. */
-static void on_port_event(struct host *host, const struct event *event)
+static void on_port_event(void *host, const struct event *event)
 {
 	if (update_link(host, event)->phase && event_is(event, "event", "PORT_ERR"))
 		lose_carrier(host, event);
@@ -124,8 +125,9 @@ static void release(struct conn *conn)
 	conn_free(conn);
 }
 
-static void on_link_change(struct host *host, const struct event *event)
+static void on_link_change(void *context, const struct event *event)
 {
+	struct host *host = context;
 	struct conn *link = update_link(host, event);
 
 	if (event_is(event, "change", "opened")) {
@@ -154,7 +156,7 @@ static void sample(struct conn *conn, const struct event *dump)
 	wait_sample(conn, WAIT_COMPLETIONS, event_number(dump, "outstanding"), dump, followed);
 }
 
-static void on_state(struct host *host, const struct event *dump)
+static void on_state(void *host, const struct event *dump)
 {
 	struct conn *link = update_link(host, dump);
 
@@ -168,7 +170,7 @@ static void on_state(struct host *host, const struct event *dump)
 	sample(link, dump);
 }
 
-static void on_cm_state(struct host *host, const struct event *dump)
+static void on_cm_state(void *host, const struct event *dump)
 {
 	struct conn *conn = update(host, dump);
 
@@ -179,12 +181,12 @@ static void on_cm_state(struct host *host, const struct event *dump)
 	sample(conn, dump);
 }
 
-static void on_cm_stage(struct host *host, const struct event *event)
+static void on_cm_stage(void *host, const struct event *event)
 {
 	conn_enter(update(host, event), PHASE_CONNECTING);
 }
 
-static void on_cm_established(struct host *host, const struct event *event)
+static void on_cm_established(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
@@ -199,14 +201,14 @@ static bool is_fatal(const struct event *event)
 }
 
 /* IPoIB does not tear down every QP that fails, so the failure itself is reported. */
-static void on_cm_error(struct host *host, const struct event *event)
+static void on_cm_error(void *host, const struct event *event)
 {
 	if (is_fatal(event))
 		report(update(host, event), DROPPED, 0);
 }
 
 /* The datagram QP carries on after an error, and can fail again. */
-static void on_datagram_error(struct host *host, const struct event *event)
+static void on_datagram_error(void *host, const struct event *event)
 {
 	struct conn *scratch = conn_get(host, &ipoib_subsystem, ID_SCRATCH);
 
@@ -225,7 +227,7 @@ static bool shows_outcomes(const struct host *host)
 	       host_follows(host, "ipoib", "ipoib_cm_teardown");
 }
 
-static void on_cm_teardown(struct host *host, const struct event *event)
+static void on_cm_teardown(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
@@ -243,12 +245,12 @@ static void on_cm_teardown(struct host *host, const struct event *event)
 	conn_enter(conn, PHASE_CLOSING);
 }
 
-static void on_cm_free(struct host *host, const struct event *event)
+static void on_cm_free(void *host, const struct event *event)
 {
 	release(conn_of(host, event, 0));
 }
 
-static void on_send(struct host *host, const struct event *event)
+static void on_send(void *host, const struct event *event)
 {
 	struct conn *conn = conn_of(host, event, 0);
 
@@ -288,7 +290,7 @@ static void dump(void)
 
 #define DATA	(EVENT_DATA | EVENT_ESSENTIAL)
 
-static const struct handler handlers[] = {
+static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_link_change", on_link_change, EVENT_ESSENTIAL },
 	{ "ipoib", "ipoib_link_blocked", on_blocked, EVENT_ESSENTIAL },
 	{ "ipoib", "ipoib_mcast_result", on_answer, EVENT_ESSENTIAL },
@@ -332,9 +334,14 @@ const struct subsystem ipoib_subsystem = {
 	.name = "ipoib",
 	.title = "IPoIB",
 	.module = "ib_ipoib",
-	.handlers = handlers,
+	.traits = TRAIT_INTERFACES,
+	.hooks = hooks,
 	.rules = ipoib_rules,
 	.tick = tick,
 	.dump = dump,
 	.sample = dump,
+	.top = &ipoib_probe,
+	.irqs = &ipoib_irqs,
+	.steps = &ipoib_steps,
+	.diff = &ipoib_diff,
 };

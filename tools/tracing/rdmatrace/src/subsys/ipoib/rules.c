@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "subsys/cm/rules.h"
+#include "subsys/ipoib/ipoib.h"
 
 #define CHECK_SM \
 	"Check that a subnet manager runs (sminfo), and that it answers: saquery -c"

@@ -3,6 +3,7 @@
  * Measure IPoIB: each interface's datagrams, and each direction of connected mode.
  */
 #include "analysis/top/top.h"
+#include "subsys/ipoib/ipoib.h"
 
 /* A datagram's Receive begins with room for one, whether or not it came with one. */
 #define GRH_BYTES	40
@@ -38,7 +39,7 @@ static struct meter *interface_of(struct top *top, const struct event *event)
 	return meter;
 }
 
-static void on_state(struct top *top, const struct event *dump)
+static void on_state(void *top, const struct event *dump)
 {
 	struct meter *meter = interface_of(top, dump);
 
@@ -47,7 +48,7 @@ static void on_state(struct top *top, const struct event *dump)
 	meter_gauge(top, meter, meter->lanes, event_number(dump, "outstanding"));
 }
 
-static void on_link_change(struct top *top, const struct event *event)
+static void on_link_change(void *top, const struct event *event)
 {
 	struct meter *meter = interface_of(top, event);
 
@@ -72,7 +73,7 @@ static struct meter *connection_of(struct top *top, const struct event *event)
 	return meter;
 }
 
-static void on_cm_state(struct top *top, const struct event *dump)
+static void on_cm_state(void *top, const struct event *dump)
 {
 	struct meter *meter = connection_of(top, dump);
 
@@ -86,8 +87,9 @@ static bool same(const char *a, const char *b)
 }
 
 /* A connection is never used again: another takes its place. */
-static void on_cm_established(struct top *top, const struct event *event)
+static void on_cm_established(void *context, const struct event *event)
 {
+	struct top *top = context;
 	struct meter *meter = connection_of(top, event), *other;
 
 	TAILQ_FOREACH(other, &top->meters, link) {
@@ -102,12 +104,12 @@ static void on_cm_established(struct top *top, const struct event *event)
 	meter_gauge(top, meter, meter->lanes, meter->lanes->outstanding);
 }
 
-static void on_cm_teardown(struct top *top, const struct event *event)
+static void on_cm_teardown(void *top, const struct event *event)
 {
 	meter_drop(connection_of(top, event), DROP_CONNECTION, event, "reason");
 }
 
-static void on_cm_free(struct top *top, const struct event *event)
+static void on_cm_free(void *top, const struct event *event)
 {
 	meter_close(top, connection_of(top, event));
 }
@@ -120,7 +122,7 @@ static struct meter *note_ring(struct top *top, const struct event *event)
 	return meter;
 }
 
-static void on_post(struct top *top, const struct event *event)
+static void on_post(void *top, const struct event *event)
 {
 	struct work work = { event_number(event, "wr_id"), event->time, MEASURE_MESSAGE };
 	struct meter *meter = note_ring(top, event);
@@ -129,7 +131,7 @@ static void on_post(struct top *top, const struct event *event)
 	meter_begin(top, meter, meter->lanes, work);
 }
 
-static void on_post_failed(struct top *top, const struct event *event)
+static void on_post_failed(void *top, const struct event *event)
 {
 	struct meter *meter = note_ring(top, event);
 	struct queue *queue = &meter->lanes->queue;
@@ -139,7 +141,7 @@ static void on_post_failed(struct top *top, const struct event *event)
 		queue_take(queue, queue->count - 1);
 }
 
-static void on_done(struct top *top, const struct event *event)
+static void on_done(void *top, const struct event *event)
 {
 	struct meter *meter = note_ring(top, event);
 	struct queue *queue = &meter->lanes->queue;
@@ -156,7 +158,7 @@ static void on_done(struct top *top, const struct event *event)
 		meter_complete(meter, work, event->time);
 }
 
-static void on_received(struct top *top, const struct event *event)
+static void on_received(void *top, const struct event *event)
 {
 	u64 len = event_number(event, "len");
 	struct meter *meter;
@@ -167,12 +169,20 @@ static void on_received(struct top *top, const struct event *event)
 	meter_count(meter, RECEIVED, 0, is_interface(meter) ? elapsed(GRH_BYTES, len) : len);
 }
 
-static void on_drop(struct top *top, const struct event *event)
+static void on_drop(void *top, const struct event *event)
 {
 	meter_drop(meter_of(top, event), DROP_MESSAGE, event, "reason");
 }
 
-static const struct tap taps[] = {
+static char *describe(const struct meter *meter)
+{
+	if (!meter->role)
+		return format("ipoib %s datagram", meter->netdev ?: "?");
+	return format("ipoib %s %s %s", meter->netdev ?: "?",
+		      streq(meter->role, "active") ? "to" : "from", meter->peer ?: "?");
+}
+
+static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_link_change", on_link_change },
 	{ "ipoib", "ipoib_state", on_state },
 	{ "ipoib", "ipoib_cm_state", on_cm_state },
@@ -190,6 +200,7 @@ static const struct tap taps[] = {
 const struct probe ipoib_probe = {
 	.subsystem = &ipoib_subsystem,
 	.id_field = "conn",
-	.taps = taps,
+	.hooks = hooks,
 	.counted_by = { "ipoib_post_send", "ipoib_recv_done" },
+	.describe = describe,
 };

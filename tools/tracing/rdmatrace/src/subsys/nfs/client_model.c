@@ -4,7 +4,15 @@
  */
 #include <stdlib.h>
 
-#include "core/finding.h"
+#include "subsys/nfs/nfs.h"
+
+#define MAX_AUTOCLOSES	16
+
+/* Stock events that belong to no connection, kept until one claims them. */
+struct autocloses {
+	struct event	*events[MAX_AUTOCLOSES];
+	unsigned int	count;
+};
 
 static struct conn *update(struct host *host, const struct event *event)
 {
@@ -20,7 +28,7 @@ static struct conn *update_transport(struct host *host, const struct event *even
 	return conn;
 }
 
-static void on_fact(struct host *host, const struct event *event)
+static void on_fact(void *host, const struct event *event)
 {
 	update(host, event);
 }
@@ -29,7 +37,7 @@ static void on_fact(struct host *host, const struct event *event)
  * A mount makes a new transport for each try, so those are not told apart.
  * Transports that have been up, such as those of nconnect, are.
  */
-static void on_stage(struct host *host, const struct event *event)
+static void on_stage(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 	u64 waited = conn->phase == PHASE_CONNECTING ? conn_silence(conn) : 0;
@@ -48,7 +56,7 @@ static void on_stage(struct host *host, const struct event *event)
 	conn_enter(conn, PHASE_CONNECTING);
 }
 
-static void on_failed(struct host *host, const struct event *event)
+static void on_failed(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
@@ -59,7 +67,7 @@ static void on_failed(struct host *host, const struct event *event)
 		conn_free(conn);
 }
 
-static void on_established(struct host *host, const struct event *event)
+static void on_established(void *host, const struct event *event)
 {
 	struct conn *conn = update_transport(host, event);
 
@@ -71,12 +79,12 @@ static void on_established(struct host *host, const struct event *event)
 	conn_enter(conn, PHASE_UP);
 }
 
-static void on_notice(struct host *host, const struct event *event)
+static void on_notice(void *host, const struct event *event)
 {
 	report(update(host, event), NOTICED, 0);
 }
 
-static void on_state(struct host *host, const struct event *event)
+static void on_state(void *host, const struct event *event)
 {
 	struct conn *conn;
 
@@ -99,13 +107,19 @@ static void on_state(struct host *host, const struct event *event)
 	}
 }
 
-static void on_autoclose(struct host *host, const struct event *event)
+static void on_autoclose(void *host, const struct event *event)
 {
-	struct event **slot = &host->autocloses[host->nr_autocloses++ %
-						ARRAY_SIZE(host->autocloses)];
+	struct autocloses *kept = host_private(host, &xprtrdma_subsystem, sizeof(*kept));
+	struct event **slot = &kept->events[kept->count++ % MAX_AUTOCLOSES];
 
 	free(*slot);
 	*slot = event_copy(event);
+}
+
+static void release(void *kept)
+{
+	for (size_t i = 0; i < MAX_AUTOCLOSES; i++)
+		free(((struct autocloses *)kept)->events[i]);
 }
 
 /*
@@ -116,10 +130,10 @@ static void on_autoclose(struct host *host, const struct event *event)
 static void recall_autoclose(struct conn *conn, const struct event *teardown)
 {
 	struct host *host = conn->host;
+	const struct autocloses *kept = host_private(host, &xprtrdma_subsystem, sizeof(*kept));
 
-	for (unsigned int age = 1; age <= ARRAY_SIZE(host->autocloses); age++) {
-		const struct event *event = host->autocloses[(host->nr_autocloses - age) %
-							     ARRAY_SIZE(host->autocloses)];
+	for (unsigned int age = 1; age <= MAX_AUTOCLOSES; age++) {
+		const struct event *event = kept->events[(kept->count - age) % MAX_AUTOCLOSES];
 
 		if (event && elapsed(event->time, teardown->time) < TEARDOWN_WINDOW &&
 		    event->time > host->blind_until &&
@@ -130,7 +144,7 @@ static void recall_autoclose(struct conn *conn, const struct event *teardown)
 	}
 }
 
-static void on_teardown(struct host *host, const struct event *event)
+static void on_teardown(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
@@ -151,14 +165,15 @@ void rpcrdma_on_drain(struct conn *conn, const struct event *event)
 		conn_free(conn);
 }
 
-static void on_drain(struct host *host, const struct event *event)
+static void on_drain(void *host, const struct event *event)
 {
 	rpcrdma_on_drain(update(host, event), event);
 }
 
 /* Device removal waits until every connection on the device is freed. */
-static void on_removal_wait(struct host *host, const struct event *event)
+static void on_removal_wait(void *context, const struct event *event)
 {
+	struct host *host = context;
 	struct conn *conn;
 
 	TAILQ_FOREACH(conn, &host->conns, link) {
@@ -225,7 +240,7 @@ static void dump(void)
 	read_and_discard("/proc/self/mountstats");
 }
 
-static const struct handler handlers[] = {
+static const struct hook hooks[] = {
 	{ "rpcrdma", "xprtrdma_connect_stage", on_stage, EVENT_ESSENTIAL },
 	{ "rpcrdma", "xprtrdma_connect_failed", on_failed, EVENT_ESSENTIAL },
 	{ "rpcrdma", "xprtrdma_established", on_established, EVENT_ESSENTIAL },
@@ -264,10 +279,22 @@ const struct subsystem xprtrdma_subsystem = {
 	.name = "xprtrdma",
 	.title = "NFS/RDMA client",
 	.transport = "xprt",
+	.work = "call",
 	.module = "rpcrdma",
 	.load_module = true,
-	.handlers = handlers,
+	.traits = TRAIT_CLIENT | TRAIT_PORTS,
+	.ports = { NFS_RDMA_PORT },
+	.hooks = hooks,
 	.rules = xprtrdma_rules,
 	.tick = tick,
 	.dump = dump,
+	.release = release,
+	.cm = &xprtrdma_cm,
+	.stock_hooks = xprtrdma_stock_hooks,
+	.stock_rules = stock_client_rules,
+	.stock_limits = NFS_STOCK_LIMITS,
+	.top = &xprtrdma_probe,
+	.irqs = &xprtrdma_irqs,
+	.steps = &xprtrdma_steps,
+	.diff = &xprtrdma_diff,
 };

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "subsys/cm/rules.h"
+#include "subsys/nfs/nfs.h"
 
 #define RAISE_SERVER_INLINE \
 	"Larger messages need an RDMA Read or Write.  To avoid that, raise sunrpc.svc_rdma.max_req_size on the server."

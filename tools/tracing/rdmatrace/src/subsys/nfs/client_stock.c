@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "subsys/cm/stock.h"
+#include "subsys/nfs/nfs.h"
 
 #define ERESTARTSYS	512
 
@@ -26,7 +26,7 @@ static struct conn *find(struct host *host, u64 key)
 	return conn && conn->stock ? conn : NULL;
 }
 
-void stock_on_op_connect(struct host *host, const struct event *event)
+static void on_op_connect(void *host, const struct event *event)
 {
 	struct stock_task *task = stock_task(host, event);
 	struct conn *peer = peer_named(host, event);
@@ -66,7 +66,7 @@ static void id_failed(struct conn *id, const struct event *event, int64_t error)
 }
 
 /* It fires only for a connect that got as far as a QP, in the task that made that. */
-void stock_on_connect(struct host *host, const struct event *event)
+static void on_connect(void *host, const struct event *event)
 {
 	struct conn *id = find(host, stock_task(host, event)->id), *peer = peer_named(host, event);
 	int64_t error = event_number(event, "rc");
@@ -111,8 +111,9 @@ static bool needs_no_id(const struct host *host, int64_t error)
 }
 
 /* It names no peer, but a task that has asked for a connection waits for that one. */
-void stock_on_connect_status(struct host *host, const struct event *event)
+static void on_connect_status(void *context, const struct event *event)
 {
+	struct host *host = context;
 	struct stock_task *task = stock_task(host, event);
 	struct conn *peer = find(host, task->peer), *id;
 	int64_t error = event_number(event, "status");
@@ -131,7 +132,7 @@ void stock_on_connect_status(struct host *host, const struct event *event)
 static void report_stray(struct host *host)
 {
 	struct conn *conn = stock_conn(host, &xprtrdma_subsystem, 0);
-	struct stock *stock = host->stock;
+	struct stock *stock = stock_of(host);
 
 	stock_set_completion(conn, stock->stray);
 	conn_count(conn);
@@ -141,9 +142,9 @@ static void report_stray(struct host *host)
 	stock->stray = NULL;
 }
 
-void stock_tick_stray(struct host *host, bool final)
+static void tick_stray(struct host *host, bool final)
 {
-	const struct event *stray = host->stock->stray;
+	const struct event *stray = stock_of(host)->stray;
 
 	if (stray && (final || elapsed(stray->time, host->now) > 3 * TEARDOWN_WINDOW))
 		report_stray(host);
@@ -154,15 +155,16 @@ static bool is_flush(const struct event *completion)
 	return event_is(completion, "status", "WR_FLUSH_ERR");
 }
 
-void stock_on_completion(struct host *host, const struct event *event)
+static void on_completion(void *context, const struct event *event)
 {
+	struct host *host = context;
 	struct stock_task *task;
 	struct stock *stock;
 
 	if (!event_number(event, "status"))
 		return;
 	task = stock_task(host, event);
-	stock = host->stock;
+	stock = stock_of(host);
 	free(task->completion);
 	task->completion = event_copy(event);
 	if (is_flush(event))
@@ -177,7 +179,7 @@ void stock_on_completion(struct host *host, const struct event *event)
 /* The first failed completion of a QP forces the disconnect, and so gets a peer. */
 static void on_force(struct conn *peer, const struct event *event)
 {
-	struct stock *stock = peer->host->stock;
+	struct stock *stock = stock_of(peer->host);
 	struct event *completion = stock_task(peer->host, event)->completion;
 
 	/* A connect that fails flushes its Receives too. */
@@ -212,7 +214,7 @@ static void on_autoclose(struct conn *peer, const struct event *event)
 }
 
 /* The events that name a transport's peer. */
-void stock_on_transport(struct host *host, const struct event *event)
+static void on_transport(void *host, const struct event *event)
 {
 	struct conn *peer = peer_named(host, event);
 	const char *name = event->type->name;
@@ -243,7 +245,7 @@ void stock_on_transport(struct host *host, const struct event *event)
 	}
 }
 
-void stock_on_removal(struct host *host, const struct event *event)
+static void on_removal(void *host, const struct event *event)
 {
 	struct address address;
 	struct conn *peer;
@@ -257,7 +259,7 @@ void stock_on_removal(struct host *host, const struct event *event)
 }
 
 /* Device removal waits until every connection on the device is freed. */
-void stock_on_removal_wait(struct host *host, const struct event *event)
+static void on_removal_wait(void *host, const struct event *event)
 {
 	struct address name = { .port = UINT16_MAX + 1 };
 	const char *device = event_string(event, "name");
@@ -274,3 +276,78 @@ void stock_on_removal_wait(struct host *host, const struct event *event)
 		conn_free(removal);
 	}
 }
+
+static void tick_removal(struct conn *removal)
+{
+	if (removal->phase == PHASE_CLOSING && conn_silence(removal) > REMOVAL_LIMIT &&
+	    host_follows(removal->host, "rpcrdma", "rpcrdma_client_remove_one_done"))
+		report_waiting(removal, TEARDOWN_STUCK, conn_silence(removal));
+}
+
+/* An id that is seen to begin, and that the client did not ask for, is another program's. */
+static bool is_foreign(struct host *host, const struct event *event, u64 key)
+{
+	struct stock *stock = stock_of(host);
+	u64 *slot = &stock->foreign[key % ARRAY_SIZE(stock->foreign)];
+
+	if ((event_has(event, "devname") || event_is(event, "event", "ADDR_RESOLVED")) &&
+	    host_follows(host, "rpcrdma", "xprtrdma_op_connect"))
+		*slot = key;
+	return *slot == key;
+}
+
+static bool owns(struct host *host, const struct event *event, const struct address *local,
+		 const struct address *remote)
+{
+	struct conn *peer = find(host, stock_key(remote, 0));
+
+	return (peer && stock_state(peer)->rdma) ||
+	       (remote->port == NFS_RDMA_PORT && host_is_stock(host, &xprtrdma_subsystem) &&
+		!is_foreign(host, event, stock_key(remote, local->port)));
+}
+
+static bool may_own(struct host *host)
+{
+	return host_is_stock(host, &xprtrdma_subsystem) &&
+	       !host_follows(host, "rpcrdma", "xprtrdma_op_connect");
+}
+
+static bool would_react(const struct host *host)
+{
+	return host_follows(host, "sunrpc", "xprt_disconnect_auto");
+}
+
+const struct cm_user xprtrdma_cm = {
+	.owns = owns,
+	.may_own = may_own,
+	.would_react = would_react,
+	.tick_other = tick_removal,
+	.tick_host = tick_stray,
+};
+
+/* These fire for each message, so a live trace has the kernel leave out successes. */
+#define COMPLETION(name)	{ "rpcrdma", name, on_completion, .only = "status != 0" }
+
+const struct hook xprtrdma_stock_hooks[] = {
+	{ "rpcrdma", "xprtrdma_op_connect", on_op_connect, EVENT_ESSENTIAL },
+	{ "rpcrdma", "xprtrdma_connect", on_connect },
+	{ "rpcrdma", "xprtrdma_disconnect", on_transport },
+	{ "rpcrdma", "xprtrdma_op_inject_dsc", on_transport },
+	{ "rpcrdma", "xprtrdma_device_removal", on_removal },
+	{ "rpcrdma", "rpcrdma_client_wait_on", on_removal_wait },
+	{ "rpcrdma", "rpcrdma_client_remove_one_done", on_removal_wait },
+	COMPLETION("xprtrdma_wc_send"),
+	COMPLETION("xprtrdma_wc_receive"),
+	COMPLETION("xprtrdma_wc_fastreg"),
+	COMPLETION("xprtrdma_wc_li"),
+	COMPLETION("xprtrdma_wc_li_wake"),
+	COMPLETION("xprtrdma_wc_li_done"),
+
+	{ "sunrpc", "rpc_connect_status", on_connect_status, EVENT_ESSENTIAL },
+	{ "sunrpc", "xprt_timer", on_transport },
+	{ "sunrpc", "xprt_disconnect_force", on_transport },
+	{ "sunrpc", "xprt_disconnect_auto", on_transport },
+	{ "sunrpc", "xprt_disconnect_done", on_transport },
+	{ "sunrpc", "xprt_destroy", on_transport },
+	{}
+};

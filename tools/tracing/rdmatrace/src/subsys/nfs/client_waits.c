@@ -2,7 +2,7 @@
 /*
  * The calls that an NFS/RDMA client is waiting on.
  */
-#include "core/host.h"
+#include "subsys/nfs/nfs.h"
 
 /* Calls outlive a connection, so their wait belongs to the transport. */
 #define ID_TRANSPORT	(1ULL << 63)
@@ -28,7 +28,7 @@ void xprtrdma_transport_changed(struct host *host, const struct event *event, bo
 	conn_remember(transport, event);
 }
 
-void xprtrdma_on_call(struct host *host, const struct event *event)
+void xprtrdma_on_call(void *host, const struct event *event)
 {
 	struct conn *transport = transport_of(host, event);
 	enum wait_kind kind = WAIT_REPLY;

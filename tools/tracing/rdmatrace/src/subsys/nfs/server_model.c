@@ -2,26 +2,26 @@
 /*
  * The NFS/RDMA server.
  */
-#include "core/finding.h"
+#include "subsys/nfs/nfs.h"
 
 static struct conn *update(struct host *host, const struct event *event)
 {
 	return conn_update(host, &svcrdma_subsystem, event);
 }
 
-static void on_fact(struct host *host, const struct event *event)
+static void on_fact(void *host, const struct event *event)
 {
 	update(host, event);
 }
 
 /* Events of listeners, and those that trail a freed connection, are not kept. */
-static void on_cm_event(struct host *host, const struct event *event)
+static void on_cm_event(void *host, const struct event *event)
 {
 	if (conn_find(host, &svcrdma_subsystem, event_number(event, "conn")))
 		update(host, event);
 }
 
-static void on_listen(struct host *host, const struct event *event)
+static void on_listen(void *host, const struct event *event)
 {
 	struct conn *conn;
 
@@ -32,7 +32,7 @@ static void on_listen(struct host *host, const struct event *event)
 	conn_free(conn);
 }
 
-static void on_accept_failed(struct host *host, const struct event *event)
+static void on_accept_failed(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
@@ -41,7 +41,7 @@ static void on_accept_failed(struct host *host, const struct event *event)
 		conn_free(conn);
 }
 
-static void on_teardown(struct host *host, const struct event *event)
+static void on_teardown(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
@@ -49,12 +49,12 @@ static void on_teardown(struct host *host, const struct event *event)
 	conn_enter(conn, PHASE_CLOSING);
 }
 
-static void on_drain(struct host *host, const struct event *event)
+static void on_drain(void *host, const struct event *event)
 {
 	rpcrdma_on_drain(update(host, event), event);
 }
 
-static const struct handler handlers[] = {
+static const struct hook hooks[] = {
 	{ "rpcrdma", "svcrdma_accept_failed", on_accept_failed, EVENT_ESSENTIAL },
 	{ "rpcrdma", "svcrdma_teardown", on_teardown, EVENT_ESSENTIAL },
 	{ "rpcrdma", "svcrdma_drain", on_drain, EVENT_ESSENTIAL },
@@ -81,9 +81,19 @@ static const struct handler handlers[] = {
 const struct subsystem svcrdma_subsystem = {
 	.name = "svcrdma",
 	.title = "NFS/RDMA server",
+	.nickname = "the NFS server",
 	.module = "rpcrdma",
 	.load_module = true,
-	.handlers = handlers,
+	.traits = TRAIT_SERVER | TRAIT_PORTS,
+	.ports = { NFS_RDMA_PORT },
+	.hooks = hooks,
 	.rules = svcrdma_rules,
 	.tick = rpcrdma_tick_teardown,
+	.cm = &svcrdma_cm,
+	.stock_hooks = svcrdma_stock_hooks,
+	.stock_rules = stock_server_rules,
+	.stock_limits = NFS_STOCK_LIMITS,
+	.irqs = &svcrdma_irqs,
+	.steps = &svcrdma_steps,
+	.diff = &svcrdma_diff,
 };

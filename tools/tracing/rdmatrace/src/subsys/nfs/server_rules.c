@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "subsys/cm/rules.h"
+#include "subsys/nfs/nfs.h"
 
 const struct rule svcrdma_rules[] = {
 	{ CONNECT_FAILED, "reason=read-depth", "bad-connect-request",

@@ -2,7 +2,7 @@
 /*
  * The NFS/RDMA server, from the stock events.  Each of these tells a whole story.
  */
-#include "subsys/cm/stock.h"
+#include "subsys/nfs/nfs.h"
 
 enum { KEY_DROP, KEY_OTHER };
 
@@ -16,8 +16,9 @@ static void tell(struct conn *conn, enum incident_kind kind, const struct event 
 	conn_forget(conn);
 }
 
-void stock_on_accept_error(struct host *host, const struct event *event)
+static void on_accept_error(void *context, const struct event *event)
 {
+	struct host *host = context;
 	struct conn *conn = stock_conn(host, &svcrdma_subsystem, KEY_OTHER);
 	struct address peer;
 
@@ -26,13 +27,13 @@ void stock_on_accept_error(struct host *host, const struct event *event)
 	conn_derive(conn, "reason", event->type->name);
 	stock_set_error(conn, event_number(event, "status"));
 	tell(conn, CONNECT_FAILED, event);
-	host->stock->refused_at = event->time;
+	stock_of(host)->refused_at = event->time;
 }
 
 /* Most of the accept's failures have no event of their own. */
-void stock_server_refused(struct conn *id)
+static void turned_away(struct conn *id)
 {
-	u64 told = id->host->stock->refused_at;
+	u64 told = stock_of(id->host)->refused_at;
 
 	if (told && elapsed(told, id->host->now) < TEARDOWN_WINDOW)
 		return;
@@ -40,7 +41,7 @@ void stock_server_refused(struct conn *id)
 	report(id, CONNECT_FAILED, 0);
 }
 
-void stock_on_listen_error(struct host *host, const struct event *event)
+static void on_listen_error(void *host, const struct event *event)
 {
 	struct address local;
 	struct conn *conn;
@@ -56,8 +57,8 @@ void stock_on_listen_error(struct host *host, const struct event *event)
 }
 
 /* One failure can raise a QP event and fail a completion, and neither names the other. */
-void stock_server_dropped(struct host *host, const struct event *event, const char *reason,
-			  const struct address *peer)
+static void dropped(struct host *host, const struct event *event, const char *reason,
+		    const struct address *peer)
 {
 	struct conn *conn = stock_conn(host, &svcrdma_subsystem, KEY_DROP);
 
@@ -74,19 +75,43 @@ void stock_server_dropped(struct host *host, const struct event *event, const ch
 	tell(conn, DROPPED, event);
 }
 
-void stock_on_server_error(struct host *host, const struct event *event)
+static void on_server_error(void *host, const struct event *event)
 {
 	struct address peer;
 
 	if (event_has(event, "cq_id"))
-		stock_server_dropped(host, event, "completion-error", NULL);
+		dropped(host, event, "completion-error", NULL);
 	else if (streq(event->type->name, "svcrdma_device_removal"))
-		stock_server_dropped(host, event, "device-removal",
-				     event_address(event, "addr", &peer) ? &peer : NULL);
+		dropped(host, event, "device-removal",
+			event_address(event, "addr", &peer) ? &peer : NULL);
 	else if (!event_is(event, "event", "PATH_MIG") && !event_is(event, "event", "COMM_EST") &&
 		 !event_is(event, "event", "SQ_DRAINED") &&
 		 !event_is(event, "event", "QP_LAST_WQE_REACHED"))
-		stock_server_dropped(host, event, "qp-error",
-				     address_parse(event_string(event, "addr"), &peer) ?
-				     &peer : NULL);
+		dropped(host, event, "qp-error",
+			address_parse(event_string(event, "addr"), &peer) ? &peer : NULL);
 }
+
+static void removed(struct conn *id, const struct event *event)
+{
+	dropped(id->host, event, "device-removal", &stock_state(id)->address);
+}
+
+const struct cm_user svcrdma_cm = { .turned_away = turned_away, .removed = removed };
+
+const struct hook svcrdma_stock_hooks[] = {
+	{ "rpcrdma", "svcrdma_pd_err", on_accept_error },
+	{ "rpcrdma", "svcrdma_qp_err", on_accept_error },
+	{ "rpcrdma", "svcrdma_fabric_err", on_accept_error },
+	{ "rpcrdma", "svcrdma_initdepth_err", on_accept_error },
+	{ "rpcrdma", "svcrdma_accept_err", on_accept_error },
+	{ "rpcrdma", "svcrdma_qp_error", on_server_error },
+	{ "rpcrdma", "svcrdma_device_removal", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_recv_err", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_send_err", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_read_err", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_write_err", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_reply_err", on_server_error },
+
+	{ "sunrpc", "svc_xprt_create_err", on_listen_error },
+	{}
+};

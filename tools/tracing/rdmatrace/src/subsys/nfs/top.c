@@ -2,9 +2,11 @@
 /*
  * Measure the NFS/RDMA client, by transport: calls outlive a connection.
  */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "analysis/top/top.h"
+#include "subsys/nfs/nfs.h"
 
 enum { READ_CHUNK, WRITE_CHUNK, REPLY_CHUNK, NR_CHUNKS };
 
@@ -21,9 +23,14 @@ struct marshal {
 	u64		bytes[NR_CHUNKS];
 };
 
+static struct marshal **marshals_of(struct top *top)
+{
+	return (struct marshal **)&top->private[subsystem_index(&xprtrdma_subsystem)];
+}
+
 static struct marshal **find_marshal(struct top *top, const struct event *event)
 {
-	struct marshal **at = &top->marshals;
+	struct marshal **at = marshals_of(top);
 	int64_t pid = *at ? event_number(event, "common_pid") : 0;
 
 	while (*at && (*at)->pid != pid)
@@ -40,10 +47,10 @@ static void forget_marshal(struct marshal **at)
 	free(marshal);
 }
 
-void top_forget_marshals(struct top *top)
+static void forget_marshals(struct top *top)
 {
-	while (top->marshals)
-		forget_marshal(&top->marshals);
+	while (*marshals_of(top))
+		forget_marshal(marshals_of(top));
 }
 
 static void add_segment(struct top *top, const struct event *event, int chunk)
@@ -55,28 +62,28 @@ static void add_segment(struct top *top, const struct event *event, int chunk)
 		marshal = zalloc(sizeof(*marshal));
 		marshal->pid = event_number(event, "common_pid");
 		marshal->began = event->time;
-		marshal->next = top->marshals;
-		top->marshals = marshal;
+		marshal->next = *marshals_of(top);
+		*marshals_of(top) = marshal;
 	}
 	marshal->bytes[chunk] += event_number(event, "length");
 }
 
-static void on_read_chunk(struct top *top, const struct event *event)
+static void on_read_chunk(void *top, const struct event *event)
 {
 	add_segment(top, event, READ_CHUNK);
 }
 
-static void on_write_chunk(struct top *top, const struct event *event)
+static void on_write_chunk(void *top, const struct event *event)
 {
 	add_segment(top, event, WRITE_CHUNK);
 }
 
-static void on_reply_chunk(struct top *top, const struct event *event)
+static void on_reply_chunk(void *top, const struct event *event)
 {
 	add_segment(top, event, REPLY_CHUNK);
 }
 
-static void on_marshal(struct top *top, const struct event *event)
+static void on_marshal(void *top, const struct event *event)
 {
 	struct marshal **at = find_marshal(top, event);
 
@@ -88,7 +95,7 @@ static void on_marshal(struct top *top, const struct event *event)
 	}
 }
 
-static void on_marshal_failed(struct top *top, const struct event *event)
+static void on_marshal_failed(void *top, const struct event *event)
 {
 	forget_marshal(find_marshal(top, event));
 }
@@ -119,7 +126,7 @@ static struct meter *note_calls(struct top *top, const struct event *event)
 	return meter;
 }
 
-static void on_sent(struct top *top, const struct event *event)
+static void on_sent(void *top, const struct event *event)
 {
 	struct work work = { event_number(event, "xid"), event->time, MEASURE_MESSAGE };
 	struct marshal **marshal = find_marshal(top, event);
@@ -136,7 +143,7 @@ static void on_sent(struct top *top, const struct event *event)
 	forget_marshal(marshal);
 }
 
-static void on_done(struct top *top, const struct event *event)
+static void on_done(void *top, const struct event *event)
 {
 	struct meter *meter = note_calls(top, event);
 	struct queue *queue = &meter->lanes->queue;
@@ -155,12 +162,12 @@ static void on_done(struct top *top, const struct event *event)
 	meter_complete(meter, work, event->time);
 }
 
-static void on_name(struct top *top, const struct event *event)
+static void on_name(void *top, const struct event *event)
 {
 	meter_named(top, &xprtrdma_probe, event);
 }
 
-static void on_state(struct top *top, const struct event *dump)
+static void on_state(void *top, const struct event *dump)
 {
 	meter_named(top, &xprtrdma_probe, dump)->lanes->was_up |= event_is(dump, "state",
 									   "connected");
@@ -168,7 +175,7 @@ static void on_state(struct top *top, const struct event *dump)
 }
 
 /* A transport that is destroyed while it has no connection leaves no event. */
-static void on_stage(struct top *top, const struct event *event)
+static void on_stage(void *top, const struct event *event)
 {
 	struct meter *meter = meter_get(top, &xprtrdma_probe, event);
 	bool again = event_number(event, "connects");
@@ -179,7 +186,7 @@ static void on_stage(struct top *top, const struct event *event)
 	meter_named(top, &xprtrdma_probe, event)->lanes->was_up = again;
 }
 
-static void on_established(struct top *top, const struct event *event)
+static void on_established(void *top, const struct event *event)
 {
 	struct meter *meter = meter_named(top, &xprtrdma_probe, event);
 
@@ -187,12 +194,12 @@ static void on_established(struct top *top, const struct event *event)
 	meter->lanes->was_up = true;
 }
 
-static void on_failed(struct top *top, const struct event *event)
+static void on_failed(void *top, const struct event *event)
 {
 	meter_drop(meter_named(top, &xprtrdma_probe, event), DROP_CONNECTION, event, "reason");
 }
 
-static void on_teardown(struct top *top, const struct event *event)
+static void on_teardown(void *top, const struct event *event)
 {
 	if (event_is(event, "reason", "destroyed"))
 		meter_close(top, meter_named(top, &xprtrdma_probe, event));
@@ -200,7 +207,12 @@ static void on_teardown(struct top *top, const struct event *event)
 		on_failed(top, event);
 }
 
-static const struct tap taps[] = {
+static char *describe(const struct meter *meter)
+{
+	return format("xprtrdma %s xprt %" PRIu64, meter->peer ?: "?", meter->id);
+}
+
+static const struct hook hooks[] = {
 	{ "rpcrdma", "xprtrdma_connect_stage", on_stage },
 	{ "rpcrdma", "xprtrdma_connect_device", on_name },
 	{ "rpcrdma", "xprtrdma_connect_failed", on_failed },
@@ -220,7 +232,9 @@ static const struct tap taps[] = {
 const struct probe xprtrdma_probe = {
 	.subsystem = &xprtrdma_subsystem,
 	.id_field = "xprt",
-	.taps = taps,
+	.hooks = hooks,
 	.counted_by = { "xprtrdma_call_sent", "xprtrdma_call_done" },
 	.op_names = { "read-chunk", "write-chunk", "reply-chunk" },
+	.describe = describe,
+	.forget = forget_marshals,
 };

@@ -4,7 +4,12 @@
  */
 #include <stdlib.h>
 
+#include "subsys/cm/stock.h"
 #include "subsys/rds/rds.h"
+
+/* Fixed in net/rds. */
+#define RDS_PORT	18634
+#define RDS_IPV6_PORT	16385
 
 #define PATH_BITS	8
 /* A peer that is only busy refuses fewer times. */
@@ -169,7 +174,7 @@ static void come_up(struct conn *path, const struct event *event)
 	rds_waits_connected(path, event);
 }
 
-static void on_state_change(struct host *host, const struct event *event)
+static void on_state_change(void *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
 	struct rds_state *state = rds_state(path);
@@ -198,13 +203,13 @@ static void on_state_change(struct host *host, const struct event *event)
 }
 
 /* What follows a failure is its fallout, and must not hide the cause from the rules. */
-static void on_fact(struct host *host, const struct event *event)
+static void on_fact(void *host, const struct event *event)
 {
 	if (!rds_state(rds_path(host, event))->failure)
 		update(host, event);
 }
 
-static void on_stage(struct host *host, const struct event *event)
+static void on_stage(void *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
 
@@ -215,14 +220,14 @@ static void on_stage(struct host *host, const struct event *event)
 	conn_enter(path, PHASE_CONNECTING);
 }
 
-static void on_failed(struct host *host, const struct event *event)
+static void on_failed(void *host, const struct event *event)
 {
 	on_fact(host, event);
 	note_failure(rds_path(host, event));
 }
 
 /* RDS drops the path for some rejects only, and after the others waits for ever. */
-static void on_cm_event(struct host *host, const struct event *event)
+static void on_cm_event(void *host, const struct event *event)
 {
 	on_fact(host, event);
 	if (event_is(event, "event", "REJECTED"))
@@ -230,7 +235,7 @@ static void on_cm_event(struct host *host, const struct event *event)
 }
 
 /* The first failed completion is the cause of the rest. */
-static void on_wc_error(struct host *host, const struct event *event)
+static void on_wc_error(void *host, const struct event *event)
 {
 	if (!conn_recall(rds_path(host, event), "wc_status"))
 		update(host, event);
@@ -244,7 +249,7 @@ static bool was_only_flushed(const struct conn *path)
 		recalls(path, "reason", "send-completion"));
 }
 
-static void on_qp_event(struct host *host, const struct event *event)
+static void on_qp_event(void *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
 
@@ -252,7 +257,7 @@ static void on_qp_event(struct host *host, const struct event *event)
 		update(host, event);
 }
 
-static void on_drop(struct host *host, const struct event *event)
+static void on_drop(void *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
 
@@ -262,12 +267,12 @@ static void on_drop(struct host *host, const struct event *event)
 		note_failure(update(host, event));
 }
 
-static void on_drain(struct host *host, const struct event *event)
+static void on_drain(void *host, const struct event *event)
 {
 	conn_enter(update(host, event), PHASE_CLOSING);
 }
 
-static void on_heard(struct host *host, const struct event *event)
+static void on_heard(void *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
 
@@ -278,13 +283,13 @@ static void on_heard(struct host *host, const struct event *event)
 	report_recovery(path);
 }
 
-static void on_cong_received(struct host *host, const struct event *event)
+static void on_cong_received(void *host, const struct event *event)
 {
 	on_heard(host, event);
 	rds_on_cong_received(host, event);
 }
 
-static void on_path_state(struct host *host, const struct event *event)
+static void on_path_state(void *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
 
@@ -302,7 +307,7 @@ static void on_path_state(struct host *host, const struct event *event)
 	rds_waits_dumped(path, event);
 }
 
-static void on_destroy(struct host *host, const struct event *event)
+static void on_destroy(void *host, const struct event *event)
 {
 	rds_unblock(rds_first_path(rds_path(host, event)), "none");
 	for (unsigned int index = 1 << PATH_BITS; index--;) {
@@ -319,7 +324,7 @@ static void on_destroy(struct host *host, const struct event *event)
 }
 
 /* Sockets, listeners and refused requests have no connection to be remembered by. */
-static void on_request(struct host *host, const struct event *event)
+static void on_request(void *host, const struct event *event)
 {
 	conn_remember(rds_conn(host, RDS_ID_SOCKET), event);
 }
@@ -333,7 +338,7 @@ static void notice(struct host *host, const struct event *event)
 	conn_forget(conn);
 }
 
-static void on_socket(struct host *host, const struct event *event)
+static void on_socket(void *host, const struct event *event)
 {
 	if (!event_number(event, "error"))
 		return;
@@ -341,7 +346,7 @@ static void on_socket(struct host *host, const struct event *event)
 	notice(host, event);
 }
 
-static void on_refused(struct host *host, const struct event *event)
+static void on_refused(void *host, const struct event *event)
 {
 	struct conn *path;
 
@@ -390,7 +395,7 @@ static void tick(struct conn *path, bool final)
 
 #define DATA	(EVENT_DATA | EVENT_ESSENTIAL)
 
-static const struct handler handlers[] = {
+static const struct hook hooks[] = {
 	{ "rds", "rds_state_change", on_state_change, EVENT_ESSENTIAL },
 	{ "rds", "rds_drop", on_drop, EVENT_ESSENTIAL },
 	{ "rds", "rds_connect_stage", on_stage, EVENT_ESSENTIAL },
@@ -449,9 +454,18 @@ const struct subsystem rds_subsystem = {
 	.title = "RDS",
 	.transport = "conn",
 	.module = "rds",
-	.handlers = handlers,
+	.traits = TRAIT_MUTUAL | TRAIT_PATHS,
+	.ports = { RDS_PORT, RDS_IPV6_PORT },
+	.hooks = hooks,
 	.rules = rds_rules,
 	.tick = tick,
 	.dump = rds_dump,
 	.sample = rds_sample,
+	.cm = &(const struct cm_user) { .fabric = "ib" },
+	.stock_rules = stock_client_rules,
+	.stock_limits = "RDS was judged from the connection manager's events alone.  The rdmatrace series would add the reason for each drop, completion errors, congestion, stalls, and RDS over TCP.",
+	.top = &rds_probe,
+	.irqs = &rds_irqs,
+	.steps = &rds_steps,
+	.diff = &rds_diff,
 };

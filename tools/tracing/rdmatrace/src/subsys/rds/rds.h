@@ -38,6 +38,13 @@ struct rds_state {
 	bool			turned_away;
 };
 
+extern const struct subsystem rds_subsystem;
+extern const struct rule rds_rules[];
+extern const struct probe rds_probe;
+extern const struct irq_ops rds_irqs;
+extern const struct step_ops rds_steps;
+extern const struct diff_ops rds_diff;
+
 struct conn *rds_conn(struct host *host, u64 id);
 struct conn *rds_path(struct host *host, const struct event *event);
 struct conn *rds_first_path(const struct conn *path);
@@ -47,18 +54,18 @@ static inline struct rds_state *rds_state(const struct conn *conn)
 	return conn->private;
 }
 
-void rds_on_backlog(struct host *host, const struct event *event);
-void rds_on_ib_post(struct host *host, const struct event *event);
-void rds_on_ib_done(struct host *host, const struct event *event);
-void rds_on_ib_blocked(struct host *host, const struct event *event);
-void rds_on_ib_state(struct host *host, const struct event *event);
-void rds_on_tcp_flight(struct host *host, const struct event *event);
-void rds_on_tcp_state(struct host *host, const struct event *event);
-void rds_on_cong_blocked(struct host *host, const struct event *event);
-void rds_on_cong_woken(struct host *host, const struct event *event);
+void rds_on_backlog(void *host, const struct event *event);
+void rds_on_ib_post(void *host, const struct event *event);
+void rds_on_ib_done(void *host, const struct event *event);
+void rds_on_ib_blocked(void *host, const struct event *event);
+void rds_on_ib_state(void *host, const struct event *event);
+void rds_on_tcp_flight(void *host, const struct event *event);
+void rds_on_tcp_state(void *host, const struct event *event);
+void rds_on_cong_blocked(void *host, const struct event *event);
+void rds_on_cong_woken(void *host, const struct event *event);
 void rds_on_cong_received(struct host *host, const struct event *event);
-void rds_on_port_congested(struct host *host, const struct event *event);
-void rds_on_port_uncongested(struct host *host, const struct event *event);
+void rds_on_port_congested(void *host, const struct event *event);
+void rds_on_port_uncongested(void *host, const struct event *event);
 void rds_unblock(struct conn *path, const char *congested);
 void rds_waits_dumped(struct conn *path, const struct event *dump);
 void rds_waits_dropped(struct conn *path, const struct event *event);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "subsys/cm/rules.h"
+#include "subsys/rds/rds.h"
 
 #define CHECK_TCP_PATH \
 	"Check that the peer is up (ping {peer_host}), then the links, the MTU and any firewall between the two.  RDS uses TCP port 16385."
@@ -171,7 +172,8 @@ const struct rule rds_rules[] = {
 
 	{ NOTICED, "refusal=race", "connect-race",
 	  "Both sides connected at once, so each rejected the other.",
-	  "Nothing: they try again after a random delay.", .info = true, .stage = "handshake" },
+	  "Nothing: they try again after a random delay.", .info = true, .stage = "handshake",
+	  .by_chance = true },
 	{ NOTICED, "refusal=version", "version-mismatch",
 	  "{peer_host} offered RDS {offered}, which this side does not speak.",
 	  "Check the kernel on {peer_host}, and that the program there is RDS.", .stage = "accept" },

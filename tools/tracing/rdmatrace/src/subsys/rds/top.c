@@ -6,6 +6,7 @@
  * is timed.  TCP has no completions, and acknowledges everything.
  */
 #include "analysis/top/top.h"
+#include "subsys/rds/rds.h"
 
 /* RDS_FLAG_PROBE_PORT: from here the kernel pings port 0, to agree on paths. */
 #define PROBE_PORT	1
@@ -40,12 +41,12 @@ static struct lane *note_backlog(struct top *top, struct meter *meter, const str
 	return lane;
 }
 
-static void on_name(struct top *top, const struct event *event)
+static void on_name(void *top, const struct event *event)
 {
 	meter_named(top, &rds_probe, event);
 }
 
-static void on_path_state(struct top *top, const struct event *dump)
+static void on_path_state(void *top, const struct event *dump)
 {
 	struct meter *meter = meter_named(top, &rds_probe, dump);
 	struct lane *lane = &meter->lanes[path_of(dump)];
@@ -55,7 +56,7 @@ static void on_path_state(struct top *top, const struct event *dump)
 	note_backlog(top, meter, dump);
 }
 
-static void on_state_change(struct top *top, const struct event *event)
+static void on_state_change(void *top, const struct event *event)
 {
 	struct meter *meter = meter_named(top, &rds_probe, event);
 	struct lane *lane = &meter->lanes[path_of(event)];
@@ -75,7 +76,7 @@ static void on_state_change(struct top *top, const struct event *event)
 	}
 }
 
-static void on_drop(struct top *top, const struct event *event)
+static void on_drop(void *top, const struct event *event)
 {
 	struct meter *meter = meter_named(top, &rds_probe, event);
 
@@ -83,12 +84,12 @@ static void on_drop(struct top *top, const struct event *event)
 		meter_drop(meter, DROP_CONNECTION, event, "reason");
 }
 
-static void on_destroy(struct top *top, const struct event *event)
+static void on_destroy(void *top, const struct event *event)
 {
 	meter_close(top, meter_named(top, &rds_probe, event));
 }
 
-static void on_queued(struct top *top, const struct event *event)
+static void on_queued(void *top, const struct event *event)
 {
 	struct meter *meter = meter_of(top, event);
 	struct lane *lane = note_backlog(top, meter, event);
@@ -102,7 +103,7 @@ static void on_queued(struct top *top, const struct event *event)
 		meter_begin(top, meter, lane, work);
 }
 
-static void on_acked(struct top *top, const struct event *event)
+static void on_acked(void *top, const struct event *event)
 {
 	struct meter *meter = meter_of(top, event);
 	struct lane *lane = note_backlog(top, meter, event);
@@ -114,7 +115,7 @@ static void on_acked(struct top *top, const struct event *event)
 		meter_complete(meter, queue_take(&lane->queue, 0), event->time);
 }
 
-static void on_send_dropped(struct top *top, const struct event *event)
+static void on_send_dropped(void *top, const struct event *event)
 {
 	struct meter *meter = meter_of(top, event);
 	struct lane *lane = note_backlog(top, meter, event);
@@ -125,17 +126,17 @@ static void on_send_dropped(struct top *top, const struct event *event)
 		queue_take(&lane->queue, index);
 }
 
-static void on_requeued(struct top *top, const struct event *event)
+static void on_requeued(void *top, const struct event *event)
 {
 	note_backlog(top, meter_of(top, event), event);
 }
 
-static void on_retransmit(struct top *top, const struct event *event)
+static void on_retransmit(void *top, const struct event *event)
 {
 	meter_of(top, event)->interval.resent += !is_handshake(event);
 }
 
-static void on_received(struct top *top, const struct event *event)
+static void on_received(void *top, const struct event *event)
 {
 	struct meter *meter = meter_of(top, event);
 	unsigned int path = path_of(event);
@@ -147,7 +148,7 @@ static void on_received(struct top *top, const struct event *event)
 }
 
 /* A duplicate has just been counted, for the second time. */
-static void on_recv_dropped(struct top *top, const struct event *event)
+static void on_recv_dropped(void *top, const struct event *event)
 {
 	struct meter *meter = meter_of(top, event);
 	unsigned int path = path_of(event);
@@ -171,7 +172,7 @@ static struct lane *note_ring(struct top *top, struct meter *meter, const struct
 	return meter->lanes;
 }
 
-static void on_ib_state(struct top *top, const struct event *dump)
+static void on_ib_state(void *top, const struct event *dump)
 {
 	struct meter *meter = meter_named(top, &rds_probe, dump);
 
@@ -179,7 +180,7 @@ static void on_ib_state(struct top *top, const struct event *dump)
 	note_ring(top, meter, dump);
 }
 
-static void on_post(struct top *top, const struct event *event)
+static void on_post(void *top, const struct event *event)
 {
 	struct work work = { event_number(event, "wr_id"), event->time, MEASURE_MESSAGE };
 	struct meter *meter = meter_of(top, event);
@@ -196,7 +197,7 @@ static void on_post(struct top *top, const struct event *event)
 	note_ring(top, meter, event);
 }
 
-static void on_post_failed(struct top *top, const struct event *event)
+static void on_post_failed(void *top, const struct event *event)
 {
 	struct lane *lane = note_ring(top, meter_of(top, event), event);
 
@@ -205,7 +206,7 @@ static void on_post_failed(struct top *top, const struct event *event)
 }
 
 /* One completion frees the entries up to its own, and so ends each post that they held. */
-static void on_done(struct top *top, const struct event *event)
+static void on_done(void *top, const struct event *event)
 {
 	u64 last = event_number(event, "wr_id"), count = event_number(event, "wrs");
 	struct meter *meter = meter_of(top, event);
@@ -230,7 +231,13 @@ static void on_done(struct top *top, const struct event *event)
 	lane->last_freed = top_is_blind(top) ? 0 : last + 1;
 }
 
-static const struct tap taps[] = {
+static char *describe(const struct meter *meter)
+{
+	return format("rds/%s %s > %s tos %d", meter->transport ?: "?", meter->local ?: "?",
+		      meter->peer ?: "?", meter->tos);
+}
+
+static const struct hook hooks[] = {
 	{ "rds", "rds_conn_create", on_name },
 	{ "rds", "rds_conn_destroy", on_destroy },
 	{ "rds", "rds_state_change", on_state_change },
@@ -254,7 +261,8 @@ static const struct tap taps[] = {
 const struct probe rds_probe = {
 	.subsystem = &rds_subsystem,
 	.id_field = "conn",
-	.taps = taps,
+	.hooks = hooks,
 	.counted_by = { "rds_send_queued", "rds_recv_message" },
 	.op_names = { "rdma-read", "rdma-write", "compare-swap", "fetch-add" },
+	.describe = describe,
 };

@@ -30,7 +30,7 @@ static u64 backlog_of(const struct event *event)
 	return event_number(event, "queued") + event_number(event, "unacked");
 }
 
-void rds_on_backlog(struct host *host, const struct event *event)
+void rds_on_backlog(void *host, const struct event *event)
 {
 	struct conn *path = path_of(host, event);
 
@@ -77,7 +77,7 @@ static void wait_on_ring(struct conn *path, const struct event *event)
 		wait_for(path, WAIT_CREDITS, starved_backlog(path), event);
 }
 
-void rds_on_ib_post(struct host *host, const struct event *event)
+void rds_on_ib_post(void *host, const struct event *event)
 {
 	struct conn *path = path_of(host, event);
 
@@ -87,8 +87,9 @@ void rds_on_ib_post(struct host *host, const struct event *event)
 	wait_on_ring(path, event);
 }
 
-void rds_on_ib_done(struct host *host, const struct event *event)
+void rds_on_ib_done(void *context, const struct event *event)
 {
+	struct host *host = context;
 	struct conn *path = path_of(host, event);
 	struct rds_state *state = rds_state(path);
 
@@ -101,7 +102,7 @@ void rds_on_ib_done(struct host *host, const struct event *event)
 	wait_on_ring(path, event);
 }
 
-void rds_on_ib_blocked(struct host *host, const struct event *event)
+void rds_on_ib_blocked(void *host, const struct event *event)
 {
 	struct conn *path = path_of(host, event);
 
@@ -122,7 +123,7 @@ static struct conn *dumped_path(struct host *host, const struct event *dump)
 	return path;
 }
 
-void rds_on_ib_state(struct host *host, const struct event *dump)
+void rds_on_ib_state(void *host, const struct event *dump)
 {
 	bool followed = host_follows(host, "rds_rdma", "rds_ib_send_done");
 	struct conn *path = dumped_path(host, dump);
@@ -147,7 +148,7 @@ static void allow_delayed_ack(struct conn *path, const struct event *event)
 		path->wait.grace = small ? DELAYED_ACK : 0;
 }
 
-void rds_on_tcp_flight(struct host *host, const struct event *event)
+void rds_on_tcp_flight(void *host, const struct event *event)
 {
 	struct conn *path = path_of(host, event);
 
@@ -158,7 +159,7 @@ void rds_on_tcp_flight(struct host *host, const struct event *event)
 	allow_delayed_ack(path, event);
 }
 
-void rds_on_tcp_state(struct host *host, const struct event *dump)
+void rds_on_tcp_state(void *host, const struct event *dump)
 {
 	struct conn *path = event_is(dump, "tcp_state", "established") ? dumped_path(host, dump) :
 									 NULL;
@@ -215,7 +216,7 @@ static bool lists_port(const char *list, unsigned long port)
 	return true;
 }
 
-void rds_on_cong_blocked(struct host *host, const struct event *event)
+void rds_on_cong_blocked(void *host, const struct event *event)
 {
 	struct conn *path = path_of(host, event), *senders;
 	struct rds_state *state = rds_state(rds_first_path(path));
@@ -237,7 +238,7 @@ void rds_on_cong_blocked(struct host *host, const struct event *event)
 	wait_for(senders, WAIT_CONGESTION, state->sleepers + state->turned_away, event);
 }
 
-void rds_on_cong_woken(struct host *host, const struct event *event)
+void rds_on_cong_woken(void *host, const struct event *event)
 {
 	struct conn *path = rds_path(host, event);
 	struct conn *senders =
@@ -304,7 +305,7 @@ static u64 socket_id(const struct event *event)
 	return RDS_ID_SOCKET | event_number(event, "sock");
 }
 
-void rds_on_port_congested(struct host *host, const struct event *event)
+void rds_on_port_congested(void *host, const struct event *event)
 {
 	struct conn *port;
 
@@ -315,7 +316,7 @@ void rds_on_port_congested(struct host *host, const struct event *event)
 	wait_for(port, WAIT_READER, event_number(event, "unread"), event);
 }
 
-void rds_on_port_uncongested(struct host *host, const struct event *event)
+void rds_on_port_uncongested(void *host, const struct event *event)
 {
 	struct conn *port = conn_find(host, &rds_subsystem, socket_id(event));
 

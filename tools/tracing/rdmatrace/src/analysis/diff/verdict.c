@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Whether two recordings differ, and the limits of their comparison.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analysis/diff/diff.h"
+
+#define MAX_NAMED	3
+
+static void note_lacked(struct verdict *verdict, const struct side *side)
+{
+	size_t count = side->lacked.count, len;
+	char *names;
+	FILE *out;
+
+	if (!count)
+		return;
+	out = must(open_memstream(&names, &len));
+	for (size_t i = 0; i < count && i < MAX_NAMED; i++)
+		fprintf(out, "%s%s", i ? ", " : "", side->lacked.at[i]);
+	if (count > MAX_NAMED)
+		fprintf(out, " and %zu more", count - MAX_NAMED);
+	fclose(out);
+	verdict_note(verdict, "%s was recorded without %s.  Only the events that both could have are compared.",
+		     side->path, (char *)must(names));
+	free(names);
+}
+
+static const char *why_in_doubt(bool compared)
+{
+	if (!compared && diff.pairs.count && filter_is_set(diff.filter))
+		return "no connection that both recordings have matches the filters.";
+	if (!compared)
+		return "the recordings have no connection in common.  Repeat the same work under each: rdmatrace record -o FILE -- mount ...";
+	return diff.nr_unfinished ? "a trace ends during a connect.  Trace for longer." : NULL;
+}
+
+struct verdict diff_verdict(void)
+{
+	const char *why = why_in_doubt(diff.nr_compared || diff.shared.count);
+	struct verdict verdict = { .nr_faults = diff.nr_certain };
+
+	for (const struct side *side = diff.sides; side < diff.sides + NR_SIDES; side++) {
+		note_lacked(&verdict, side);
+		verdict_note_loss(&verdict, side->path, side->nr_lost,
+				  ", which can hide a difference or fake one.");
+	}
+	if (diff.shared.count)
+		verdict_note(&verdict, "both recordings have the fault %s%s; see 'rdmatrace explain'",
+			     diff.shared.at[0]->name,
+			     diff.shared.count > 1 ? ", among others" : "");
+	if (verdict.nr_faults)
+		return verdict;
+	if (why)
+		verdict_doubt(&verdict, "cannot tell: %s", why);
+	else if (diff.nr_doubtful || doubt_of_loss())
+		verdict_doubt(&verdict, "cannot tell: %s.",
+			      doubt_of_loss() ?: "no difference is certain");
+	return verdict;
+}

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What "irqs" cannot tell.
+ */
+#include "analysis/irqs/irqs.h"
+
+static bool is_settled(const struct cq *cq)
+{
+	return cq->irq || cq->basis == BASIS_SOFTWARE || cq->basis == BASIS_NO_INTERRUPT;
+}
+
+static unsigned int count_unsettled(const struct irq_map *map)
+{
+	unsigned int count = 0;
+	const struct qp *qp;
+
+	TAILQ_FOREACH(qp, &map->qps, link)
+		count += qp->listed && (!qp->cqs[RECV] || !is_settled(qp->cqs[RECV]) ||
+					(qp->cqs[SEND] && !is_settled(qp->cqs[SEND])));
+	return count;
+}
+
+struct verdict irqs_verdict(const struct irq_map *map)
+{
+	unsigned int nr_unsettled = count_unsettled(map);
+	const struct host *host = map->host;
+	struct verdict verdict = {};
+
+	if (!map->nr_listed)
+		verdict_doubt(&verdict, "%s: cannot tell: no RDMA connection that %s is up as the trace ends.",
+			      host->name,
+			      filter_is_set(&host->filter) ? "matches the filters" : "it shows");
+	else if (nr_unsettled && !host_find_type(host, "irq", "irq_handler_entry"))
+		verdict_doubt(&verdict, "%s: cannot tell: the trace holds no interrupts.  Record with 'rdmatrace record --data'.",
+			      host->name);
+	else if (nr_unsettled)
+		verdict_doubt(&verdict, "%s: cannot tell the IRQs of %u connection%s.", host->name,
+			      nr_unsettled, plural(nr_unsettled));
+	verdict_note_loss(&verdict, host->name, host->nr_lost,
+			  ".  Counts are too low, and a connection may be missing or have closed; no IRQ is taken from a handler that spans the loss.");
+	for_each_subsystem(subsystem)
+		if (map->nr_strangers && subsystem->irqs && subsystem->irqs->unlisted &&
+		    host_wants(host, subsystem))
+			verdict_note(&verdict, "%s: at least %u other CQ%s had completions.  %s",
+				     host->name, map->nr_strangers, plural(map->nr_strangers),
+				     subsystem->irqs->unlisted);
+	return verdict;
+}

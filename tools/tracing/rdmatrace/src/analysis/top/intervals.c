@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Cut the trace into intervals, and make a report of each.
+ */
+#include <stdlib.h>
+
+#include "analysis/top/top.h"
+
+/* More intervals than this without an event are one: a damaged time can be years away. */
+#define MAX_SILENT	100
+
+static bool is_counted(const struct top *top, const struct probe *probe, int direction)
+{
+	return host_follows(top->host, probe->hooks->system, probe->counted_by[direction]);
+}
+
+bool top_measures(const struct top *top, const struct probe *probe)
+{
+	return host_wants(top->host, probe->subsystem) &&
+	       (is_counted(top, probe, SENT) || is_counted(top, probe, RECEIVED));
+}
+
+bool top_lists(const struct top *top, const struct meter *meter)
+{
+	return meter_wanted(top, meter) && (!meter->dormant || !counts_are_empty(&meter->total) ||
+					    !counts_are_empty(&meter->interval));
+}
+
+/* A screen has room for the idle, and a log has not.  What is not visible may be busy. */
+static bool is_in_interval(const struct top *top, const struct meter *meter)
+{
+	return !counts_are_empty(&meter->interval) ||
+	       (!meter->closed && (meter->offloaded || top->lists_idle));
+}
+
+static struct flow load_of(const struct row *row)
+{
+	struct flow sent = counts_flow(row->counts, SENT);
+	struct flow received = counts_flow(row->counts, RECEIVED);
+
+	return (struct flow) { sent.messages + received.messages, sent.bytes + received.bytes };
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+	struct flow load_a = load_of(a), load_b = load_of(b);
+
+	if (load_a.bytes != load_b.bytes)
+		return load_a.bytes > load_b.bytes ? -1 : 1;
+	if (load_a.messages != load_b.messages)
+		return load_a.messages > load_b.messages ? -1 : 1;
+	if (counts_are_empty(a->counts) != counts_are_empty(b->counts))
+		return counts_are_empty(a->counts) ? 1 : -1;
+	return a->meter->serial < b->meter->serial ? -1 : 1;
+}
+
+static void add_rows(const struct top *top, struct report *report, const struct probe *probe)
+{
+	bool sent = is_counted(top, probe, SENT), received = is_counted(top, probe, RECEIVED);
+	const struct meter *meter;
+
+	TAILQ_FOREACH(meter, &top->meters, link) {
+		if (meter->probe != probe || !top_lists(top, meter) ||
+		    (!report->total && !is_in_interval(top, meter)))
+			continue;
+		report->rows = must(reallocarray(report->rows, report->nr_rows + 1,
+						 sizeof(*report->rows)));
+		report->rows[report->nr_rows++] = (struct row) {
+			.meter = meter,
+			.counts = report->total ? &meter->total : &meter->interval,
+			.visible = { sent && !meter->offloaded, received && !meter->offloaded },
+		};
+	}
+}
+
+static void publish(const struct top *top, struct report report)
+{
+	report.host = top->host;
+	for_each_subsystem(subsystem)
+		if (subsystem->top && top_measures(top, subsystem->top))
+			add_rows(top, &report, subsystem->top);
+	if (report.nr_rows)
+		qsort(report.rows, report.nr_rows, sizeof(*report.rows), compare_rows);
+	top->publish(&report);
+	free(report.rows);
+}
+
+static void end_interval(struct top *top, u64 end)
+{
+	publish(top, (struct report) { .start = top->start, .end = end, .lossy = top->lossy });
+	meters_roll(top);
+	top->start = end;
+	top->lossy = top->host->blind_until > end;
+}
+
+/* The source tells of a loss as it begins, so it belongs to the interval that is open. */
+void top_catch_up(struct top *top)
+{
+	const struct host *host = top->host;
+	u64 due;
+
+	if (!top->running) {
+		top->running = true;
+		top->first = host->now;
+		top->start = host->now;
+	}
+	if (top->nr_lost != host->nr_lost) {
+		top->nr_lost = host->nr_lost;
+		top->lossy = true;
+		meters_blind(top);
+	}
+	if (host->now - top->start < top->interval)
+		return;
+	end_interval(top, top->start + top->interval);
+
+	due = (host->now - top->start) / top->interval;
+	if (due > MAX_SILENT)
+		end_interval(top, top->start + due * top->interval);
+	else
+		while (due--)
+			end_interval(top, top->start + top->interval);
+}
+
+static void on_any(void *top, const struct event *event)
+{
+	top_catch_up(top);
+}
+
+/* The caller has set the first members of @top, and the others are zeroes. */
+void top_start(struct top *top)
+{
+	static const struct hook every_event[] = { { NULL, "*", on_any }, {} };
+
+	TAILQ_INIT(&top->meters);
+	top->host->stall_limit = UINT64_MAX;
+	host_subscribe(top->host, NULL, every_event, top);
+	for_each_subsystem(subsystem)
+		if (subsystem->top && host_wants(top->host, subsystem))
+			host_subscribe(top->host, subsystem, subsystem->top->hooks, top);
+}
+
+/* Report the last interval, and then the total. */
+void top_finish(struct top *top)
+{
+	const struct host *host = top->host;
+
+	top_catch_up(top);
+	end_interval(top, host->now);
+	publish(top, (struct report) {
+		.total = true, .start = top->first, .end = host->now, .lossy = host->nr_lost,
+	});
+}

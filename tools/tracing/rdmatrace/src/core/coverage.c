@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Which events a trace can hold, and so what its silence proves.
+ */
+#include "core/host.h"
+
+/* Takes @type, for free(). */
+void host_add_type(struct host *host, struct event_type *type)
+{
+	list_add(&host->types, type);
+}
+
+/* @system may be NULL.  It and @name must be constants. */
+struct event_type *host_find_type(const struct host *host, const char *system, const char *name)
+{
+	struct type_query *query = &host->queries[hash_pointers(system, name) % NR_TYPE_QUERIES];
+
+	if (query->name == name && query->system == system && query->nr_types == host->types.count)
+		return query->type;
+	*query = (struct type_query) { system, name, host->types.count };
+	for (size_t i = 0; i < host->types.count && !query->type; i++) {
+		struct event_type *type = host->types.at[i];
+
+		if (streq(type->name, name) && (!system || streq(type->system, system)))
+			query->type = type;
+	}
+	return query->type;
+}
+
+/*
+ * Whether silence of this event means that it did not happen.  A file that has
+ * every format does not say which were on, so there one must have fired.
+ */
+bool host_follows(const struct host *host, const char *system, const char *name)
+{
+	const struct event_type *type = host_find_type(host, system, name);
+
+	return type && (host->ours || host->selective || type->fired);
+}
+
+/* Whether the stock events would show a connect of @layer.  Its first row tells. */
+bool host_follows_stock(const struct host *host, const struct subsystem *layer)
+{
+	const struct hook *first = layer->stock_hooks;
+
+	return first && first->flags & EVENT_ESSENTIAL &&
+	       host_follows(host, first->system, first->name);
+}
+
+static bool has_series(const struct host *host, const struct subsystem *subsystem)
+{
+	for_each_hook(hook, subsystem->hooks)
+		if (hook->flags == EVENT_ESSENTIAL && host_follows(host, hook->system, hook->name))
+			return true;
+	return false;
+}
+
+unsigned int host_stock_bits(struct host *host)
+{
+	if (host->stock_epoch != host->types.count) {
+		host->stock_epoch = host->types.count;
+		host->stock_bits = 0;
+		for_each_subsystem(subsystem)
+			if (!has_series(host, subsystem))
+				host->stock_bits |= subsystem_bit(subsystem);
+	}
+	return host->needs_series ? 0 : host->stock_bits;
+}
+
+/* Whether the trace has none of the series' events of @subsystem, and stock ones stand in. */
+bool host_is_stock(struct host *host, const struct subsystem *subsystem)
+{
+	return host_stock_bits(host) & subsystem_bit(subsystem);
+}
+
+void host_hide(struct host *host, const struct subsystem *subsystem, const char *netdev)
+{
+	if (host->hidden)
+		return;
+	host->hidden = printable(netdev, strlen(netdev));
+	host->hidden_bit = subsystem_bit(subsystem);
+}
+
+/* A connection uses the transport whose events are in @system. */
+void host_expect(struct host *host, const char *system)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(host->expected); i++) {
+		host->expected[i] = host->expected[i] ?: system;
+		if (streq(host->expected[i], system))
+			return;
+	}
+}
+
+static bool is_missing(const struct host *host, const struct hook *hook)
+{
+	return hook->flags & EVENT_ESSENTIAL && !host_find_type(host, hook->system, hook->name);
+}
+
+/* An essential event of the subsystem's own module that the trace cannot hold. */
+const char *host_missing_event(const struct host *host, const struct subsystem *subsystem)
+{
+	for_each_hook(hook, subsystem->hooks)
+		if (!(hook->flags & EVENT_DATA) && streq(hook->system, subsystem->hooks->system) &&
+		    is_missing(host, hook))
+			return hook->name;
+	return NULL;
+}
+
+static const char *missing_stock(const struct host *host, const struct subsystem *layer)
+{
+	for_each_hook(hook, layer->stock_hooks)
+		if (hook->flags & EVENT_ESSENTIAL && !host_follows(host, hook->system, hook->name))
+			return hook->name;
+	return NULL;
+}
+
+/* The same, counting the transports in use, and the data path if that is needed. */
+const char *host_missing_evidence(const struct host *host, const struct subsystem *subsystem)
+{
+	if (host->stock_bits & subsystem_bit(subsystem) && !host->needs_series)
+		return (subsystem->cm ? missing_stock(host, common_layer) : NULL) ?:
+		       missing_stock(host, subsystem);
+	for_each_hook(hook, subsystem->hooks) {
+		bool expected = streq(hook->system, subsystem->hooks->system);
+
+		for (size_t i = 0; i < ARRAY_SIZE(host->expected) && host->expected[i]; i++)
+			expected |= streq(host->expected[i], hook->system);
+		if (expected && (host->needs_data || !(hook->flags & EVENT_DATA)) &&
+		    is_missing(host, hook))
+			return hook->name;
+	}
+	return NULL;
+}

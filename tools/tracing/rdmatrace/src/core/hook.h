@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A hook asks for one kind of event.  A table of them ends with {}.
+ */
+#ifndef RDMATRACE_CORE_HOOK_H
+#define RDMATRACE_CORE_HOOK_H
+
+#include "core/event.h"
+
+enum {
+	/* Without this event silence proves nothing; of stalls only, with EVENT_DATA. */
+	EVENT_ESSENTIAL	= 1 << 0,
+	/* Fires for each message, so it is on only when asked for. */
+	EVENT_DATA	= 1 << 1,
+};
+
+/* Of each table, the first row that fits an event gets it. */
+struct hook {
+	const char	*system;	/* NULL: any */
+	const char	*name;		/* a glob */
+	/* NULL if the event is only to be recorded. */
+	void		(*handle)(void *context, const struct event *event);
+	unsigned int	flags;
+	const char	*busy;		/* for a dump: the filter that its samples pass */
+	const char	*only;		/* the filter that all its records pass, live */
+};
+
+#define for_each_hook(hook, table) \
+	for (const struct hook *hook = (table); hook && hook->name; hook++)
+
+bool hook_fits(const struct hook *hook, const char *system, const char *name);
+const struct hook *hook_find(const struct hook *table, const struct event_type *type);
+
+#endif

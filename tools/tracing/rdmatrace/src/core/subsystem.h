@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * All that the rest of the tool knows of a subsystem.
+ */
+#ifndef RDMATRACE_CORE_SUBSYSTEM_H
+#define RDMATRACE_CORE_SUBSYSTEM_H
+
+#include "core/hook.h"
+
+struct conn;
+struct host;
+
+enum {
+	TRAIT_CLIENT		= 1 << 0,	/* it connects to a port of its peer */
+	TRAIT_SERVER		= 1 << 1,	/* it accepts, from a new port each time */
+	TRAIT_MUTUAL		= 1 << 2,	/* either side may connect, or both at once */
+	TRAIT_PORTS		= 1 << 3,	/* its addresses have their ports in them */
+	TRAIT_PATHS		= 1 << 4,	/* a connection has paths, which reconnect */
+	TRAIT_INTERFACES	= 1 << 5,	/* a connection with no peer is an interface */
+};
+
+struct subsystem {
+	const char		*name;
+	const char		*title;
+	const char		*nickname;	/* in a sentence, if not its title */
+	const char		*transport;	/* the field that conn::transport is */
+	const char		*work;		/* what waits for a reconnect, if no message */
+	const char		*module;
+	bool			load_module;	/* it would load on demand, too late to trace */
+	unsigned int		traits;
+	unsigned int		ports[2];	/* that it is known to use */
+
+	/* Their context is the host.  The first is of the module's own system. */
+	const struct hook	*hooks;
+	const struct rule	*rules;
+	/* Judge a connection, or then the whole host, by what has not happened to it. */
+	void			(*tick)(struct conn *conn, bool final);
+	void			(*tick_host)(struct host *host, bool final);
+	/* Make the kernel trace its live connections. */
+	void			(*dump)(void);
+	/* The same every SAMPLE_INTERVAL, to see stalls without the data path. */
+	void			(*sample)(void);
+	/* Free what its host_private() points to. */
+	void			(*release)(void *private);
+
+	/* On a kernel without the series.  These and the rest may be NULL. */
+	const struct cm_user	*cm;
+	const struct hook	*stock_hooks;
+	const struct rule	*stock_rules;
+	const char		*stock_limits;	/* what the user is told of that */
+
+	/* Its part in each analysis. */
+	const struct probe	*top;
+	const struct irq_ops	*irqs;
+	const struct step_ops	*steps;
+	const struct diff_ops	*diff;
+};
+
+#define MAX_LAYERS	16
+
+/*
+ * From subsys/list.c.  The common layer is the connection managers, whose events
+ * are those of any subsystem.  It has no connections, and is not in the list.
+ */
+extern const struct subsystem *const subsystems[];
+extern const struct subsystem *const common_layer;
+
+#define for_each_subsystem(s) \
+	for (const struct subsystem *const *s##_at = subsystems, *s; (s = *s##_at); s##_at++)
+
+/* The subsystems, and then the common layer. */
+#define for_each_layer(layer) \
+	for (const struct subsystem *layer = subsystems[0]; layer; layer = layer_after(layer))
+
+unsigned int subsystem_index(const struct subsystem *subsystem);
+const struct subsystem *layer_after(const struct subsystem *layer);
+bool subsystem_has_port(const struct subsystem *subsystem, unsigned int port);
+const struct subsystem *subsystem_on_port(unsigned int port, unsigned int traits);
+unsigned int stock_users(const struct subsystem *layer);
+
+static inline unsigned int subsystem_bit(const struct subsystem *subsystem)
+{
+	return 1U << subsystem_index(subsystem);
+}
+
+/* Whether there is a @subsystem, and it has one of @traits. */
+static inline bool has_trait(const struct subsystem *subsystem, unsigned int traits)
+{
+	return subsystem && subsystem->traits & traits;
+}
+
+#endif

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+
+#include "core/finding.h"
+#include "core/verdict.h"
+
+/* A fault is the answer, whatever else is in doubt. */
+enum status verdict_status(const struct verdict *verdict)
+{
+	if (verdict->nr_faults)
+		return STATUS_FAULT;
+	return verdict->doubtful ? STATUS_CANNOT_TELL : STATUS_NO_FAULT;
+}
+
+/* @rest ends the sentence, and says what the loss does to the answer. */
+void verdict_note_loss(struct verdict *verdict, const char *name, u64 nr_lost, const char *rest)
+{
+	if (nr_lost)
+		verdict_note(verdict, "%s: at least %" PRIu64 " event%s lost%s", name, nr_lost,
+			     nr_lost == 1 ? " was" : "s were", rest);
+}
+
+static void explain_blindness(struct verdict *verdict, const struct host *host)
+{
+	bool patched = false, stock = false;
+
+	for_each_subsystem(subsystem)
+		patched |= host_traces(host, subsystem);
+	for_each_layer(layer)
+		stock |= !host->needs_series && host_follows_stock(host, layer);
+
+	if (!patched && !stock)
+		verdict_doubt(verdict, "%s: cannot tell: the trace lacks the events that are needed.  Record with 'rdmatrace record'%s.",
+			      host->name, host->needs_series ?
+			      ", on a kernel or modules that carry the rdmatrace series" : "");
+	else if (!patched && !filter_has_names(&host->filter))
+		verdict_doubt(verdict, "%s: cannot tell: the trace lacks the events of the rdmatrace series%s, and the stock events show no connect or teardown.  Repeat what fails while the trace runs.  Older connections, RDS over TCP and IPoIB take the series.",
+			      host->name, host->filter.subsystems ? " for that subsystem" : "");
+	else if (filter_is_set(&host->filter))
+		verdict_doubt(verdict, "%s: cannot tell: no connection in the trace matches the filters.",
+			      host->name);
+	else
+		verdict_doubt(verdict, "%s: cannot tell: no RDMA connection was recorded.  Repeat what fails while the trace runs: rdmatrace explain -- mount ...",
+			      host->name);
+}
+
+/* The bit of each subsystem whose connections were. */
+unsigned int judged_from_stock(const struct host *host)
+{
+	return host->used_stock ? host->seen & host->stock_bits : 0;
+}
+
+static void state_stock_limits(struct verdict *verdict, const struct host *host)
+{
+	const struct finding *finding;
+	const char *said = "";
+
+	for_each_subsystem(subsystem) {
+		if (!(judged_from_stock(host) & subsystem_bit(subsystem)) ||
+		    !subsystem->stock_limits || streq(subsystem->stock_limits, said))
+			continue;
+		said = subsystem->stock_limits;
+		verdict_note(verdict, "%s: %s", host->name, said);
+	}
+	if (host->nr_ownerless)
+		verdict_doubt(verdict, "%s: %" PRIu64 " RDMA connect%s failed, and the trace does not show whose.  Record the rpcrdma events too; 'rdmatrace timeline' shows the connects.",
+			      host->name, host->nr_ownerless, plural(host->nr_ownerless));
+	TAILQ_FOREACH(finding, &host->findings, link)
+		verdict->doubtful |= finding->count && finding->rule->thin;
+}
+
+static void state_missing_events(struct verdict *verdict, const struct host *host)
+{
+	const char *advice = host->needs_data ? "  Record with 'rdmatrace record --data'." : "";
+
+	for_each_subsystem(subsystem) {
+		const char *missing = host_missing_evidence(host, subsystem);
+
+		if (missing && host->seen & subsystem_bit(subsystem))
+			verdict_doubt(verdict, "%s: %s was not recorded, so %s of %s may be missing.%s",
+				      host->name, missing, host->needs_data ? "stalls" : "faults",
+				      subsystem->name, advice);
+	}
+}
+
+/* The verdict of a command that rests on the model. */
+struct verdict host_verdict(const struct host *host, u64 nr_faults)
+{
+	struct verdict verdict = { .nr_faults = nr_faults, .doubtful = host->nr_lost };
+
+	if (!host->nr_conns)
+		explain_blindness(&verdict, host);
+	state_stock_limits(&verdict, host);
+	verdict_note_loss(&verdict, host->name, host->nr_lost,
+			  ".  Faults may be missing and counts too low, and nothing is concluded from a silence that spans the loss.");
+	if (host->hidden) {
+		verdict_note(&verdict, "%s: the datagram path of %s is in the adapter's driver, and is not visible: its sends, completions and errors are not in the trace.",
+			     host->name, host->hidden);
+		/* That is no reason to doubt what is known of other subsystems. */
+		verdict.doubtful |= host->seen == host->hidden_bit;
+	}
+	if (host->nr_undecided)
+		verdict_doubt(&verdict, "%s: the trace ends during %" PRIu64 " connect%s, too early to tell the outcome.  Trace for longer.",
+			      host->name, host->nr_undecided, plural(host->nr_undecided));
+	state_missing_events(&verdict, host);
+	return verdict;
+}

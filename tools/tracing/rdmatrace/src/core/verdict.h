@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What a command concludes: its faults, and the limits of what it could see.
+ */
+#ifndef RDMATRACE_CORE_VERDICT_H
+#define RDMATRACE_CORE_VERDICT_H
+
+#include "core/host.h"
+
+/* All zeroes is "no fault". */
+struct verdict {
+	u64			nr_faults;
+	bool			doubtful;	/* silence cannot be trusted */
+	DECLARE_LIST(char, limits);		/* sentences for the user */
+};
+
+#define verdict_note(verdict, ...)	list_add(&(verdict)->limits, format(__VA_ARGS__))
+/* A limit that rules out "no fault". */
+#define verdict_doubt(verdict, ...) \
+	((verdict)->doubtful = true, verdict_note(verdict, __VA_ARGS__))
+
+void verdict_note_loss(struct verdict *verdict, const char *name, u64 nr_lost, const char *rest);
+enum status verdict_status(const struct verdict *verdict);
+unsigned int judged_from_stock(const struct host *host);
+struct verdict host_verdict(const struct host *host, u64 nr_faults);
+
+#endif

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The subsystems, in the order in which they are traced and listed.
+ */
+#include "subsys/cm/cm.h"
+
+#define SUBSYSTEMS(X)		\
+	X(xprtrdma_subsystem)	\
+	X(svcrdma_subsystem)	\
+	X(rds_subsystem)	\
+	X(ipoib_subsystem)
+
+#define DECLARE(name)	extern const struct subsystem name;
+#define POINT_TO(name)	&name,
+
+SUBSYSTEMS(DECLARE)
+
+const struct subsystem *const subsystems[] = { SUBSYSTEMS(POINT_TO) NULL };
+const struct subsystem *const common_layer = &cm_layer;
+
+_Static_assert(ARRAY_SIZE(subsystems) <= MAX_LAYERS, "raise MAX_LAYERS");
