@@ -13,7 +13,7 @@ shift
 
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
-cp -R "$here"/{*.sh,*.jq,recordings} "$build"/{rdmatrace,properties} "$copy"
+cp -R "$here"/{*.sh,*.jq,recordings,../src} "$build"/{rdmatrace,properties,dry-run} "$copy"
 cd "$copy"
 unprivileged=()
 if [ "$EUID" = 0 ]; then

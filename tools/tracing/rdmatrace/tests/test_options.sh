@@ -68,3 +68,14 @@ closed_output() {
 }
 check "closed output under a finding" closed_output "$FAULTY"
 check "closed output under the verdict" closed_output "$HEALTHY"
+
+lists() {
+	run --list "$1"
+	expect_status 0
+	expect_out $'\n'"$2"$'\n'
+}
+check "--list has the causes" lists causes pkey-missing
+check "and those that stock events prove" lists stock-causes no-listener
+check "and those of stalls" lists stall-causes gap
+check "and the keys of JSON" lists keys peak_outstanding
+check "and nothing else" refuses "--list takes" --list colours

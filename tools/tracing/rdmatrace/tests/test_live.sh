@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The live commands, on the kernel of mock/kernel.c.
+. ./lib.sh
+
+rdmatrace() { timeout -s KILL 60 ./dry-run "$@"; }
+
+MIXED=recordings/top/mixed.dat
+STOCK=recordings/unpatched/nfs_drops-rpc_timeout-rxe-4.dat
+
+expect_on() { expect_err "kernel: $1 enable = 1"; }
+expect_off() { [[ $ERR != *"kernel: $1 enable"* ]] || fail "wanted $1 to stay off"; }
+
+explain_names_the_fault() {
+	KERNEL=$1 run explain --json
+	expect_status 1
+	expect_json 'any(.cause == "rpc-timeout")'
+	expect_err 'kernel: remove the instance'
+}
+
+stock_events_stand_in() {
+	explain_names_the_fault $STOCK
+	expect_err $'xprtrdma_wc_send filter = status != 0\nkernel: rpcrdma:xprtrdma_wc_send enable'
+}
+
+explain_is_quiet() {
+	KERNEL=$MIXED run explain
+	expect_on rds:rds_drop
+	expect_off rds:rds_send_queued
+	expect_off rdma_cma:cm_event_handler
+}
+
+top_enables_what_it_counts() {
+	KERNEL=$MIXED run top --subsystem rds
+	expect_status 0
+	expect_on rds:rds_recv_message
+	expect_off ipoib:ipoib_post_send
+	expect_err 'kernel: buffer_size_kb'
+}
+
+irqs_enables_the_exit_first() {
+	KERNEL=recordings/irqs/hwsim.dat run irqs --subsystem svcrdma
+	expect_err $'irq_handler_exit enable = 1\nkernel: irq:irq_handler_entry enable'
+	expect_on rdma_core:cq_schedule
+	expect_off rds_rdma:rds_ib_send_callback
+}
+
+modules_come_and_go() {
+	KERNEL=$MIXED LATE=rds run explain
+	expect_on rds:rds_drop
+	KERNEL=$MIXED GONE=rds run explain
+	expect_status 2
+	expect_err 'the module with the rds events was unloaded'
+}
+
+check "explain names a fault, and removes its instance" explain_names_the_fault "$FAULTY"
+check "without the series, stock events stand in, and are filtered" stock_events_stand_in
+check "explain leaves the data path off" explain_is_quiet
+check "top enables what it counts, of the subsystem that is asked for" top_enables_what_it_counts
+check "irqs enables the exit of a handler before its entry" irqs_enables_the_exit_first
+check "a module that comes is followed, and one that goes ends the trace" modules_come_and_go
