@@ -64,13 +64,20 @@ static struct name *transport_in(struct step *step, const struct event *event)
 	return name;
 }
 
+/* A CQ or a CM id tells more than a peer does. */
+static bool has_only_port(const struct event *event)
+{
+	return event_has(event, "port") && !event_has(event, "cq_id") &&
+	       !(event_has(event, "cm_id") && event_has(event, "peer"));
+}
+
 static struct end *client_join(struct step *step, const struct event *event)
 {
 	struct end *end;
 
 	if (streq(step->event, "rpc_connect_status"))
 		return stock_caller(event) ?: loose_end(&xprtrdma_subsystem);
-	end = join_by(event_has(event, "port") ? transport_in(step, event) : name_in(event),
+	end = join_by(has_only_port(event) ? transport_in(step, event) : name_in(event),
 		      &xprtrdma_subsystem);
 	if (end->kind == END_NAMELESS)
 		follow_stock(end, step, event);
