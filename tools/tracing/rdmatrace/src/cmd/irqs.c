@@ -30,7 +30,8 @@ static enum status finish(struct host *host)
 int irqs_main(int argc, char **argv)
 {
 	struct session session = {
-		.lean = true, .needs_series = true, .survey = true, .start = start, .finish = finish,
+		.lean = true, .needs_series = true, .survey = true,
+		.start = start, .finish = finish,
 	};
 
 	options_parse(argc, argv, TAKES_ANALYSIS,

@@ -1,26 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <search.h>
 #include <stdlib.h>
 
 #include "core/host.h"
 
-static int compare(const void *left, const void *right)
-{
-	const struct conn *a = left, *b = right;
-
-	if (a->id != b->id)
-		return a->id < b->id ? -1 : 1;
-	return a->subsystem == b->subsystem ? 0 : strcmp(a->subsystem->name, b->subsystem->name);
-}
-
 struct conn *conn_find(struct host *host, const struct subsystem *subsystem, u64 id)
 {
-	struct conn key, **found;
-
-	key.subsystem = subsystem;
-	key.id = id;
-	found = tfind(&key, &host->conn_tree, compare);
-	return found ? *found : NULL;
+	return key_find(&host->conn_tree, subsystem, id);
 }
 
 struct conn *conn_get(struct host *host, const struct subsystem *subsystem, u64 id)
@@ -30,12 +15,9 @@ struct conn *conn_get(struct host *host, const struct subsystem *subsystem, u64 
 	if (conn)
 		return conn;
 
-	conn = zalloc(sizeof(*conn));
+	conn = key_new(&host->conn_tree, subsystem, id, sizeof(*conn));
 	conn->host = host;
-	conn->subsystem = subsystem;
-	conn->id = id;
 	conn->transport = -1;
-	must(tsearch(conn, &host->conn_tree, compare));
 	TAILQ_INSERT_TAIL(&host->conns, conn, link);
 	return conn;
 }
@@ -191,7 +173,7 @@ bool conn_wanted(const struct conn *conn)
 
 void conn_free(struct conn *conn)
 {
-	tdelete(conn, &conn->host->conn_tree, compare);
+	key_remove(&conn->host->conn_tree, &conn->key);
 	TAILQ_REMOVE(&conn->host->conns, conn, link);
 	conn_forget(conn);
 	free(conn->wait.evidence);

@@ -7,6 +7,7 @@
 
 #include <sys/queue.h>
 
+#include "core/key.h"
 #include "core/subsystem.h"
 #include "core/wait.h"
 
@@ -26,9 +27,8 @@ struct derived {
 };
 
 struct conn {
+	DECLARE_KEY(key);
 	struct host		*host;
-	const struct subsystem	*subsystem;
-	u64			id;
 	TAILQ_ENTRY(conn)	link;
 
 	enum conn_phase		phase;

@@ -50,7 +50,9 @@ static struct call *find_calls(const struct host *host, const struct event_type 
 		const struct hook *hook = asked->context ? hook_find(asked->hooks, type) : NULL;
 
 		if (hook && hook->handle)
-			calls[count++] = (struct call) { hook->handle, asked->context, asked->stock };
+			calls[count++] = (struct call) {
+				hook->handle, asked->context, asked->stock
+			};
 	}
 	return must(reallocarray(calls, count + 1, sizeof(*calls)));
 }

@@ -10,51 +10,33 @@
 
 /* A transport that a fault brought down, and that is not up again. */
 struct outage {
-	const struct subsystem	*subsystem;
-	int64_t			transport;
-	struct finding		*cause;
+	DECLARE_KEY(key);	/* the id is the transport */
+	struct finding	*cause;
 };
-
-static int compare_outages(const void *left, const void *right)
-{
-	const struct outage *a = left, *b = right;
-
-	if (a->transport != b->transport)
-		return a->transport < b->transport ? -1 : 1;
-	return strcmp(a->subsystem->name, b->subsystem->name);
-}
-
-static struct outage *find_outage(const struct host *host, const struct subsystem *subsystem,
-				  int64_t transport)
-{
-	struct outage key = { .subsystem = subsystem, .transport = transport };
-	struct outage **found = tfind(&key, &host->outage_tree, compare_outages);
-
-	return found ? *found : NULL;
-}
 
 static struct finding *outage_cause(const struct conn *conn)
 {
-	struct outage *outage = find_outage(conn->host, conn->subsystem, conn->transport);
+	struct outage *outage = key_find(&conn->host->outage_tree, conn->subsystem,
+					 conn->transport);
 
 	return outage ? outage->cause : NULL;
 }
 
 static void end_outage(struct host *host, const struct subsystem *subsystem, int64_t transport)
 {
-	struct outage *outage = find_outage(host, subsystem, transport);
+	struct outage *outage = key_find(&host->outage_tree, subsystem, transport);
 
 	if (outage)
-		tdelete(outage, &host->outage_tree, compare_outages);
+		key_remove(&host->outage_tree, &outage->key);
 	free(outage);
 }
 
 static void begin_outage(struct host *host, struct finding *cause)
 {
-	struct outage *outage = zalloc(sizeof(*outage));
+	struct outage *outage = key_new(&host->outage_tree, cause->subsystem, cause->transport,
+					sizeof(*outage));
 
-	*outage = (struct outage) { cause->subsystem, cause->transport, cause };
-	must(tsearch(outage, &host->outage_tree, compare_outages));
+	outage->cause = cause;
 }
 
 static int compare_findings(const void *a, const void *b)
@@ -344,7 +326,8 @@ static void finding_free(void *node)
 /* It must not be pending, and its parent and its fallout must go too. */
 void finding_remove(struct host *host, struct finding *finding)
 {
-	struct outage *outage = find_outage(host, finding->subsystem, finding->transport);
+	struct outage *outage = key_find(&host->outage_tree, finding->subsystem,
+					 finding->transport);
 
 	if (outage && outage->cause == finding)
 		end_outage(host, finding->subsystem, finding->transport);

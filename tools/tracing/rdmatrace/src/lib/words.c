@@ -29,7 +29,6 @@ size_t line_length(const char *text, size_t width)
 	return space && space > text ? (size_t)(space - text) : width;
 }
 
-
 bool next_test(const char **text, struct test *test)
 {
 	size_t len = strcspn(*text, "!=");

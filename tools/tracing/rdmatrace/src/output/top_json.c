@@ -141,8 +141,8 @@ static void print_row(const struct style *style, const struct report *report, co
 	json_put_if(object, "resent", row->visible[SENT], counts->resent);
 	json_put_if(object, "outstanding", row->visible[SENT] && meter->gauged,
 		    meter_outstanding(meter));
-	json_put_if(object, "peak_outstanding", row->visible[SENT] && (meter->gauged || counts->peak),
-		    counts->peak);
+	json_put_if(object, "peak_outstanding",
+		    row->visible[SENT] && (meter->gauged || counts->peak), counts->peak);
 	put_latency(object, &counts->latency, style->hist);
 	put_ops(object, row, style->hist);
 	json_put(object, "connection_drops", drops_of(counts->drops[DROP_CONNECTION]));

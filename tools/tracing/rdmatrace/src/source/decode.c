@@ -23,23 +23,21 @@ static struct tep_event *format_of(const struct event *event)
 	return event->type->format;
 }
 
-static struct tep_format_field *look_up(const struct event_type *type, const char *name)
+static void look_up(struct lookup *known, const struct event_type *type, const char *name)
 {
-	struct lookup *known = &lookups[hash_pointers(type, name) % ARRAY_SIZE(lookups)];
-
-	if (known->serial != type->serial || !streq(known->name, name)) {
-		known->field = tep_find_field(type->format, name) ?:
-			       tep_find_common_field(type->format, name);
-		known->serial = memccpy(known->name, name, '\0', sizeof(known->name)) ?
-				type->serial : 0;
-	}
-	return known->field;
+	known->field = tep_find_field(type->format, name) ?:
+		       tep_find_common_field(type->format, name);
+	known->serial = memccpy(known->name, name, '\0', sizeof(known->name)) ? type->serial : 0;
 }
 
-static struct tep_format_field *find_field(const struct event *event, const char *name)
+static inline struct tep_format_field *find_field(const struct event *event, const char *name)
 {
-	struct tep_format_field *field = look_up(event->type, name);
+	struct lookup *known = &lookups[hash_pointers(event->type, name) % ARRAY_SIZE(lookups)];
+	struct tep_format_field *field;
 
+	if (known->serial != event->type->serial || !streq(known->name, name))
+		look_up(known, event->type, name);
+	field = known->field;
 	if (!field || field->offset < 0 || field->size < 0 ||
 	    (size_t)field->offset + field->size > event->size)
 		return NULL;
@@ -128,10 +126,11 @@ static const struct tep_print_flag_sym *find_table(const struct tep_print_arg *a
 
 static const char *decode_label(const struct event *event, const char *name)
 {
+	struct tep_format_field *field = find_field(event, name);
 	const struct tep_print_flag_sym *entry;
-	u64 value = decode_number(event, name);
+	u64 value = read_number(event, field);
 
-	if (!decode_has(event, name))
+	if (!field)
 		return "";
 	entry = find_table(format_of(event)->print_fmt.args, TEP_PRINT_SYMBOL, name);
 	for (; entry; entry = entry->next)

@@ -2,7 +2,7 @@
 /*
  * The subsystems, in the order in which they are traced and listed.
  */
-#include "subsys/cm/cm.h"
+#include "core/subsystem.h"
 
 #define SUBSYSTEMS(X)		\
 	X(xprtrdma_subsystem)	\
@@ -10,10 +10,10 @@
 	X(rds_subsystem)	\
 	X(ipoib_subsystem)
 
-#define DECLARE(name)	extern const struct subsystem name;
+#define NAME(name)	name,
 #define POINT_TO(name)	&name,
 
-SUBSYSTEMS(DECLARE)
+extern const struct subsystem SUBSYSTEMS(NAME) cm_layer;
 
 const struct subsystem *const subsystems[] = { SUBSYSTEMS(POINT_TO) NULL };
 const struct subsystem *const common_layer = &cm_layer;

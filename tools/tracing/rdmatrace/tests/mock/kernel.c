@@ -31,8 +31,8 @@
 
 #define tell(text, ...)	fprintf(stderr, "kernel: " text "\n", __VA_ARGS__)
 /* The Makefile has the linker send the calls of each such function here. */
-#define WRAP(type, name, ...) \
-	type __wrap_##name(__VA_ARGS__); type __wrap_##name(__VA_ARGS__)
+#define WRAP(type, name, ...)	type __wrap_##name(__VA_ARGS__)
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
 static struct mock_event {
 	char	*system, *name, *format;

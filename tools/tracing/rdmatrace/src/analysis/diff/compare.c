@@ -58,7 +58,8 @@ static const struct reading *missed(const struct track *track, const struct move
 		return NULL;
 	/* The twin came up before its trace began, or in the other role. */
 	if (is_progress(reading) && twin->up &&
-	    (!twin->began || twin->older || twin->kind == TRACK_MUTUAL || reading->flags & STEP_DUMP))
+	    (!twin->began || twin->older || twin->kind == TRACK_MUTUAL ||
+	     reading->flags & STEP_DUMP))
 		return NULL;
 	/* Only a track that has nothing else is known by its dump. */
 	return reading->flags & STEP_DUMP && track->began ? NULL : reading;

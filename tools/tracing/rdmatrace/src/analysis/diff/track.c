@@ -342,7 +342,8 @@ static struct track *track_of_loose(struct side *side, const struct step *step)
 		return NULL;
 	key.kind = TRACK_ACTIVE;
 	key.peer = host_of(peer.value, &key.port);
-	return reading_of(step)->flags & STEP_NO_TRACK ? *slot_of(side, &key) : track_for(side, &key);
+	return reading_of(step)->flags & STEP_NO_TRACK ? *slot_of(side, &key) :
+							 track_for(side, &key);
 }
 
 static void follow_loose(struct side *side, const struct end *end)

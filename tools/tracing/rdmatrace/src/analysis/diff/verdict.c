@@ -28,18 +28,9 @@ static void note_lacked(struct verdict *verdict, const struct side *side)
 	free(names);
 }
 
-static const char *why_in_doubt(bool compared)
-{
-	if (!compared && diff.pairs.count && filter_is_set(diff.filter))
-		return "no connection that both recordings have matches the filters.";
-	if (!compared)
-		return "the recordings have no connection in common.  Repeat the same work under each: rdmatrace record -o FILE -- mount ...";
-	return diff.nr_unfinished ? "a trace ends during a connect.  Trace for longer." : NULL;
-}
-
 struct verdict diff_verdict(void)
 {
-	const char *why = why_in_doubt(diff.nr_compared || diff.shared.count);
+	bool compared = diff.nr_compared || diff.shared.count;
 	struct verdict verdict = { .nr_faults = diff.nr_certain };
 
 	for (const struct side *side = diff.sides; side < diff.sides + NR_SIDES; side++) {
@@ -53,8 +44,12 @@ struct verdict diff_verdict(void)
 			     diff.shared.count > 1 ? ", among others" : "");
 	if (verdict.nr_faults)
 		return verdict;
-	if (why)
-		verdict_doubt(&verdict, "cannot tell: %s", why);
+	if (!compared && diff.pairs.count && filter_is_set(diff.filter))
+		verdict_doubt(&verdict, "cannot tell: no connection that both recordings have matches the filters.");
+	else if (!compared)
+		verdict_doubt(&verdict, "cannot tell: the recordings have no connection in common.  Repeat the same work under each: rdmatrace record -o FILE -- mount ...");
+	else if (diff.nr_unfinished)
+		verdict_doubt(&verdict, "cannot tell: a trace ends during a connect.  Trace for longer.");
 	else if (diff.nr_doubtful || doubt_of_loss())
 		verdict_doubt(&verdict, "cannot tell: %s.",
 			      doubt_of_loss() ?: "no difference is certain");

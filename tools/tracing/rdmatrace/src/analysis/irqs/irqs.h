@@ -58,8 +58,7 @@ struct cq {
 
 /* A connection, or an IPoIB interface. */
 struct qp {
-	const struct subsystem	*subsystem;
-	u64			id;
+	DECLARE_KEY(key);
 	struct event		*event;		/* the latest to describe it */
 	char			*device;
 	bool			up;
@@ -138,7 +137,6 @@ unsigned int irqs_count_unclaimed(const struct irq_map *map);
 void irqs_free_watch(struct irq_map *map);
 
 /* qps.c */
-struct qp *qp_find(struct irq_map *map, const struct subsystem *subsystem, u64 id);
 void qp_describe(const struct irq_user *user, const struct event *event, bool up);
 void qp_close(const struct irq_user *user, const struct event *event, bool for_good);
 void irqs_free_qps(struct irq_map *map);

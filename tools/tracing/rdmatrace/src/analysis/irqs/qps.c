@@ -7,33 +7,13 @@
 
 #include "analysis/irqs/irqs.h"
 
-static int compare(const void *left, const void *right)
-{
-	const struct qp *a = left, *b = right;
-
-	if (a->id != b->id)
-		return a->id < b->id ? -1 : 1;
-	return strcmp(a->subsystem->name, b->subsystem->name);
-}
-
-struct qp *qp_find(struct irq_map *map, const struct subsystem *subsystem, u64 id)
-{
-	struct qp key = { .subsystem = subsystem, .id = id };
-	struct qp **found = tfind(&key, &map->qp_tree, compare);
-
-	return found ? *found : NULL;
-}
-
 static struct qp *qp_get(struct irq_map *map, const struct subsystem *subsystem, u64 id)
 {
-	struct qp *qp = qp_find(map, subsystem, id);
+	struct qp *qp = key_find(&map->qp_tree, subsystem, id);
 
 	if (qp)
 		return qp;
-	qp = zalloc(sizeof(*qp));
-	qp->subsystem = subsystem;
-	qp->id = id;
-	must(tsearch(qp, &map->qp_tree, compare));
+	qp = key_new(&map->qp_tree, subsystem, id, sizeof(*qp));
 	TAILQ_INSERT_TAIL(&map->qps, qp, link);
 	return qp;
 }

@@ -2,7 +2,6 @@
 /*
  * The meters: one for each connection, from its first event to the total.
  */
-#include <search.h>
 #include <stdlib.h>
 
 #include "analysis/top/top.h"
@@ -10,21 +9,8 @@
 /* Closed connections beyond this many share one row of the total for each subsystem. */
 #define MAX_CLOSED	256
 
-static int compare(const void *left, const void *right)
+static struct meter *meter_add(struct top *top, const struct probe *probe, struct meter *meter)
 {
-	const struct meter *a = left, *b = right;
-
-	if (a->id != b->id)
-		return a->id < b->id ? -1 : 1;
-	if (a->probe == b->probe)
-		return 0;
-	return strcmp(a->probe->subsystem->name, b->probe->subsystem->name);
-}
-
-static struct meter *meter_new(struct top *top, const struct probe *probe)
-{
-	struct meter *meter = zalloc(sizeof(*meter));
-
 	meter->probe = probe;
 	meter->serial = top->nr_meters++;
 	meter->tos = -1;
@@ -34,19 +20,13 @@ static struct meter *meter_new(struct top *top, const struct probe *probe)
 
 struct meter *meter_get(struct top *top, const struct probe *probe, const struct event *event)
 {
-	struct meter key, **found;
+	u64 id = event_number(event, probe->id_field);
 
-	key.probe = probe;
-	key.id = event_number(event, probe->id_field);
-	if (top->latest && !compare(top->latest, &key))
-		return top->latest;
-
-	found = tfind(&key, &top->tree, compare);
-	top->latest = found ? *found : meter_new(top, probe);
-	if (!found) {
-		top->latest->id = key.id;
-		must(tsearch(top->latest, &top->tree, compare));
-	}
+	if (!top->latest || top->latest->id != id || top->latest->probe != probe)
+		top->latest = key_find(&top->tree, probe->subsystem, id);
+	if (!top->latest)
+		top->latest = meter_add(top, probe, key_new(&top->tree, probe->subsystem, id,
+							    sizeof(struct meter)));
 	return top->latest;
 }
 
@@ -92,7 +72,7 @@ static void forget_work(struct meter *meter)
 /* Its number may now be given to another. */
 void meter_close(struct top *top, struct meter *meter)
 {
-	tdelete(meter, &top->tree, compare);
+	key_remove(&top->tree, &meter->key);
 	top->latest = NULL;
 	forget_work(meter);
 	meter->closed = true;
@@ -207,7 +187,7 @@ static struct meter *heap_of(struct top *top, const struct probe *probe)
 	TAILQ_FOREACH(heap, &top->meters, link)
 		if (heap->nr_folded && heap->probe == probe)
 			return heap;
-	heap = meter_new(top, probe);
+	heap = meter_add(top, probe, zalloc(sizeof(*heap)));
 	heap->closed = true;
 	return heap;
 }

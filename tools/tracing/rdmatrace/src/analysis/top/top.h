@@ -58,8 +58,8 @@ struct lane {
 };
 
 struct meter {
+	DECLARE_KEY(key);
 	const struct probe	*probe;
-	u64			id;
 	u64			serial;
 	TAILQ_ENTRY(meter)	link;
 

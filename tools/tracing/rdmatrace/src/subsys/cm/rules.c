@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * What stock events prove.  The facts subsystem, peer, local, device, fabric,
- * stage, reason, error and wc_status are derived by the stock_*.c files.
+ * stage, reason, error and wc_status are derived by the stock model.
  */
 #include "subsys/cm/cm.h"
 #include "subsys/cm/rules.h"

@@ -79,7 +79,8 @@ void stock_set_completion(struct conn *conn, const struct event *completion)
 struct conn *stock_peer(struct host *host, const struct subsystem *subsystem,
 			const struct address *address)
 {
-	struct address name = { address->ip, has_trait(subsystem, TRAIT_PORTS) ? address->port : 0 };
+	unsigned int port = has_trait(subsystem, TRAIT_PORTS) ? address->port : 0;
+	struct address name = { address->ip, port };
 	struct conn *peer = stock_conn(host, subsystem, stock_key(&name, 0));
 
 	if (stock_state(peer)->role != STOCK_PEER) {
