@@ -4,13 +4,13 @@
  */
 #include <stdlib.h>
 
-#include "finding.h"
-#include "merge.h"
+#include "core/finding.h"
 #include "property.h"
 #include "recorder_test.h"
+#include "source/merge.h"
 
 #define REPLAYS		20
-/* Longer than any model's patience: the recordings themselves last seconds. */
+/* Longer than any model's limit: the recordings themselves last seconds. */
 #define LONG_SILENCE	(3600 * SEC)
 
 /* Each mishap befalls one record in so many; 0 is never. */
@@ -85,7 +85,7 @@ static struct host *play_on(struct host *host, const struct recording *recording
 
 static struct host *play(const struct recording *recording, struct mishaps mishaps)
 {
-	return play_on(host_new(recording->path, recording->tep), recording, mishaps);
+	return play_on(host_for(recording, recording->path), recording, mishaps);
 }
 
 static bool has_fault(const struct host *host)
@@ -213,10 +213,10 @@ static void count_outage(struct conn *conn, u64 duration, enum stall_state state
 
 static unsigned int outages_in(const struct recording *recording)
 {
-	struct host *host = host_new(recording->path, recording->tep);
+	struct host *host = host_for(recording, recording->path);
 
 	host->on_stall = count_outage;
-	host->patience = SEC;
+	host->stall_limit = SEC;
 	nr_outages = 0;
 	host_free(play_on(host, recording, (struct mishaps) {}));
 	return nr_outages;

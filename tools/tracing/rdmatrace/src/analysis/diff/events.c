@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What "diff" reads in each event.  An event or a field that no table names is
+ * not compared: that is how ids, ports, counters and bookkeeping are ignored.
+ */
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analysis/diff/diff.h"
+
+/* As the text has it.  The stock events print some fields without their names. */
+static bool read_field(const struct step *step, const struct event *event, const char *name,
+		       struct word *word)
+{
+	struct short_text buffer;
+
+	if (step_word(step, name, word))
+		return true;
+	snprintf(word->key, sizeof(word->key), "%.31s", name);
+	snprintf(word->value, sizeof(word->value), "%s", event_value(event, name, &buffer));
+	return event_has(event, name);
+}
+
+static bool holds(const char *tests, const struct step *step, const struct event *event)
+{
+	struct test test;
+	struct word word;
+
+	while (next_test(&tests, &test))
+		if (!read_field(step, event, test.field.str, &word) ||
+		    !text_passes(word.value, &test))
+			return false;
+	return true;
+}
+
+/* The rows whose pattern fits an event's name. */
+struct rows {
+	DECLARE_LIST(const struct meaning, meanings);
+	DECLARE_LIST(const struct setting, settings);
+};
+
+static const struct rows *rows_of(const struct event *event)
+{
+	static void *by_name;
+	const char *name = event->type->name;
+	void **slot = map_slot(&by_name, "%s", name);
+	struct rows *rows = *slot;
+
+	if (rows)
+		return rows;
+	rows = zalloc(sizeof(*rows));
+	*slot = rows;
+	for_each_layer(layer) {
+		if (!layer->diff)
+			continue;
+		for (const struct meaning *row = layer->diff->meanings; row->event; row++)
+			if (!fnmatch(row->event, name, 0))
+				list_add(&rows->meanings, row);
+		for (const struct setting *row = layer->diff->settings; row->event; row++)
+			if (!fnmatch(row->event, name, 0))
+				list_add(&rows->settings, row);
+	}
+	return rows;
+}
+
+bool event_matters(const struct event *event)
+{
+	const struct rows *rows = rows_of(event);
+
+	return rows->meanings.count || rows->settings.count;
+}
+
+static const char *label_of(const struct meaning *meaning, const struct step *step,
+			    const struct event *event)
+{
+	const char *fields = meaning->fields ?: "";
+	struct word name, word;
+	char label[2048];
+	int len = snprintf(label, sizeof(label), "%.255s", step->event);
+
+	while (next_word(&fields, &name)) {
+		if (!read_field(step, event, name.value, &word) || is_among(word.value, "0|none|"))
+			continue;
+		name_code(step, &word);
+		len += snprintf(label + len, sizeof(label) - len, " %s=%s", word.key, word.value);
+	}
+	return intern(label);
+}
+
+static const char *values_of(const struct setting *setting, const struct step *step,
+			     const struct event *event)
+{
+	const char *fields = setting->fields;
+	struct word name, word;
+	char values[4096] = "";
+	int len = 0;
+
+	while (next_word(&fields, &name))
+		if (read_field(step, event, name.value, &word))
+			len += snprintf(values + len, sizeof(values) - len, " %s.%s=%s",
+					setting->group, word.key, word.value);
+	return intern(values);
+}
+
+void read_step(struct reading *reading, const struct event *event)
+{
+	const struct rows *rows = rows_of(event);
+	const struct step *step = reading->step;
+
+	for (size_t i = 0; i < rows->settings.count; i++)
+		if (holds(rows->settings.at[i]->when, step, event))
+			reading->values = values_of(rows->settings.at[i], step, event);
+	for (size_t i = 0; i < rows->meanings.count; i++) {
+		const struct meaning *meaning = rows->meanings.at[i];
+
+		if (!holds(meaning->when, step, event))
+			continue;
+		reading->flags = meaning->flags;
+		if (!(meaning->flags & STEP_HIDDEN))
+			reading->label = label_of(meaning, step, event);
+		return;
+	}
+}

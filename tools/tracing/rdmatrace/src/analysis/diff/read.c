@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Read both recordings twice: to learn which events each could have, and then
+ * to make a timeline of those that both could.  Without the series' events a
+ * patched kernel's connections fall into the same ends as a stock kernel's.
+ */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "analysis/diff/diff.h"
+#include "core/finding.h"
+
+struct diff diff = { .sides = { [GOOD] = { .name = "GOOD" }, [BAD] = { .name = "BAD" } } };
+
+static DECLARE_LIST(struct reading, readings);	/* by the serial of their steps */
+
+struct reading *reading_of(const struct step *step)
+{
+	return readings.at[step->serial];
+}
+
+static struct side *other_of(const struct side *side)
+{
+	return &diff.sides[side == &diff.sides[GOOD] ? BAD : GOOD];
+}
+
+static bool is_added_to_cm(const char *event)
+{
+	return is_among(event, common_layer->diff->added);
+}
+
+/* Events that are turned on together: a system's stock ones, or those of the series. */
+static const char *family_of(const struct event_type *type)
+{
+	char *text = format("%s %d", type->system,
+			    type->decoder->declares(type, "conn") || is_added_to_cm(type->name));
+	const char *family = intern(text);
+
+	free(text);
+	return family;
+}
+
+static void note_fired(void *context, const struct event *event)
+{
+	struct side *side = context;
+	void **slot = map_slot(&side->fired, "%s", event->type->name);
+
+	if (!*slot)
+		*map_slot(&side->families, "%s", family_of(event->type)) = side;
+	*slot = side;
+}
+
+void survey_start(struct host *host, struct side *side)
+{
+	static const struct hook every_event[] = { { NULL, "*", note_fired }, {} };
+
+	host_subscribe(host, NULL, every_event, side);
+}
+
+void survey_finish(const struct host *host, struct side *side)
+{
+	/* "trace-cmd extract" saves every format, and "record" those that it was given. */
+	side->indiscriminate = !host->ours && host_find_type(host, NULL, "sched_switch");
+	for (size_t i = 0; i < host->types.count; i++) {
+		const char *name = host->types.at[i]->name;
+		bool unsure = side->indiscriminate || (!host->ours && is_added_to_cm(name));
+
+		if (!unsure || map_find(&side->families, "%s", family_of(host->types.at[i])))
+			*map_slot(&side->possible, "%s", name) = side;
+	}
+}
+
+static bool could_have(const struct side *recording, const char *event)
+{
+	return map_find(&recording->possible, "%s", event);
+}
+
+static void leave_out(struct side *other, const struct event *event)
+{
+	void **slot = map_slot(&other->left_out, "%s", event->type->name);
+
+	if (!*slot)
+		list_add(&other->lacked, intern(event->type->name));
+	*slot = other;
+}
+
+static void on_event(void *context, const struct event *event)
+{
+	struct side *side = context;
+	struct reading *reading;
+	const struct step *step;
+
+	if (!could_have(other_of(side), event->type->name)) {
+		if (event_matters(event))
+			leave_out(other_of(side), event);
+		return;
+	}
+	step = collect_event(side->host, event);
+	if (!step)
+		return;
+	reading = zalloc(sizeof(*reading));
+	reading->step = step;
+	list_add(&readings, reading);
+	read_step(reading, event);
+}
+
+void reading_start(struct host *host, struct side *side)
+{
+	static const struct hook every_event[] = { { NULL, "*", on_event }, {} };
+
+	side->host = host;
+	collect_start(host);
+	host_subscribe(host, NULL, every_event, side);
+}
+
+static void keep_finding(struct side *side, const struct finding *finding)
+{
+	bool comparable = true;
+	struct cause *cause;
+
+	for (size_t i = 0; i < finding->nr_evidence; i++) {
+		*map_slot(&side->evidence, "%" PRIu64, finding->evidence[i].time) = side;
+		comparable &= could_have(other_of(side), finding->evidence[i].name);
+	}
+	if (!finding_is_fault(finding))
+		return;
+	cause = zalloc(sizeof(*cause));
+	cause->subsystem = finding->subsystem;
+	cause->name = finding->rule->cause;
+	cause->peer = format("%s", finding->peer);
+	cause->device = format("%s", finding->device);
+	cause->summary = format("%s", finding->summary);
+	cause->advice = format("%s", finding->advice);
+	cause->count = finding->count;
+	cause->side = side - diff.sides;
+	cause->comparable = comparable;
+	list_add(&side->causes, cause);
+}
+
+void reading_finish(struct host *host, struct side *side)
+{
+	const struct finding *finding;
+
+	collect_finish(host);
+	side->host = NULL;
+	side->recording = latest_recording();
+	side->end = host->now;
+	side->nr_lost = host->nr_lost;
+	TAILQ_FOREACH(finding, &host->findings, link)
+		if (finding->count && !finding->rule->by_chance)
+			keep_finding(side, finding);
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The connections that are up, and the CQs that they have now.
+ */
+#include <search.h>
+#include <stdlib.h>
+
+#include "analysis/irqs/irqs.h"
+
+static struct qp *qp_get(struct irq_map *map, const struct subsystem *subsystem, u64 id)
+{
+	struct qp *qp = key_find(&map->qp_tree, subsystem, id);
+
+	if (qp)
+		return qp;
+	qp = key_new(&map->qp_tree, subsystem, id, sizeof(*qp));
+	TAILQ_INSERT_TAIL(&map->qps, qp, link);
+	return qp;
+}
+
+/* RDS keeps its id over a reconnect, whose events may have been lost. */
+static bool has_same_cqs(const struct qp *qp, const struct event *event)
+{
+	return qp->has_cqs && qp->own[SEND].number == event_number(event, "send_cq") &&
+	       qp->own[RECV].number == event_number(event, "recv_cq") &&
+	       streq(event_string(qp->event, "device"), event_string(event, "device"));
+}
+
+void qp_describe(const struct irq_user *user, const struct event *event, bool up)
+{
+	struct qp *qp = qp_get(user->map, user->subsystem, event_number(event, "conn"));
+	const char *device = event_string(event, "device");
+
+	if (event_has(event, "send_cq") && !has_same_cqs(qp, event)) {
+		qp->has_cqs = true;
+		qp->since = user->subsystem->irqs->lasting_cqs ? 0 : event->time;
+		qp->own[SEND].number = event_number(event, "send_cq");
+		qp->own[SEND].vector = event_number(event, "send_vector");
+		qp->own[RECV].number = event_number(event, "recv_cq");
+		qp->own[RECV].vector = event_number(event, "recv_vector");
+	}
+	free(qp->event);
+	free(qp->device);
+	qp->event = event_copy(event);
+	qp->device = printable(device, strlen(device));
+	qp->up = up && !qp->ended;
+}
+
+void qp_close(const struct irq_user *user, const struct event *event, bool for_good)
+{
+	struct qp *qp = qp_get(user->map, user->subsystem, event_number(event, "conn"));
+
+	qp->up = false;
+	qp->has_cqs = false;
+	qp->ended |= for_good;
+}
+
+static void free_qp(void *node)
+{
+	struct qp *qp = node;
+
+	free(qp->event);
+	free(qp->device);
+	free(qp);
+}
+
+void irqs_free_qps(struct irq_map *map)
+{
+	tdestroy(map->qp_tree, free_qp);
+}

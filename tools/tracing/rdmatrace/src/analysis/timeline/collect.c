@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Turn a host's events into steps: which are kept, and which are messages.
+ */
+#include <fnmatch.h>
+#include <search.h>
+#include <stdlib.h>
+
+#include "analysis/timeline/join.h"
+#include "lib/map.h"
+
+struct timeline timeline;
+
+/* What holds for every event of a type. */
+struct kind {
+	unsigned int		id;
+	const char		*name;
+	const struct subsystem	*subsystem;
+	bool			known, data;
+	bool			errors;		/* its failures are not of the data path */
+	DECLARE_LIST(const struct step_rule, rules);
+};
+
+static void *kinds;
+static struct recording *recording;
+
+static int compare_kinds(const void *a, const void *b)
+{
+	return ((const struct kind *)a)->id - ((const struct kind *)b)->id;
+}
+
+static void find_owner(struct host *host, const struct event_type *type, struct kind *kind)
+{
+	const struct hook *hook;
+
+	for_each_subsystem(subsystem) {
+		hook = kind->known ? NULL : hook_find(subsystem->hooks, type);
+		if (hook) {
+			kind->known = true;
+			kind->data = hook->flags & EVENT_DATA;
+			kind->subsystem = hook_find(common_layer->hooks, type) ? NULL : subsystem;
+		}
+	}
+	/* Without the series, stock events that would be left out are all that there is. */
+	for_each_subsystem(subsystem) {
+		hook = hook_find(subsystem->stock_hooks, type);
+		if (hook && host_is_stock(host, subsystem)) {
+			kind->known = true;
+			kind->subsystem = subsystem;
+			kind->data = hook->only;
+			kind->errors = hook->only;
+		}
+	}
+}
+
+static const struct kind *kind_of(struct host *host, const struct event_type *type)
+{
+	struct kind key = { .id = type->id }, *kind;
+	struct kind **found = must(tsearch(&key, &kinds, compare_kinds));
+	const struct step_rule *rule;
+
+	if (*found != &key)
+		return *found;
+	kind = memcpy(zalloc(sizeof(key)), &key, sizeof(key));
+	*found = kind;
+	kind->name = intern(type->name);
+	find_owner(host, type, kind);
+	for (rule = steps_of(kind->subsystem)->rules; rule && rule->event; rule++)
+		if (!fnmatch(rule->event, type->name, 0))
+			list_add(&kind->rules, rule);
+	return kind;
+}
+
+static void kind_free(void *kind)
+{
+	free(((struct kind *)kind)->rules.at);
+	free(kind);
+}
+
+static void apply(const struct step_rule *rule, struct step *step, const struct event *event)
+{
+	const char *tests = rule->when;
+	struct short_text buffer;
+	struct test test;
+
+	while (next_test(&tests, &test))
+		if (!event_passes(event, &test))
+			return;
+	if (rule->role == ROLE_ROUTINE) {
+		step->routine = true;
+	} else if (rule->role == ROLE_MESSAGE) {
+		step->direction = rule->direction;
+		step->message = rule->message ?: intern(event_value(event, "message", &buffer));
+	} else if (rule->direction == RECEIVED || !event_is(event, "role", "passive")) {
+		step->implied = rule;
+	}
+}
+
+/* What the tables of @layer call @number, or "". */
+static const char *label_in(const struct host *host, const struct subsystem *layer,
+			    const struct event *event, uint32_t number)
+{
+	const struct code *code = steps_of(layer)->codes;
+	const char *label = "";
+
+	for (; !*label && code && code->reason; code++) {
+		struct event_type *type = event_is(event, "reason", code->reason) ?
+					  host_find_type(host, NULL, code->event) : NULL;
+
+		if (type)
+			label = type->decoder->label_of(type, code->field, number);
+	}
+	return label;
+}
+
+static const char *code_of(const struct host *host, const struct event *event)
+{
+	int64_t number = event_number(event, "error") ?: event_number(event, "status");
+	const char *label = "";
+
+	if (number <= 0)
+		return NULL;
+	if (event_is(event, "event", "REJECTED"))
+		label = event_label(event, "reject");
+	if (!*label)
+		label = label_in(host, common_layer, event, number);
+	for_each_subsystem(subsystem)
+		if (!*label)
+			label = label_in(host, subsystem, event, number);
+	return *label && !streq(label, "none") ? intern(label) : NULL;
+}
+
+/* Returns its step, or NULL if it is left out. */
+struct step *collect_event(struct host *host, const struct event *event)
+{
+	const struct kind *kind = kind_of(host, event->type);
+	bool data = kind->data && !(kind->errors && event_number(event, "status"));
+	struct step *step;
+
+	if (!kind->known)
+		return NULL;
+	if (data && !timeline.with_data) {
+		timeline.nr_data++;
+		return NULL;
+	}
+	if (timeline.steps.count == MAX_STEPS)
+		die("a timeline holds at most %d events.  %s", MAX_STEPS,
+		    timeline.with_data ? "Leave out --data, or trace for a shorter time." :
+					 "Trace for a shorter time, or use 'rdmatrace explain'.");
+
+	step = zalloc(sizeof(*step));
+	step->serial = timeline.steps.count;
+	list_add(&timeline.steps, step);
+	step->time = event->time;
+	step->cpu = event->cpu;
+	step->event = kind->name;
+	step->text = event_text(event);
+	/* event_text() leaves room for each byte to be escaped. */
+	step->text = must(realloc(step->text, strlen(step->text) + 1));
+	if (!data) {
+		step->code = code_of(host, event);
+		for (size_t i = 0; i < kind->rules.count; i++)
+			apply(kind->rules.at[i], step, event);
+	}
+	join_step(step, event, kind->subsystem);
+	return step;
+}
+
+void collect_start(struct host *host)
+{
+	recording = zalloc(sizeof(*recording));
+	recording->index = timeline.recordings.count;
+	recording->first_step = timeline.steps.count;
+	list_add(&timeline.recordings, recording);
+}
+
+/* Only now is it known whether the IB CM speaks for the step's end. */
+static void imply_message(struct step *step)
+{
+	const struct step_rule *message = step->implied;
+
+	if (step->echo && step->end->kind != END_NAMELESS)
+		return;
+	if (!step->end->local_id && !step->end->remote_id) {
+		if (!message->name)
+			return;
+	} else if (message->direction == SENT) {
+		return;
+	} else if (recording->traces_receives) {
+		step->routine = message->role == ROLE_REPEATS;
+		return;
+	}
+	step->direction = message->direction;
+	step->message = message->message;
+}
+
+void collect_finish(struct host *host)
+{
+	bool taken = false;
+
+	for (size_t i = 0; i < recording->index; i++)
+		taken |= streq(timeline.recordings.at[i]->name, host->name);
+	recording->name = taken ? format("%s#%zu", host->name, recording->index + 1) :
+				  format("%s", host->name);
+	recording->traces_receives = host_follows(host, "ib_cma", "icm_receive");
+	tdestroy(kinds, kind_free);
+	kinds = NULL;
+
+	join_finish(recording);
+	for (size_t i = recording->first_step; i < timeline.steps.count; i++) {
+		struct step *step = timeline.steps.at[i];
+
+		learn_facts(step);
+		if (step->implied)
+			imply_message(step);
+		step->routine |= step->echo && step->end->kind != END_NAMELESS;
+	}
+}

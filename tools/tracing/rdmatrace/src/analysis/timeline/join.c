@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Find the end that each step belongs to.
+ *
+ * Each layer has its own name for a connection.  The events under one name make
+ * an end, and an event that shows two names merges their ends.
+ */
+#include <arpa/inet.h>
+#include <inttypes.h>
+#include <search.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analysis/timeline/join.h"
+
+static void *names;
+
+static int compare(const void *a, const void *b)
+{
+	return strcmp(((const struct name *)a)->key, ((const struct name *)b)->key);
+}
+
+struct name *name_of(const char *pattern, ...)
+{
+	char text[256];
+	struct name key = { .key = text }, **found;
+	va_list args;
+
+	va_start(args, pattern);
+	vsnprintf(text, sizeof(text), pattern, args);
+	va_end(args);
+	found = must(tsearch(&key, &names, compare));
+	if (*found == &key) {
+		*found = zalloc(sizeof(key));
+		(*found)->key = format("%s", text);
+	}
+	(*found)->end = end_root((*found)->end);
+	return *found;
+}
+
+static void name_free(void *name)
+{
+	free(((struct name *)name)->key);
+	free(name);
+}
+
+struct end *end_new(enum end_kind kind, const struct subsystem *subsystem)
+{
+	struct end *end = zalloc(sizeof(*end));
+
+	end->recording = latest_recording();
+	end->kind = kind;
+	end->subsystem = subsystem;
+	end->cm_id = -1;
+	list_add(&timeline.ends, end);
+	return end;
+}
+
+struct end *end_of(struct name *name, enum end_kind kind, const struct subsystem *subsystem)
+{
+	if (!name->end)
+		name->end = end_new(kind, subsystem);
+	return name->end;
+}
+
+struct end *loose_end(const struct subsystem *subsystem)
+{
+	return end_of(name_of("loose %s", subsystem ? subsystem->name : ""), END_LOOSE, subsystem);
+}
+
+/* Returns what @end has become.  Two that cannot be one connection stay apart. */
+struct end *end_merge(struct end *end, struct end *other)
+{
+	struct end *into, *from;
+
+	if (!other || other == end || other->kind == END_LOOSE ||
+	    (end->kind == END_NAMED && other->kind == END_NAMED) ||
+	    (end->local_id && other->local_id && end->local_id != other->local_id))
+		return end;
+	into = end->kind == END_NAMED ? end : other;
+	from = into == end ? other : end;
+	from->merged = into;
+	into->subsystem = into->subsystem ?: from->subsystem;
+	into->local_id = into->local_id ?: from->local_id;
+	into->remote_id = into->remote_id ?: from->remote_id;
+	return into;
+}
+
+struct end *end_claim(struct end *end, struct name *name)
+{
+	name->end = end_merge(end, name->end);
+	return name->end;
+}
+
+/* For a name that several connections can have at once, and that then tells nothing. */
+void end_claim_if_alone(struct end *end, struct name *name)
+{
+	if (name->end && name->end != end && name->end->kind == END_NAMED && !name->end->closed)
+		name->shared = true;
+	if (!name->shared)
+		end_claim(end, name);
+}
+
+/* Each device counts its RDMA CM ids from 0, so the peer is part of the name. */
+struct name *cm_name(const struct event *event, const char *peer)
+{
+	char text[INET6_ADDRSTRLEN];
+	struct address address;
+
+	/* A listener has a wildcard for a peer. */
+	if (!address_parse(peer, &address) || address_is_wildcard(&address))
+		return NULL;
+	return name_of("cm %" PRId64 " %s", event_number(event, "cm_id"),
+		       inet_ntop(AF_INET6, &address.ip, text, sizeof(text)));
+}
+
+struct name *transport_name(const char *host, unsigned int port)
+{
+	return name_of("transport %s %u", host, port);
+}
+
+struct name *cq_name(const struct event *event, const char *field)
+{
+	return name_of("cq %" PRId64, event_number(event, field));
+}
+
+struct name *task_of(const struct event *event)
+{
+	return name_of("task %" PRId64, event_number(event, "common_pid"));
+}
+
+/* The end of this task's previous step, if that was one of the event @name. */
+struct end *called_from(const struct event *event, const char *name)
+{
+	struct step *previous = task_of(event)->steps[0];
+
+	return previous && streq(previous->event, name) ? end_root(previous->end) : NULL;
+}
+
+/* What the layers below call this end. */
+static void claim_names(struct end *end, const struct event *event)
+{
+	struct name *name = cm_name(event, event_string(event, "peer"));
+	const char *device = event_string(event, "device");
+	uint32_t local_id = event_number(event, "local_id");
+
+	/* Only once: by the time of its last events an id may be another's. */
+	if (name && event_has(event, "cm_id") && !streq(device, "none") &&
+	    end->cm_id != event_number(event, "cm_id")) {
+		end->cm_id = event_number(event, "cm_id");
+		end_claim(end, name);
+	}
+	if (local_id && !end->local_id) {
+		end->local_id = local_id;
+		end_claim(end, name_of("local %u", local_id));
+	}
+	if (event_number(event, "qpn") && *device && !end->closed)
+		name_of("qp %s %" PRId64, device, event_number(event, "qpn"))->end = end;
+}
+
+static void join_named(struct step *step, const struct event *event,
+		       const struct subsystem *subsystem)
+{
+	const struct step_ops *ops = steps_of(subsystem);
+	u64 conn = event_number(event, "conn");
+	unsigned int path = event_number(event, "path"), attempt = 1;
+	struct name *name = name_of("%s %" PRIu64 " %u", subsystem->name, conn, path);
+	struct end *end = name->end;
+
+	if (end && ops->begins_again && ops->begins_again(end, event)) {
+		attempt = end->attempt + 1;
+		end = NULL;
+	}
+	if (!end) {
+		end = end_new(END_NAMED, subsystem);
+		end->conn = conn;
+		end->path = path;
+		end->attempt = attempt;
+		name->end = end;
+	}
+	step->end = end;
+	if (ops->joined)
+		ops->joined(step, event);
+	if (event_has(event, "peer") || event_has(event, "device"))
+		claim_names(end, event);
+	end->closed |= strstr(step->event, "_teardown") || strstr(step->event, "_connect_failed") ||
+		       event_is(event, "state", "closed");
+}
+
+/* For an event that has no id: a stock one, or one from before the connection.  May be NULL. */
+struct name *name_in(const struct event *event)
+{
+	struct name *name;
+
+	if (event_has(event, "cm_id") && event_has(event, "peer"))
+		return cm_name(event, event_string(event, "peer"));
+	name = event_has(event, "cq_id") ? cq_name(event, "cq_id") : NULL;
+	return name && name->end ? name : NULL;
+}
+
+/* The end of @name, if that tells one. */
+struct end *join_by(struct name *name, const struct subsystem *subsystem)
+{
+	struct end *end;
+
+	if (!name || name->shared)
+		return loose_end(subsystem);
+	end = end_of(name, END_NAMELESS, subsystem);
+	end->subsystem = end->subsystem ?: subsystem;
+	return end;
+}
+
+void join_step(struct step *step, const struct event *event, const struct subsystem *subsystem)
+{
+	if (subsystem && event_number(event, "conn"))
+		join_named(step, event, subsystem);
+	else if (steps_of(subsystem)->join)
+		step->end = steps_of(subsystem)->join(step, event);
+	else
+		step->end = join_by(name_in(event), subsystem);
+	if (!event_in_interrupt(event))
+		task_of(event)->steps[0] = step;
+}
+
+void join_finish(const struct recording *recording)
+{
+	tdestroy(names, name_free);
+	names = NULL;
+	for (size_t i = recording->first_step; i < timeline.steps.count; i++) {
+		struct step *step = timeline.steps.at[i];
+		struct end *end = end_root(step->end);
+
+		step->end = end;
+		*(end->last ? &end->last->next : &end->first) = step;
+		end->last = step;
+	}
+}

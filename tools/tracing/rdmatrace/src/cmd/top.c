@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * rdmatrace top.
+ */
+#include <stdio.h>
+
+#include "analysis/top/top.h"
+#include "cmd/commands.h"
+#include "cmd/options.h"
+#include "output/screen.h"
+
+#define DEFAULT_INTERVAL	SEC
+
+static struct top top;
+
+/* Live, an empty interval shows that the tool is alive. */
+static void publish(const struct report *report)
+{
+	if (report->nr_rows || (!report->total && !options.nr_inputs))
+		(options.style.json ? output_top_json : output_top)(&options.style, report);
+}
+
+static void start(struct host *host)
+{
+	top = (struct top) {
+		.host = host, .interval = options.interval, .lists_idle = options.style.refresh,
+		.publish = publish,
+	};
+	top_start(&top);
+}
+
+static void progress(struct host *host)
+{
+	top_catch_up(&top);
+}
+
+static enum status finish(struct host *host)
+{
+	enum status status;
+
+	top_finish(&top);
+	status = conclude(top_verdict(&top));
+	meters_free(&top);
+	return status;
+}
+
+static __noreturn void refuse(const struct subsystem *asked)
+{
+	char others[256] = "";
+
+	for_each_subsystem(subsystem)
+		if (subsystem->top)
+			sprintf(strchr(others, '\0'), "%s%s", *others ? ", " : "", subsystem->name);
+	die("top cannot measure %s: choose from %s", asked->nickname ?: asked->title, others);
+}
+
+int top_main(int argc, char **argv)
+{
+	struct session session = {
+		.lean = true, .busy = true, .needs_series = true,
+		.start = start, .progress = progress, .finish = finish,
+	};
+
+	options.interval = DEFAULT_INTERVAL;
+	options_parse(argc, argv, TAKES_ANALYSIS | TAKES_INTERVALS,
+		      "Show each connection's rates, latency, drops and reconnects, and then its totals: in a\n"
+		      "recording made with --data, or live until Ctrl-C, --duration or the end of COMMAND.\n"
+		      "The status is 0 if the figures are whole, and 2 if there are none or some are missing.");
+	for_each_subsystem(subsystem)
+		if (!subsystem->top && options.filter.subsystems == subsystem_bit(subsystem))
+			refuse(subsystem);
+	options.style.refresh = !options.style.json && !options.nr_inputs && screen_can_refresh();
+	return run(&session, options.filter);
+}

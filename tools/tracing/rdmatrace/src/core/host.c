@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A host, and the passing of its time.
+ */
+#include <stdlib.h>
+
+#include "core/finding.h"
+
+static void on_marker(void *context, const struct event *event)
+{
+	char *name = event_marker(event, MARK_START), *wiped = event_marker(event, MARK_WIPED);
+	struct host *host = context;
+
+	if (name) {
+		host->ours = true;
+		host->stock_epoch = 0;
+		free(host->name);
+		host->name = name;
+	}
+	if (wiped)
+		host_lost(host, 1, event->time);
+	free(wiped);
+}
+
+static const struct hook markers[] = { { "ftrace", "print", on_marker }, {} };
+
+struct host *host_new(const char *name, struct filter filter)
+{
+	struct host *host = zalloc(sizeof(*host));
+	static unsigned int serial;
+
+	host->name = printable(name, strlen(name));
+	host->filter = filter;
+	host->queries = zalloc(NR_TYPE_QUERIES * sizeof(*host->queries));
+	host->serial = ++serial;
+	host->stall_limit = STALL_LIMIT;
+	host->on_stall = stall_to_finding;
+	TAILQ_INIT(&host->conns);
+	TAILQ_INIT(&host->findings);
+
+	host_subscribe(host, NULL, markers, host);
+	for_each_subsystem(subsystem)
+		host_subscribe(host, subsystem, subsystem->hooks, host);
+	for_each_layer(layer)
+		host_subscribe(host, layer, layer->stock_hooks, host)->stock = stock_users(layer);
+	host->nr_modelled = host->subscriptions.count;
+	return host;
+}
+
+void host_free(struct host *host)
+{
+	while (!TAILQ_EMPTY(&host->conns))
+		conn_free(TAILQ_FIRST(&host->conns));
+	findings_free(host);
+	for_each_layer(layer) {
+		void *private = host->private[subsystem_index(layer)];
+
+		if (private && layer->release)
+			layer->release(private);
+		free(private);
+	}
+	for (size_t i = 0; i < host->types.count; i++)
+		free(host->types.at[i]->calls);
+	list_free(&host->types);
+	list_free(&host->subscriptions);
+	free(host->hidden);
+	free(host->source);
+	free(host->queries);
+	free(host->name);
+	free(host);
+}
+
+/* What @layer keeps of the host, beside its connections.  It is zeroes at first. */
+void *host_private(struct host *host, const struct subsystem *layer, size_t size)
+{
+	void **private = &host->private[subsystem_index(layer)];
+
+	*private = *private ?: zalloc(size);
+	return *private;
+}
+
+/* Events are missing between now and @until. */
+void host_lost(struct host *host, u64 count, u64 until)
+{
+	struct conn *conn;
+
+	host->nr_lost += count;
+	host->needs_dump = true;
+	if (host->now > host->blind_until) {
+		/* Only the latest loss is kept, so settle what the one before hid. */
+		TAILQ_FOREACH(conn, &host->conns, link)
+			wait_review(conn);
+		host->blind_since = host->now;
+	}
+	if (until > host->blind_until)
+		host->blind_until = until;
+}
+
+void host_tick(struct host *host, u64 now, bool final)
+{
+	struct conn *conn;
+
+	host_advance(host, now);
+	host->ended = final;
+	for_each_subsystem(subsystem) {
+		if (host_missing_event(host, subsystem))
+			continue;
+		TAILQ_FOREACH(conn, &host->conns, link)
+			if (conn->subsystem == subsystem && !conn->stock)
+				subsystem->tick(conn, final);
+	}
+	for_each_layer(layer)
+		if (layer->tick_host)
+			layer->tick_host(host, final);
+	TAILQ_FOREACH(conn, &host->conns, link)
+		wait_tick(conn);
+}

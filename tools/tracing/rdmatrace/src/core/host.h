@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The model: the state of one host's connections, built from its events.
+ */
+#ifndef RDMATRACE_CORE_HOST_H
+#define RDMATRACE_CORE_HOST_H
+
+#include "core/conn.h"
+#include "core/filter.h"
+#include "lib/list.h"
+
+/* Markers that a live source writes into its trace. */
+#define MARK_START	"rdmatrace: start host="
+#define MARK_END	"rdmatrace: end"
+#define MARK_WIPED	"rdmatrace: wiped"
+/* Ends a saved history.  The date and time follow. */
+#define MARK_SAVED	"rdmatrace: saved at "
+/* What /proc and /sys said as the trace ended.  A JSON object follows. */
+#define MARK_SURVEY	"rdmatrace: survey "
+
+struct subscription {
+	const struct subsystem	*owner;		/* or NULL */
+	const struct hook	*hooks;
+	void			*context;
+	unsigned int		stock;		/* if not 0, one of these must lack the series */
+};
+
+/* What a name was found to be, when there were @nr_types. */
+struct type_query {
+	const char		*system, *name;
+	size_t			nr_types;
+	struct event_type	*type;
+};
+
+struct host {
+	char			*name;
+	struct filter		filter;
+	unsigned int		serial;
+	u64			now;
+	bool			ended;
+	bool			ours;		/* rdmatrace made the trace */
+	bool			selective;	/* another recorder, which saved only what was on */
+	bool			needs_data;
+	bool			needs_series;	/* stock events will not do */
+	bool			needs_dump;	/* of idle connections too */
+
+	/* What is done with a wait that outlasts the limit, and with each gap. */
+	u64			stall_limit;
+	void			(*on_stall)(struct conn *conn, u64 duration,
+					    enum stall_state state);
+	void			(*on_gap)(struct conn *conn, u64 gap, const struct event *event);
+
+	unsigned int		seen;		/* the bit of each subsystem with a connection */
+	u64			nr_conns;	/* that pass the filters */
+	u64			nr_undecided;	/* connects that the trace ends in */
+	u64			nr_ownerless;	/* failures of CM ids that may be anyone's */
+	u64			nr_lost;	/* at least */
+	u64			blind_since;	/* the start of the latest loss, */
+	u64			blind_until;	/* and its end */
+	const char		*expected[4];	/* systems of transports that are in use */
+	char			*hidden;	/* an interface whose data path is offloaded, */
+	unsigned int		hidden_bit;	/* and the bit of its subsystem */
+
+	DECLARE_LIST(struct event_type, types);	/* that the trace can hold */
+	struct type_query	*queries;
+	unsigned int		stock_bits;	/* the subsystems that lack the series, */
+	size_t			stock_epoch;	/* when there were this many types */
+	bool			used_stock;
+
+	DECLARE_LIST(struct subscription, subscriptions);
+	size_t			nr_modelled;	/* the first of them, which are the model's */
+
+	void			*conn_tree;
+	TAILQ_HEAD(, conn)	conns;
+	void			*finding_tree;
+	void			*outage_tree;
+	TAILQ_HEAD(, finding)	findings;
+
+	/* Each for free(). */
+	void			*source;
+	void			*private[MAX_LAYERS];
+};
+
+#define NR_TYPE_QUERIES	128
+
+/* host.c */
+struct host *host_new(const char *name, struct filter filter);
+void host_free(struct host *host);
+void *host_private(struct host *host, const struct subsystem *layer, size_t size);
+void host_lost(struct host *host, u64 count, u64 until);
+void host_tick(struct host *host, u64 now, bool final);
+
+/* dispatch.c */
+struct subscription *host_subscribe(struct host *host, const struct subsystem *owner,
+				    const struct hook *hooks, void *context);
+void host_event(struct host *host, const struct event *event);
+
+/* coverage.c */
+void host_add_type(struct host *host, struct event_type *type);
+struct event_type *host_find_type(const struct host *host, const char *system, const char *name);
+bool host_follows(const struct host *host, const char *system, const char *name);
+bool host_follows_stock(const struct host *host, const struct subsystem *layer);
+unsigned int host_stock_bits(struct host *host);
+bool host_is_stock(struct host *host, const struct subsystem *subsystem);
+void host_hide(struct host *host, const struct subsystem *subsystem, const char *netdev);
+void host_expect(struct host *host, const char *system);
+const char *host_missing_event(const struct host *host, const struct subsystem *subsystem);
+const char *host_missing_evidence(const struct host *host, const struct subsystem *subsystem);
+
+static inline void host_advance(struct host *host, u64 now)
+{
+	if (now > host->now)
+		host->now = now;
+}
+
+static inline bool host_wants(const struct host *host, const struct subsystem *subsystem)
+{
+	return filter_subsystem(&host->filter, subsystem);
+}
+
+/* Whether @subsystem is wanted, and the trace can hold the series' events of it. */
+static inline bool host_traces(const struct host *host, const struct subsystem *subsystem)
+{
+	return host_wants(host, subsystem) && !host_missing_event(host, subsystem);
+}
+
+#endif

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "core/rule.h"
+
+void proof_add(struct proof *proof, const struct event *event)
+{
+	for (size_t i = 0; i < proof->count; i++)
+		if (proof->events[i] == event)
+			return;
+	proof->events[proof->count++] = event;
+}
+
+static bool holds(const char *tests, const struct conn *conn, struct proof *proof)
+{
+	struct test test;
+
+	while (next_test(&tests, &test)) {
+		const char *derived = conn_derived(conn, test.field.str);
+		const struct event *event = derived ? NULL : conn_recall(conn, test.field.str);
+
+		if (derived ? !text_passes(derived, &test) : !event || !event_passes(event, &test))
+			return false;
+		if (event)
+			proof_add(proof, event);
+	}
+	return true;
+}
+
+const struct rule *rule_match(const struct incident *incident, struct proof *proof)
+{
+	const struct conn *conn = incident->conn;
+	const struct rule *rule = conn->stock ? conn->subsystem->stock_rules :
+						conn->subsystem->rules;
+
+	for (; rule->kind; rule++) {
+		if (rule->kind != incident->kind)
+			continue;
+		proof->count = 0;
+		proof_add(proof, conn->memory[0]);
+		/* A stock event says little, so the one before it is shown too. */
+		if (conn->stock && conn->memory[1])
+			proof_add(proof, conn->memory[1]);
+		if (holds(rule->when, conn, proof))
+			return rule;
+	}
+	return NULL;
+}

@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Follow the running kernel until a signal, a deadline or the end of a command.
+ */
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lib/process.h"
+#include "source/instance.h"
+#include "source/merge.h"
+
+static pid_t command;
+
+static void stop_command(void)
+{
+	if (command > 0)
+		kill(command, SIGTERM);
+	command = 0;
+}
+
+static void start_command(const struct session *session)
+{
+	command = process_start(session->command,
+				session->owns_stdout ? OUTPUT_TO_STDERR : OUTPUT_INHERIT);
+	if (command < 0)
+		die("cannot run %s: %s", session->command[0], strerror(errno));
+	atexit(stop_command);
+}
+
+static bool command_ended(const struct session *session)
+{
+	int status;
+
+	if (!command || waitpid(command, &status, WNOHANG) != command)
+		return false;
+	command = 0;
+	if (WIFEXITED(status) && WEXITSTATUS(status))
+		note("%s exited with status %d", session->command[0], WEXITSTATUS(status));
+	return true;
+}
+
+/* A mount loads rpcrdma and connects within milliseconds: too fast to follow. */
+static void load_modules(const struct host *host)
+{
+	for_each_subsystem(subsystem) {
+		char *argv[] = { "modprobe", (char *)subsystem->module, NULL };
+		char *events = format("events/%s", subsystem->hooks->system);
+
+		if (subsystem->load_module && host_wants(host, subsystem) &&
+		    !tracefs_dir_exists(NULL, events) && !process_run(argv))
+			note("loaded %s, so that its first connect can be traced",
+			     subsystem->module);
+		free(events);
+	}
+}
+
+/* Refuse to wait for events that will never come. */
+static void check_events(const struct instance *instance, struct host *host)
+{
+	const struct subsystem *unloaded = NULL, *unpatched = NULL;
+	bool usable = false;
+
+	for_each_subsystem(subsystem) {
+		char *path = format("/sys/module/%s", subsystem->module);
+
+		if (!host_wants(host, subsystem))
+			;
+		else if (!host_missing_event(host, subsystem))
+			usable = true;
+		else if (access(path, F_OK))
+			unloaded = unloaded ?: subsystem;
+		else if (subsystem->cm && host_is_stock(host, subsystem) &&
+			 host_follows_stock(host, common_layer))
+			usable = true;
+		else
+			unpatched = unpatched ?: subsystem;
+		free(path);
+	}
+
+	if (unpatched && (usable || instance->session->spool))
+		note("this %s lacks the rdmatrace series, so it cannot say why it fails",
+		     unpatched->module);
+	else if (unpatched)
+		die("this %s lacks the rdmatrace series: it has no event %s.  Load the patched module, or boot a patched kernel.",
+		    unpatched->module, host_missing_event(host, unpatched));
+	else if (!usable)
+		die("%s is not loaded, so it has no events yet.  Try: modprobe %s",
+		    unloaded->module, unloaded->module);
+}
+
+static bool is_any_loaded(const struct host *host)
+{
+	bool loaded = false;
+
+	for_each_subsystem(subsystem) {
+		char *path = format("/sys/module/%s", subsystem->module);
+
+		loaded |= host_wants(host, subsystem) && !access(path, F_OK);
+		free(path);
+	}
+	return loaded;
+}
+
+static void dump_state(struct instance *instance, const struct host *host)
+{
+	instance_filter_dumps(instance, false);
+	for_each_subsystem(subsystem)
+		if (subsystem->dump && host_traces(host, subsystem))
+			subsystem->dump();
+	instance_filter_dumps(instance, true);
+}
+
+static void sample_state(struct instance *instance, struct host *host)
+{
+	if (host->needs_dump) {
+		host->needs_dump = false;
+		dump_state(instance, host);
+		return;
+	}
+	for_each_subsystem(subsystem)
+		if (subsystem->sample && host_traces(host, subsystem))
+			subsystem->sample();
+}
+
+/* Returns false if the trace cannot go on. */
+static bool watch_modules(struct instance *instance, struct host *host)
+{
+	const char *unloaded = instance_unloaded_system(instance);
+
+	if (unloaded) {
+		note("the module with the %s events was unloaded, which wipes the trace buffer; stopping",
+		     unloaded);
+		instance_mark(instance, MARK_WIPED, "");
+		return false;
+	}
+	if (instance_follow_modules(instance))
+		dump_state(instance, host);
+	return true;
+}
+
+static void follow(struct instance *instance, struct host *host, const sigset_t *stops)
+{
+	const struct session *session = instance->session;
+	const struct timespec interval = { .tv_nsec = POLL_INTERVAL };
+	u64 now = monotonic_now(), last_tick = now, last_sample = now;
+	u64 deadline = session->duration ? now + session->duration : UINT64_MAX;
+
+	while (now < deadline && sigtimedwait(stops, NULL, &interval) < 0) {
+		now = monotonic_now();
+		if (command_ended(session) && now + COMMAND_SLACK < deadline)
+			deadline = now + COMMAND_SLACK;
+		merge_streams(host, instance->streams, instance->nr_cpus, now - COMMIT_SLACK);
+		if (now - last_tick < TICK_INTERVAL)
+			continue;
+		last_tick = now;
+		if (!watch_modules(instance, host))
+			return;
+		if (now - last_sample >= SAMPLE_INTERVAL) {
+			last_sample = now;
+			sample_state(instance, host);
+		}
+		host_tick(host, now - COMMIT_SLACK, false);
+		if (session->progress)
+			session->progress(host);
+	}
+	watch_modules(instance, host);
+}
+
+enum status read_live(const struct session *session)
+{
+	struct instance *instance;
+	struct utsname system;
+	enum status status;
+	struct host *host;
+	sigset_t stops;
+
+	sigemptyset(&stops);
+	sigaddset(&stops, SIGINT);
+	sigaddset(&stops, SIGQUIT);
+	sigaddset(&stops, SIGTERM);
+	sigaddset(&stops, SIGHUP);
+	sigprocmask(SIG_BLOCK, &stops, NULL);
+	signal(SIGPIPE, SIG_IGN);
+
+	tep_set_loglevel(TEP_LOG_NONE);
+	instance = instance_open(session);
+	uname(&system);
+	host = session_start(session, system.nodename);
+	records_learn(host, instance->tep);
+	instance->host = host;
+	host->ours = true;
+	load_modules(host);
+	instance_mark(instance, MARK_START, system.nodename);
+	instance_follow_modules(instance);
+	if (session->patient && !is_any_loaded(host))
+		note("no module to trace is loaded yet; waiting for one");
+	else
+		check_events(instance, host);
+	dump_state(instance, host);
+
+	if (session->command)
+		start_command(session);
+	else
+		note("tracing%s", session->duration ? "" : "; press Ctrl-C to stop");
+	follow(instance, host, &stops);
+
+	/* A dump could load a module that has just been removed. */
+	if (session->survey && !instance_unloaded_system(instance)) {
+		dump_state(instance, host);
+		survey_write(instance);
+	}
+	instance_mark(instance, MARK_END, "");
+	tracefs_instance_file_write(instance->tracefs, "tracing_on", "0");
+	stop_command();
+	merge_streams(host, instance->streams, instance->nr_cpus, UINT64_MAX);
+	instance_close();
+	host_tick(host, host->now, true);
+	status = session->finish(host);
+	host_free(host);
+	return status;
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Sources feed a host's model from a recording or from the running kernel.
+ */
+#ifndef RDMATRACE_SOURCE_H
+#define RDMATRACE_SOURCE_H
+
+#include "core/host.h"
+
+/* What a command asks of a source, and does with each host. */
+struct session {
+	struct filter	filter;
+	bool		needs_series;	/* stock events tell only of connects and teardowns */
+	void		(*start)(struct host *host);
+	enum status	(*finish)(struct host *host);
+
+	/* The rest is for a live trace.  Besides what the model reads, it enables: */
+	bool		data;		/* the data path */
+	bool		context;	/* what only a reader needs */
+	bool		lean;		/* or else only what is essential */
+
+	bool		busy;		/* it subscribes to the data path, and needs room */
+	bool		survey;		/* end with a survey of the interrupts */
+	bool		patient;	/* wait for a module, if none is loaded */
+	u64		duration;	/* or 0 */
+	char		**command;	/* or NULL */
+	bool		owns_stdout;	/* the command's output goes to standard error */
+
+	struct spool	*spool;		/* keep the formats and the raw trace here */
+	struct ring	*ring;		/* or the trace here, once the model has had it, */
+	void		(*kept)(u64 time);	/* and tell of each record */
+	/* Several times a second. */
+	void		(*progress)(struct host *host);
+};
+
+struct host *session_start(const struct session *session, const char *name);
+enum status read_file(const struct session *session, const char *path);
+enum status read_live(const struct session *session);
+
+#endif

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The NFS/RDMA server, from the stock events.  Each of these tells a whole story.
+ */
+#include "subsys/nfs/nfs.h"
+
+enum { KEY_DROP, KEY_OTHER };
+
+static void tell(struct conn *conn, enum incident_kind kind, const struct event *event)
+{
+	conn_remember(conn, event);
+	if (!(conn->host->seen & subsystem_bit(&svcrdma_subsystem)))
+		conn_count(conn);
+	conn->explained = false;
+	report(conn, kind, 0);
+	conn_forget(conn);
+}
+
+static void on_accept_error(void *context, const struct event *event)
+{
+	struct host *host = context;
+	struct conn *conn = stock_conn(host, &svcrdma_subsystem, KEY_OTHER);
+	struct address peer;
+
+	if (address_parse(event_string(event, "addr"), &peer))
+		stock_name(conn, "peer", &peer);
+	conn_derive(conn, "reason", event->type->name);
+	stock_set_error(conn, event_number(event, "status"));
+	tell(conn, CONNECT_FAILED, event);
+	stock_of(host)->refused_at = event->time;
+}
+
+/* Most of the accept's failures have no event of their own. */
+static void turned_away(struct conn *id)
+{
+	u64 told = stock_of(id->host)->refused_at;
+
+	if (told && elapsed(told, id->host->now) < TEARDOWN_WINDOW)
+		return;
+	conn_derive(id, "error", "none");
+	report(id, CONNECT_FAILED, 0);
+}
+
+static void on_listen_error(void *host, const struct event *event)
+{
+	struct address local;
+	struct conn *conn;
+
+	if (!streq(event_string(event, "protocol"), "rdma"))
+		return;
+	conn = stock_conn(host, &svcrdma_subsystem, KEY_OTHER);
+	if (event_address(event, "addr", &local))
+		stock_name(conn, "local", &local);
+	else
+		conn_derive(conn, "local", event_string(event, "addr"));
+	tell(conn, NOTICED, event);
+}
+
+/* One failure can raise a QP event and fail a completion, and neither names the other. */
+static void dropped(struct host *host, const struct event *event, const char *reason,
+		    const struct address *peer)
+{
+	struct conn *conn = stock_conn(host, &svcrdma_subsystem, KEY_DROP);
+
+	if (conn->since && elapsed(conn->since, event->time) < TEARDOWN_WINDOW / 10)
+		return;
+	conn->since = event->time;
+	if (peer)
+		stock_name(conn, "peer", peer);
+	if (event_has(event, "name"))
+		conn_derive(conn, "device", event_string(event, "name"));
+	conn_derive(conn, "reason", reason);
+	if (event_has(event, "cq_id"))
+		stock_set_completion(conn, event);
+	tell(conn, DROPPED, event);
+}
+
+static void on_server_error(void *host, const struct event *event)
+{
+	struct address peer;
+
+	if (event_has(event, "cq_id"))
+		dropped(host, event, "completion-error", NULL);
+	else if (streq(event->type->name, "svcrdma_device_removal"))
+		dropped(host, event, "device-removal",
+			event_address(event, "addr", &peer) ? &peer : NULL);
+	else if (!event_is(event, "event", "PATH_MIG") && !event_is(event, "event", "COMM_EST") &&
+		 !event_is(event, "event", "SQ_DRAINED") &&
+		 !event_is(event, "event", "QP_LAST_WQE_REACHED"))
+		dropped(host, event, "qp-error",
+			address_parse(event_string(event, "addr"), &peer) ? &peer : NULL);
+}
+
+static void removed(struct conn *id, const struct event *event)
+{
+	dropped(id->host, event, "device-removal", &stock_state(id)->address);
+}
+
+const struct cm_user svcrdma_cm = { .turned_away = turned_away, .removed = removed };
+
+const struct hook svcrdma_stock_hooks[] = {
+	{ "rpcrdma", "svcrdma_pd_err", on_accept_error },
+	{ "rpcrdma", "svcrdma_qp_err", on_accept_error },
+	{ "rpcrdma", "svcrdma_fabric_err", on_accept_error },
+	{ "rpcrdma", "svcrdma_initdepth_err", on_accept_error },
+	{ "rpcrdma", "svcrdma_accept_err", on_accept_error },
+	{ "rpcrdma", "svcrdma_qp_error", on_server_error },
+	{ "rpcrdma", "svcrdma_device_removal", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_recv_err", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_send_err", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_read_err", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_write_err", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_reply_err", on_server_error },
+
+	{ "sunrpc", "svc_xprt_create_err", on_listen_error },
+	{}
+};
