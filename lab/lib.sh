@@ -166,8 +166,9 @@ header_events() {
 
 header_labels() { sed -nE 's/^\tEM\([^"]*"([^"]+)".*/\1/p' "$@" | sort -u; }
 
-# tool_causes [SUFFIX]: every cause that the tool's rules_*SUFFIX name.
+# tool_causes [stock-causes]: every cause that the tool names, or names without the series.
 tool_causes() {
-	cat "$TOP"/tools/tracing/rdmatrace/src/rules_*"${1:-}" | tr -d '\\\n' |
-		grep -oE '\{ ([A-Z_]+|kind), [^,]*,\s*"[a-z-]+",' | sed -E 's/.*"([a-z-]+)",$/\1/' | sort -u
+	"$TOP/lab/deps" tool
+	env -u MAKEFLAGS make -s -j"$JOBS" -C "$TOP" >/dev/null
+	"$TOP/build/rdmatrace" --list "${1:-causes}"
 }

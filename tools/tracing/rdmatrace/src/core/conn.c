@@ -85,6 +85,15 @@ void conn_remember_as_older(struct conn *conn, const struct event *event)
 	free(cause);
 }
 
+/* Put the remembered event called @name in front of those that followed it. */
+void conn_bring_forward(struct conn *conn, const char *name)
+{
+	const struct event *event = conn_recall_event(conn, name);
+
+	if (event)
+		conn_remember(conn, event);
+}
+
 /* @name must outlive @conn. */
 void conn_derive(struct conn *conn, const char *name, const char *value)
 {
@@ -114,6 +123,14 @@ const struct event *conn_recall(const struct conn *conn, const char *field)
 {
 	for (size_t i = 0; i < CONN_MEMORY && conn->memory[i]; i++)
 		if (event_has(conn->memory[i], field))
+			return conn->memory[i];
+	return NULL;
+}
+
+const struct event *conn_recall_event(const struct conn *conn, const char *name)
+{
+	for (size_t i = 0; i < CONN_MEMORY && conn->memory[i]; i++)
+		if (streq(conn->memory[i]->type->name, name))
 			return conn->memory[i];
 	return NULL;
 }

@@ -226,6 +226,16 @@ void report_at(struct conn *conn, enum incident_kind kind, u64 age, u64 time)
 	add_incident(&incident);
 }
 
+/* The same was noticed of @conn that many @times, which is at least one. */
+void report_times(struct conn *conn, u64 times)
+{
+	struct incident incident = { .kind = NOTICED, .conn = conn, .time = conn->host->now };
+	struct finding *finding = add_incident(&incident);
+
+	if (finding)
+		finding->count += times - 1;
+}
+
 /* Nothing has happened to @conn for @age.  Call again as that grows. */
 void report_waiting(struct conn *conn, enum incident_kind kind, u64 age)
 {

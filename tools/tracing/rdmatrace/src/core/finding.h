@@ -55,6 +55,7 @@ struct finding {
 
 void report(struct conn *conn, enum incident_kind kind, u64 age);
 void report_at(struct conn *conn, enum incident_kind kind, u64 age, u64 time);
+void report_times(struct conn *conn, u64 times);
 void report_waiting(struct conn *conn, enum incident_kind kind, u64 age);
 void report_wait_over(struct conn *conn);
 void report_wait_ended(struct conn *conn);

@@ -22,6 +22,12 @@
 #define CHECK_NEIGHBOUR \
 	"Check the address, and that the peer is up on that link: ping {peer_host}; ip neigh show {peer_host}"
 
+static inline bool qp_event_is_fatal(const struct event *event)
+{
+	return event_is(event, "event", "QP_FATAL") || event_is(event, "event", "QP_REQ_ERR") ||
+	       event_is(event, "event", "QP_ACCESS_ERR");
+}
+
 /* Each argument is the test for that kind of drop. */
 #define COMPLETION_RULES(completion, qp_event, removal) \
 	{ DROPPED, completion " wc_status=RETRY_EXC_ERR", "peer-unreachable", \

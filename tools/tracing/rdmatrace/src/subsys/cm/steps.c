@@ -46,16 +46,38 @@ static struct end *join_rdma_cm(struct step *step, const struct event *event)
 	return end;
 }
 
+static struct name *heard_from(const struct event *event, const char *id)
+{
+	return name_of("heard from %u", (uint32_t)event_number(event, id));
+}
+
+/*
+ * Without the series' fix, these two print the ids of the message that they
+ * answer.  The peer's id is the one that was last heard from, and is never 0.
+ */
+static bool has_swapped_ids(const struct event *event)
+{
+	const struct step *local, *remote;
+
+	if (strncmp(event->type->name, "icm_issue_", strlen("icm_issue_")) ||
+	    !event_number(event, "local_id"))
+		return false;
+	local = heard_from(event, "local_id")->steps[0];
+	remote = heard_from(event, "remote_id")->steps[0];
+	return !remote || (local && local->time >= remote->time);
+}
+
 static struct end *join_ib_cm(struct step *step, const struct event *event)
 {
-	/* These two print the ids of the message that they answer. */
-	bool swapped = !strncmp(step->event, "icm_issue_", strlen("icm_issue_"));
+	bool swapped = has_swapped_ids(event);
 	uint32_t local = event_number(event, swapped ? "remote_id" : "local_id");
 	uint32_t remote = event_number(event, swapped ? "local_id" : "remote_id");
 	struct end *end, *owner;
 
 	if (!local && !remote)
 		return loose_end(NULL);
+	if (remote && streq(step->event, "icm_receive"))
+		heard_from(event, "remote_id")->steps[0] = step;
 	end = end_of(local ? name_of("local %u", local) : name_of("remote %u", remote),
 		     END_NAMELESS, NULL);
 	end->local_id = end->local_id ?: local;

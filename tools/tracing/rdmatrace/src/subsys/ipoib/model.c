@@ -4,6 +4,7 @@
  * direction of connected mode.
  */
 #include "lib/netns.h"
+#include "subsys/cm/rules.h"
 #include "subsys/ipoib/ipoib.h"
 
 /* Whether the interface of that number has a carrier is a story of its own. */
@@ -50,16 +51,32 @@ static void on_fact(void *host, const struct event *event)
 	update(host, event);
 }
 
-static void on_notice(void *context, const struct event *event)
+static void notice(struct host *host, const struct event *event, u64 times)
 {
-	struct host *host = context;
 	struct conn *scratch = conn_get(host, &ipoib_subsystem, ID_SCRATCH);
 
 	conn_remember(scratch, event);
 	if (!host->nr_conns)
 		conn_count(scratch);
-	report(scratch, NOTICED, 0);
+	report_times(scratch, times);
 	conn_forget(scratch);
+}
+
+static void on_notice(void *host, const struct event *event)
+{
+	notice(host, event, 1);
+}
+
+/* A record stands for all the packets since the record before it. */
+static void on_too_long(void *host, const struct event *event)
+{
+	struct conn *conn = conn_of(host, event, 0);
+	uint32_t count = event_number(event, "count"), *before;
+
+	conn->private = conn->private ?: zalloc(2 * sizeof(*before));
+	before = (uint32_t *)conn->private + !!event_number(event, "multicast");
+	notice(host, event, *before && count > *before ? count - *before : 1);
+	*before = count;
 }
 
 static void on_answer(void *host, const struct event *event)
@@ -196,15 +213,35 @@ static void on_cm_established(void *host, const struct event *event)
 
 static bool is_fatal(const struct event *event)
 {
-	return !event_has(event, "event") || event_is(event, "event", "QP_FATAL") ||
-	       event_is(event, "event", "QP_REQ_ERR") || event_is(event, "event", "QP_ACCESS_ERR");
+	return !event_has(event, "event") || qp_event_is_fatal(event);
 }
 
 /* IPoIB does not tear down every QP that fails, so the failure itself is reported. */
-static void on_cm_error(void *host, const struct event *event)
+static void on_cm_wc_error(void *host, const struct event *event)
 {
-	if (is_fatal(event))
-		report(update(host, event), DROPPED, 0);
+	struct conn *conn = update(host, event);
+
+	if (!event_is(event, "wc_status", "WR_FLUSH_ERR") ||
+	    !conn_recall_event(conn, "ipoib_cm_qp_event"))
+		report(conn, DROPPED, 0);
+}
+
+/* The completion that explains it may follow, so it is reported later. */
+static void on_cm_qp_event(void *host, const struct event *event)
+{
+	if (qp_event_is_fatal(event))
+		update(host, event);
+}
+
+static void judge_qp_event(struct conn *conn, bool now)
+{
+	const struct event *event = conn_recall_event(conn, "ipoib_cm_qp_event");
+	u64 time = event ? event->time : 0;
+
+	if (!event || conn->explained || (!now && elapsed(time, conn->host->now) <= CAUSE_DELAY))
+		return;
+	conn_remember(conn, event);
+	report_at(conn, DROPPED, 0, time);
 }
 
 /* The datagram QP carries on after an error, and can fail again. */
@@ -229,8 +266,10 @@ static bool shows_outcomes(const struct host *host)
 
 static void on_cm_teardown(void *host, const struct event *event)
 {
-	struct conn *conn = update(host, event);
+	struct conn *conn = conn_of(host, event, 0);
 
+	judge_qp_event(conn, true);
+	conn_note(conn, event);
 	if (conn->phase == PHASE_CONNECTING && event_is(event, "reason", "neighbour")) {
 		/* It was given up, and is no less unanswered for that. */
 		if (conn_silence(conn) > HANDSHAKE_LIMIT && shows_outcomes(host))
@@ -247,7 +286,10 @@ static void on_cm_teardown(void *host, const struct event *event)
 
 static void on_cm_free(void *host, const struct event *event)
 {
-	release(conn_of(host, event, 0));
+	struct conn *conn = conn_of(host, event, 0);
+
+	judge_qp_event(conn, true);
+	release(conn);
 }
 
 static void on_send(void *host, const struct event *event)
@@ -266,6 +308,7 @@ static void tick(struct conn *conn, bool final)
 {
 	u64 waited = conn_silence(conn);
 
+	judge_qp_event(conn, final);
 	if (conn->phase != PHASE_CONNECTING)
 		return;
 	if (conn->id & ID_CARRIER && waited && (conn->pending || waited > PORT_LIMIT))
@@ -298,7 +341,7 @@ static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_wc_error", on_datagram_error, EVENT_ESSENTIAL },
 	{ "ipoib", "ipoib_qp_event", on_datagram_error },
 	{ "ipoib", "ipoib_port_event", on_port_event },
-	{ "ipoib", "ipoib_too_long", on_notice },
+	{ "ipoib", "ipoib_too_long", on_too_long },
 	{ "ipoib", "ipoib_tx_timeout", on_notice },
 	{ "ipoib", "ipoib_state", on_state, .busy = "outstanding > 0" },
 
@@ -308,9 +351,9 @@ static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_cm_established", on_cm_established },
 	{ "ipoib", "ipoib_cm_teardown", on_cm_teardown },
 	{ "ipoib", "ipoib_cm_free", on_cm_free },
-	{ "ipoib", "ipoib_cm_qp_event", on_cm_error },
-	{ "ipoib", "ipoib_cm_wc_error", on_cm_error },
-	{ "ipoib", "ipoib_cm_too_long", on_notice },
+	{ "ipoib", "ipoib_cm_qp_event", on_cm_qp_event },
+	{ "ipoib", "ipoib_cm_wc_error", on_cm_wc_error },
+	{ "ipoib", "ipoib_cm_too_long", on_too_long },
 	{ "ipoib", "ipoib_cm_state", on_cm_state, .busy = "outstanding > 0" },
 
 	{ "ipoib", "ipoib_post_send", on_send, DATA },

@@ -144,10 +144,20 @@ static void recall_autoclose(struct conn *conn, const struct event *teardown)
 	}
 }
 
+/* A QP event is blamed only after the drain, and by then the CM has had its word. */
+void rpcrdma_recall_qp_event(struct conn *conn, const struct event *teardown, const char *name)
+{
+	if (!event_is(teardown, "reason", "qp-error"))
+		return;
+	conn_bring_forward(conn, name);
+	conn_remember(conn, teardown);
+}
+
 static void on_teardown(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
+	rpcrdma_recall_qp_event(conn, event, "xprtrdma_qp_event");
 	if (!event_is(event, "reason", "connect-failed"))
 		conn->transport = event_number(event, "xprt");
 	if (event_is(event, "reason", "closed"))

@@ -2,6 +2,7 @@
 /*
  * The NFS/RDMA server.
  */
+#include "subsys/cm/rules.h"
 #include "subsys/nfs/nfs.h"
 
 static struct conn *update(struct host *host, const struct event *event)
@@ -45,6 +46,7 @@ static void on_teardown(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
+	rpcrdma_recall_qp_event(conn, event, "svcrdma_qp_event");
 	report(conn, DROPPED, 0);
 	conn_enter(conn, PHASE_CLOSING);
 }
@@ -52,6 +54,22 @@ static void on_teardown(void *host, const struct event *event)
 static void on_drain(void *host, const struct event *event)
 {
 	rpcrdma_on_drain(update(host, event), event);
+}
+
+/* An NFSv4 client's state can put off the drain, and so the teardown's event, for a lease. */
+static void tick(struct conn *conn, bool final)
+{
+	const struct event *event = conn_recall_event(conn, "svcrdma_qp_event");
+
+	if (event && !conn->explained && qp_event_is_fatal(event) &&
+	    (final || elapsed(event->time, conn->host->now) > CAUSE_DELAY)) {
+		u64 time = event->time;
+
+		conn_remember(conn, event);
+		conn_derive(conn, "reason", "qp-error");
+		report_at(conn, DROPPED, 0, time);
+	}
+	rpcrdma_tick_teardown(conn, final);
 }
 
 static const struct hook hooks[] = {
@@ -88,7 +106,7 @@ const struct subsystem svcrdma_subsystem = {
 	.ports = { NFS_RDMA_PORT },
 	.hooks = hooks,
 	.rules = svcrdma_rules,
-	.tick = rpcrdma_tick_teardown,
+	.tick = tick,
 	.cm = &svcrdma_cm,
 	.stock_hooks = svcrdma_stock_hooks,
 	.stock_rules = stock_server_rules,

@@ -226,7 +226,7 @@ static void on_failed(void *host, const struct event *event)
 	note_failure(rds_path(host, event));
 }
 
-/* RDS drops the path for some rejects only, and after the others waits for ever. */
+/* Without the series' fix, RDS waits for ever after a reject that it does not know. */
 static void on_cm_event(void *host, const struct event *event)
 {
 	on_fact(host, event);
@@ -435,6 +435,7 @@ static const struct hook hooks[] = {
 	{ "rds_rdma", "rds_ib_send_blocked", rds_on_ib_blocked, DATA },
 	{ "rds_rdma", "rds_ib_device" },
 	{ "rds_rdma", "rds_ib_cq_event" },
+	{ "rds_rdma", "rds_ib_address_check" },
 	{ "rds_rdma", "*", NULL, EVENT_DATA },
 
 	{ "rds_tcp", "rds_tcp_state_change", on_fact },
@@ -442,6 +443,7 @@ static const struct hook hooks[] = {
 	{ "rds_tcp", "rds_tcp_send", rds_on_tcp_flight, DATA },
 	{ "rds_tcp", "rds_tcp_write_space", rds_on_tcp_flight, DATA },
 	{ "rds_tcp", "rds_tcp_accepted" },
+	{ "rds_tcp", "rds_tcp_shutdown" },
 	{ "rds_tcp", "*", NULL, EVENT_DATA },
 
 	{ "rdma_cma", "cm_*" },
