@@ -82,6 +82,9 @@ step() {
 # Those of the series whose names match $LAB_PATCHES, by default all.
 series_patches() { grep '^[^#[:space:]]' "$TOP/patches/series" | grep -E -e "${LAB_PATCHES:-}" || true; }
 
+# A part of the series may use these, whichever patch brings them.
+shared_headers() { [ -z "${LAB_PATCHES:-}" ] || series_files | grep '^include/trace/misc/' || true; }
+
 # patch_file PATCH: the copy for this tree, relative to the checkout.
 patch_file() {
 	local dir
@@ -120,10 +123,13 @@ series_key() {
 	(
 		cd "$TOP"
 		# shellcheck disable=SC2016
-		for patch in $(series_patches); do
-			patch_file "$patch"
-			series_files "$patch" | grep -vE "$other" || true
-		done | xargs -rI{} sh -c 'find "$0" -type f | LC_ALL=C sort' {} | xargs -r sha256sum
+		{
+			shared_headers
+			for patch in $(series_patches); do
+				patch_file "$patch"
+				series_files "$patch" | grep -vE "$other" || true
+			done
+		} | xargs -rI{} sh -c 'find "$0" -type f | LC_ALL=C sort' {} | xargs -r sha256sum
 	) | digest
 }
 
