@@ -15,10 +15,10 @@ install: ## install the tool, its man pages, completion and unit; honours PREFIX
 	@$(MAKE) --no-print-directory -C tools/tracing/rdmatrace O=../../../build DESTDIR="$(DESTDIR)" install
 
 modules: ## build the patched modules for the running kernel, or RELEASE=name
-	@lab/modules
+	@lab/package/modules
 
 deb: ## package the tool and those modules, as build/*.deb
-	@lab/deb
+	@lab/package/deb
 
 demo: ## boot Debian's kernel with our modules, provoke faults and explain them
 	@lab/demo
@@ -36,7 +36,7 @@ kunit: ## the KUnit suites in the lab kernel; SUITE=rpcrdma_connect runs one
 	@lab/test kunit $(SUITE)
 
 kunit-py: ## the same through kunit.py and our kunitconfig (builds one more kernel)
-	@lab/kunit-py $(SUITE)
+	@lab/check/kunit-py $(SUITE)
 
 tool-test: ## the tool's tests, under ASan and UBSan
 	@lab/test tool
@@ -51,31 +51,31 @@ reproduce: ## show that the unpatched kernel has each fault that the series fixe
 	@lab/test reproduce $(CASE)
 
 recordings: ## run the scenarios, or SCENARIO=name, and keep their traces for tool-test
-	@lab/recordings $(SCENARIO)
+	@lab/record/recordings $(SCENARIO)
 
 bench: ## measure what tracing and the tool cost; PART=kernel or PART=tool for one
-	@lab/bench $(PART)
+	@lab/bench/run $(PART)
 
 compare: ## run the scenarios on unpatched kernels too, and rewrite the table of what is named
-	@lab/compare
+	@lab/record/compare
 
 bisect-demo: ## plant a regression in a short kernel history, and find it with lab/bisect
-	@lab/bisect-demo
+	@lab/check/bisect-demo
 
 interface: all ## after make kunit: add new events, fields, labels and flags to the stored list
-	@lab/interface --add build/test/kunit/formats
+	@lab/check/interface --add build/test/kunit/formats
 
 tree: ## check out a kernel with one commit a patch as build/linux; KSRC=dir for your own base
-	@lab/tree
+	@lab/series/tree
 
 refresh: ## write that tree's commits back to patches/
-	@lab/refresh
+	@lab/series/refresh
 
 port: ## merge by hand the patches that do not apply to BASE or KSRC
-	@lab/port
+	@lab/series/port
 
 series: ## write the patches for 7.3 as mail in build/series; takes SIGNOFF=1, TRAILERS and MAINTAINER=1
-	@lab/series
+	@lab/series/mail
 
 clean: ## remove build/; the cache in ~/.cache/rdmatrace stays
 	rm -rf build

@@ -6,6 +6,7 @@ set -euo pipefail
 shopt -s inherit_errexit
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+SELF=$(realpath -- "$0")
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/rdmatrace
 JOBS=${JOBS:-$(nproc)}
 PATH=$PATH:/usr/sbin:/sbin
@@ -153,7 +154,7 @@ expect_nothing() {
 # cached KEY COMMAND...: its output, which only depends on KEY and the script.
 cached() {
 	local file
-	file=$WORK/lint-results/$({ echo "$1"; cat "$TOP"/lab/{"${0##*/}",lib.sh,lab.config}; } | digest)
+	file=$WORK/lint-results/$({ echo "$1"; cat "$SELF" "$TOP"/lab/{lib.sh,kernel/lab.config}; } | digest)
 	mkdir -p "${file%/*}"
 	if [ -e "$file" ] || { "${@:2}" >"$file.part" && mv "$file.part" "$file"; }; then
 		cat "$file"

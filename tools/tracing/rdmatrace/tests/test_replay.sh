@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Each recording must give the verdict that its scenario got live.
 #
-# NAME.expected holds the command, the findings and a jq test; lab/recordings
+# NAME.expected holds the command, the findings and a jq test; lab/record/recordings
 # brings both files.  NAME.txt, if there is one, is the whole text output.
 # Each command that is replayed needs a function COMMAND_text here.
 . ./lib.sh

@@ -104,7 +104,7 @@ LATEST='group_by(.id) | map(last | select(.count > 0))'
 CAUSES='map("\(.severity) \(.subsystem) \(.cause)") | sort | join(", ")'
 joined() { printf '%s\n' "$@" | sort | sed -z 's/\n$//; s/\n/, /g'; }
 
-# For lab/compare: what the case provoked, and what the tool made of it.
+# For lab/record/compare: what the case provoked, and what the tool made of it.
 log_verdict() { printf '%s\t%s\t%s\n' "$CASE_NAME" "$1" "$2" >>"$OUT/verdicts"; }
 
 # expect_findings 'SEVERITY SUBSYSTEM CAUSE'... [-- JQ_TEST]

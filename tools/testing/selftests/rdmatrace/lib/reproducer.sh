@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # For the reproducers of the stock kernel's faults.  They read only stock events,
-# and lab/reproduce expects each to say "reproduced" on the unpatched kernel.
+# and lab/check/reproduce expects each to say "reproduced" on the unpatched kernel.
 
 reproduced() { fail "reproduced: $*"; }
 
