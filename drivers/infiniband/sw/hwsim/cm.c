@@ -9,8 +9,7 @@
 #include "hwsim.h"
 
 /* Turn the REQ into its own REJ, which keeps the transaction id. */
-static void hwsim_reject(struct hwsim_dev *from, const struct hwsim_datagram *mad,
-			 u16 reason)
+static void hwsim_reject(const struct hwsim_datagram *mad, u16 reason)
 {
 	struct cm_req_msg *req = mad->data;
 	struct cm_rej_msg *rej = mad->data;
@@ -22,23 +21,21 @@ static void hwsim_reject(struct hwsim_dev *from, const struct hwsim_datagram *ma
 	rej->hdr.attr_mod = 0;
 	IBA_SET(CM_REJ_REMOTE_COMM_ID, rej, comm_id);
 	IBA_SET(CM_REJ_REASON, rej, reason);
-	hwsim_answer_mad(from, mad);
 }
 
-/* Whether a knob keeps @mad from its destination. */
-bool hwsim_cm_intercept(struct hwsim_dev *from, const struct hwsim_datagram *mad)
+enum hwsim_fate hwsim_cm_intercept(const struct hwsim_datagram *mad)
 {
 	struct ib_mad_hdr *header = mad->data;
 	u16 type = be16_to_cpu(header->attr_id) - be16_to_cpu(CM_REQ_ATTR_ID);
 	u16 reason = READ_ONCE(hwsim_faults.reject_req);
 
 	if (header->mgmt_class != IB_MGMT_CLASS_CM)
-		return false;
+		return HWSIM_DELIVERED;
 	if (type < BITS_PER_LONG && test_bit(type, &hwsim_faults.drop_cm))
-		return true;
+		return HWSIM_LOST;
 	if (header->attr_id != CM_REQ_ATTR_ID || !reason)
-		return false;
+		return HWSIM_DELIVERED;
 
-	hwsim_reject(from, mad, reason);
-	return true;
+	hwsim_reject(mad, reason);
+	return HWSIM_ANSWERED;
 }

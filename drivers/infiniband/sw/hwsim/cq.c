@@ -4,45 +4,6 @@
 
 #include "hwsim.h"
 
-void hwsim_cq_add(struct ib_cq *ibcq, struct hwsim_wqe *wqe, bool solicited)
-{
-	struct hwsim_cq *cq = to_hwsim_cq(ibcq);
-
-	lockdep_assert_held(&hwsim_lock);
-	if (cq->count == ibcq->cqe && !cq->overrun) {
-		cq->overrun = true;
-		queue_work(hwsim_wq, &cq->overrun_work);
-	}
-	if (cq->overrun) {
-		kfree(wqe);
-		return;
-	}
-
-	list_add_tail(&wqe->node, &cq->entries);
-	cq->count++;
-
-	if ((cq->armed & IB_CQ_NEXT_COMP) ||
-	    (cq->armed && (solicited || wqe->wc.status != IB_WC_SUCCESS))) {
-		cq->armed = 0;
-		hwsim_interrupt(cq);
-	}
-}
-
-/* No completion may point to a QP that was reset or destroyed. */
-void hwsim_cq_forget(struct ib_cq *ibcq, struct hwsim_qp *qp)
-{
-	struct hwsim_cq *cq = to_hwsim_cq(ibcq);
-	struct hwsim_wqe *wqe, *next;
-
-	list_for_each_entry_safe(wqe, next, &cq->entries, node) {
-		if (wqe->wc.qp != &qp->ibqp)
-			continue;
-		list_del(&wqe->node);
-		cq->count--;
-		kfree(wqe);
-	}
-}
-
 /* An overrun is the end of the CQ, and of every QP that uses it. */
 static void hwsim_cq_overrun(struct work_struct *work)
 {

@@ -192,6 +192,13 @@ struct hwsim_datagram {
 	u32 length;
 };
 
+/* What becomes of a MAD on its way. */
+enum hwsim_fate {
+	HWSIM_DELIVERED,
+	HWSIM_LOST,
+	HWSIM_ANSWERED,			/* it holds its own answer now */
+};
+
 /* The knobs that belong to no adapter or QP.  They change without the lock. */
 struct hwsim_faults {
 	bool ignore_joins;
@@ -251,6 +258,16 @@ static inline bool hwsim_qp_receives(struct hwsim_qp *qp)
 	       qp->attr.qp_state == IB_QPS_SQE;
 }
 
+static inline struct hwsim_rq *hwsim_shared_rq(struct ib_srq *ibsrq)
+{
+	return &container_of(ibsrq, struct hwsim_srq, ibsrq)->rq;
+}
+
+static inline bool hwsim_flushes_sends(struct hwsim_qp *qp)
+{
+	return qp->attr.qp_state == IB_QPS_SQE || qp->attr.qp_state == IB_QPS_ERR;
+}
+
 /* Describe the simulator's own memory, for hwsim_copy(). */
 static inline struct ib_sge hwsim_buffer(void *data, u32 length)
 {
@@ -284,7 +301,10 @@ void hwsim_retry_sends(struct timer_list *timer);
 void hwsim_debugfs_init(void);
 void hwsim_debugfs_exit(void);
 
-/* These are called with it held. */
+/* These are called with it held.  A file calls only into those listed before it. */
+
+/* fabric.c */
+struct hwsim_qp *hwsim_find_qp(u32 qpn);
 
 /* port.c */
 struct hwsim_dev *hwsim_find_lid(u16 lid);
@@ -296,10 +316,6 @@ u16 hwsim_own_pkey(struct hwsim_dev *dev, u16 pkey);
 /* irq.c */
 void hwsim_interrupt(struct hwsim_cq *cq);
 
-/* cq.c */
-void hwsim_cq_add(struct ib_cq *ibcq, struct hwsim_wqe *wqe, bool solicited);
-void hwsim_cq_forget(struct ib_cq *ibcq, struct hwsim_qp *qp);
-
 /* mr.c */
 bool hwsim_may_access(struct ib_pd *pd, const struct ib_sge *sge, int num_sge,
 		      int access);
@@ -308,28 +324,30 @@ void hwsim_copy(const struct ib_sge *to, u64 offset, const struct ib_sge *from,
 bool hwsim_register(struct ib_pd *pd, u32 key, int access);
 bool hwsim_invalidate(struct ib_pd *pd, u32 key);
 
-/* qp.c */
-struct hwsim_qp *hwsim_find_qp(u32 qpn);
-void hwsim_qp_event(struct hwsim_qp *qp, enum ib_event_type type);
-void hwsim_qp_error(struct hwsim_qp *qp);
-void hwsim_qp_fatal(struct hwsim_qp *qp);
+/* wqe.c */
 struct hwsim_wqe *hwsim_alloc_wqe(u64 wr_id, const struct ib_sge *sge,
 				  int num_sge);
 void hwsim_free_wqes(struct list_head *list);
-
-/* send.c */
-void hwsim_complete_send(struct hwsim_qp *qp, struct hwsim_wqe *wqe,
-			 enum ib_wc_status status);
-void hwsim_release_sends(struct hwsim_qp *qp);
-void hwsim_flush_sends(struct hwsim_qp *qp);
-
-/* recv.c */
+void hwsim_cq_forget(struct ib_cq *ibcq, struct hwsim_qp *qp);
 struct hwsim_wqe *hwsim_take_recv(struct hwsim_qp *qp);
 enum ib_wc_status hwsim_check_recv(struct hwsim_qp *qp, struct hwsim_wqe *wqe,
 				   u64 length);
 void hwsim_complete_recv(struct hwsim_qp *qp, struct hwsim_wqe *wqe,
 			 enum ib_wc_status status, bool solicited);
 void hwsim_flush_recvs(struct hwsim_qp *qp);
+void hwsim_release_sends(struct hwsim_qp *qp);
+void hwsim_flush_sends(struct hwsim_qp *qp);
+void hwsim_complete_send(struct hwsim_qp *qp, struct hwsim_wqe *wqe,
+			 enum ib_wc_status status);
+void hwsim_qp_event(struct hwsim_qp *qp, enum ib_event_type type);
+void hwsim_qp_error(struct hwsim_qp *qp);
+void hwsim_qp_fatal(struct hwsim_qp *qp);
+
+/* sa.c */
+enum hwsim_fate hwsim_sa_receive(struct hwsim_dev *from, const struct hwsim_datagram *mad);
+
+/* cm.c */
+enum hwsim_fate hwsim_cm_intercept(const struct hwsim_datagram *mad);
 
 /* rc.c */
 u32 hwsim_rnr_us(u8 code);
@@ -338,13 +356,6 @@ bool hwsim_rc_send(struct hwsim_qp *qp, struct hwsim_wqe *wqe);
 
 /* ud.c */
 void hwsim_ud_send(struct hwsim_qp *qp, struct hwsim_wqe *wqe);
-void hwsim_answer_mad(struct hwsim_dev *dev, const struct hwsim_datagram *mad);
 void hwsim_detach_all(struct hwsim_qp *qp);
-
-/* sa.c */
-void hwsim_sa_receive(struct hwsim_dev *from, const struct hwsim_datagram *mad);
-
-/* cm.c */
-bool hwsim_cm_intercept(struct hwsim_dev *from, const struct hwsim_datagram *mad);
 
 #endif /* _HWSIM_H */

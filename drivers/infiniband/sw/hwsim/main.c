@@ -18,15 +18,6 @@ static bool srq = true;
 module_param(srq, bool, 0444);
 MODULE_PARM_DESC(srq, "Offer shared receive queues (default Y)");
 
-DEFINE_SPINLOCK(hwsim_lock);
-struct hwsim_dev *hwsim_devs[HWSIM_MAX_ADAPTERS];
-struct workqueue_struct *hwsim_wq;
-
-struct hwsim_faults hwsim_faults = {
-	.path_mtu = HWSIM_PORT_MTU,
-	.group_mtu = 2048,
-};
-
 static void hwsim_remove_fabric(void)
 {
 	int i;
@@ -51,8 +42,10 @@ static int __init hwsim_init(void)
 		return -EINVAL;
 	}
 
-	/* Storage transports wait for QP events while they reconnect. */
-	/* Or a consumer can see the flushes, and destroy its QP, before the event. */
+	/*
+	 * Storage transports wait for QP events while they reconnect.  At a lower
+	 * priority, a consumer could see the flushes and destroy its QP first.
+	 */
 	hwsim_wq = alloc_ordered_workqueue("ib_hwsim", WQ_MEM_RECLAIM | WQ_HIGHPRI);
 	if (!hwsim_wq)
 		return -ENOMEM;

@@ -1,61 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Queue pairs: their life, their states and their asynchronous events. */
+/* Queue pairs: their life, their states and the delivery of their events. */
 #include "hwsim.h"
 
 #define HWSIM_FIRST_QPN		0x100
 
 #define HWSIM_QP_UNSUPPORTED \
 	(IB_QP_ALT_PATH | IB_QP_CAP | ~IB_QP_ATTR_STANDARD_BITS)
-
-/*
- * The adapters share one range of numbers, so a number is enough to name a QP.
- * Entries are erased under hwsim_lock, which interrupts take.
- */
-DEFINE_XARRAY_FLAGS(hwsim_qps, XA_FLAGS_ALLOC | XA_FLAGS_LOCK_IRQ);
-
-/* Never a QP1, as each adapter has one. */
-struct hwsim_qp *hwsim_find_qp(u32 qpn)
-{
-	struct hwsim_qp *qp = xa_load(&hwsim_qps, qpn);
-
-	lockdep_assert_held(&hwsim_lock);
-	return qp && qp->ibqp.qp_num == qpn ? qp : NULL;
-}
-
-struct hwsim_wqe *hwsim_alloc_wqe(u64 wr_id, const struct ib_sge *sge,
-				  int num_sge)
-{
-	struct hwsim_wqe *wqe;
-	int i;
-
-	wqe = kzalloc(struct_size(wqe, sge, num_sge), GFP_ATOMIC);
-	if (!wqe)
-		return NULL;
-
-	wqe->wc.wr_id = wr_id;
-	wqe->wc.port_num = HWSIM_PORT;
-	wqe->num_sge = num_sge;
-	for (i = 0; i < num_sge; i++) {
-		wqe->sge[i] = sge[i];
-		wqe->length += sge[i].length;
-	}
-	return wqe;
-}
-
-void hwsim_free_wqes(struct list_head *list)
-{
-	struct hwsim_wqe *wqe, *next;
-
-	list_for_each_entry_safe(wqe, next, list, node)
-		kfree(wqe);
-	INIT_LIST_HEAD(list);
-}
-
-void hwsim_qp_event(struct hwsim_qp *qp, enum ib_event_type type)
-{
-	set_bit(type, &qp->events);
-	queue_work(hwsim_wq, &qp->event_work);
-}
 
 /* In the order of their numbers, which puts an error before LAST_WQE_REACHED. */
 static void hwsim_deliver_events(struct work_struct *work)
@@ -79,28 +29,6 @@ static void hwsim_deliver_events(struct work_struct *work)
 		hwsim_release_sends(qp);
 	}
 	spin_unlock_irq(&hwsim_lock);
-}
-
-void hwsim_qp_error(struct hwsim_qp *qp)
-{
-	lockdep_assert_held(&hwsim_lock);
-	if (qp->attr.qp_state == IB_QPS_ERR)
-		return;
-
-	qp->attr.qp_state = IB_QPS_ERR;
-	hwsim_flush_sends(qp);
-	hwsim_flush_recvs(qp);
-	if (qp->ibqp.srq)
-		hwsim_qp_event(qp, IB_EVENT_QP_LAST_WQE_REACHED);
-}
-
-void hwsim_qp_fatal(struct hwsim_qp *qp)
-{
-	if (qp->attr.qp_state == IB_QPS_RESET || qp->attr.qp_state == IB_QPS_ERR)
-		return;
-
-	hwsim_qp_event(qp, IB_EVENT_QP_FATAL);
-	hwsim_qp_error(qp);
 }
 
 /* Unlike an error, this discards work requests without completing them. */

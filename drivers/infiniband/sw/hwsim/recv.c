@@ -1,67 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Receive queues: a QP's own, and shared ones. */
+/* Posting to receive queues: a QP's own, and shared ones. */
 #include "hwsim.h"
-
-static struct hwsim_rq *hwsim_shared_rq(struct ib_srq *ibsrq)
-{
-	return &container_of(ibsrq, struct hwsim_srq, ibsrq)->rq;
-}
-
-static struct hwsim_wqe *hwsim_dequeue(struct hwsim_rq *rq)
-{
-	struct hwsim_wqe *wqe;
-
-	lockdep_assert_held(&hwsim_lock);
-	wqe = list_first_entry_or_null(&rq->wqes, struct hwsim_wqe, node);
-	if (wqe) {
-		list_del(&wqe->node);
-		rq->count--;
-	}
-	return wqe;
-}
-
-/* The next receive, which the caller must complete, or NULL. */
-struct hwsim_wqe *hwsim_take_recv(struct hwsim_qp *qp)
-{
-	return hwsim_dequeue(qp->ibqp.srq ? hwsim_shared_rq(qp->ibqp.srq) : &qp->rq);
-}
-
-/* How a receive ends that is to take @length bytes. */
-enum ib_wc_status hwsim_check_recv(struct hwsim_qp *qp, struct hwsim_wqe *wqe,
-				   u64 length)
-{
-	struct ib_pd *pd = qp->ibqp.srq ? qp->ibqp.srq->pd : qp->ibqp.pd;
-	enum ib_wc_status status = qp->fail_recv;
-
-	qp->fail_recv = IB_WC_SUCCESS;
-	if (status != IB_WC_SUCCESS)
-		return status;
-	if (length > wqe->length)
-		return IB_WC_LOC_LEN_ERR;
-	if (length && !hwsim_may_access(pd, wqe->sge, wqe->num_sge, IB_ACCESS_LOCAL_WRITE))
-		return IB_WC_LOC_PROT_ERR;
-	return IB_WC_SUCCESS;
-}
-
-/* After a failure the caller also moves the QP to the error state. */
-void hwsim_complete_recv(struct hwsim_qp *qp, struct hwsim_wqe *wqe,
-			 enum ib_wc_status status, bool solicited)
-{
-	if (status == IB_WC_SUCCESS)
-		qp->received++;
-	wqe->wc.qp = &qp->ibqp;
-	wqe->wc.status = status;
-	hwsim_cq_add(qp->ibqp.recv_cq, wqe, solicited);
-}
-
-/* What is in an SRQ stays there for the other QPs. */
-void hwsim_flush_recvs(struct hwsim_qp *qp)
-{
-	struct hwsim_wqe *wqe;
-
-	while ((wqe = hwsim_dequeue(&qp->rq)))
-		hwsim_complete_recv(qp, wqe, IB_WC_WR_FLUSH_ERR, false);
-}
 
 static int hwsim_queue_recvs(struct hwsim_rq *rq, const struct ib_recv_wr *wr,
 			     const struct ib_recv_wr **bad_wr)

@@ -138,7 +138,7 @@ static int hwsim_sa_serve(struct hwsim_dev *from, struct ib_sa_mad *mad)
 	return IB_MGMT_MAD_STATUS_UNSUPPORTED_METHOD_ATTRIB;
 }
 
-void hwsim_sa_receive(struct hwsim_dev *from, const struct hwsim_datagram *mad)
+enum hwsim_fate hwsim_sa_receive(struct hwsim_dev *from, const struct hwsim_datagram *mad)
 {
 	struct ib_mad_hdr *header = mad->data;
 	int status;
@@ -147,15 +147,15 @@ void hwsim_sa_receive(struct hwsim_dev *from, const struct hwsim_datagram *mad)
 	if (header->mgmt_class != IB_MGMT_CLASS_SUBN_ADM ||
 	    (header->method & IB_MGMT_METHOD_RESP) ||
 	    !hwsim_pkeys_match(mad->pkey, IB_DEFAULT_PKEY_FULL))
-		return;
+		return HWSIM_LOST;
 
 	status = hwsim_sa_serve(from, mad->data);
 	if (status == HWSIM_SA_NO_ANSWER)
-		return;
+		return HWSIM_LOST;
 
 	if (header->method == IB_MGMT_METHOD_SET)
 		header->method = IB_MGMT_METHOD_GET;
 	header->method |= IB_MGMT_METHOD_RESP;
 	header->status = cpu_to_be16(status);
-	hwsim_answer_mad(from, mad);
+	return HWSIM_ANSWERED;
 }

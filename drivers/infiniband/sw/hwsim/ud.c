@@ -85,7 +85,7 @@ static void hwsim_deliver(struct hwsim_qp *qp, struct hwsim_datagram *datagram)
 }
 
 /* Send back what @mad now holds, as if from where it was going. */
-void hwsim_answer_mad(struct hwsim_dev *dev, const struct hwsim_datagram *mad)
+static void hwsim_answer_mad(struct hwsim_dev *dev, const struct hwsim_datagram *mad)
 {
 	struct hwsim_datagram answer = {
 		.slid = mad->dlid,
@@ -121,6 +121,7 @@ static void hwsim_multicast(struct hwsim_datagram *datagram)
 static void hwsim_unicast(struct hwsim_dev *from, struct hwsim_datagram *datagram)
 {
 	struct hwsim_dev *to = hwsim_find_lid(datagram->dlid);
+	enum hwsim_fate fate = HWSIM_DELIVERED;
 	struct hwsim_qp *qp;
 
 	if (datagram->length > READ_ONCE(hwsim_faults.path_mtu))
@@ -130,13 +131,15 @@ static void hwsim_unicast(struct hwsim_dev *from, struct hwsim_datagram *datagra
 		if (datagram->length != IB_MGMT_MAD_SIZE)
 			return;
 		if (datagram->dlid == HWSIM_SM_LID)
-			hwsim_sa_receive(from, datagram);
-		else if (to && hwsim_cm_intercept(from, datagram))
-			return;
+			fate = hwsim_sa_receive(from, datagram);
+		else if (to)
+			fate = hwsim_cm_intercept(datagram);
 	}
 
 	qp = to ? hwsim_qp_at(to, datagram->dest_qpn) : NULL;
-	if (qp)
+	if (fate == HWSIM_ANSWERED)
+		hwsim_answer_mad(from, datagram);
+	else if (fate == HWSIM_DELIVERED && qp)
 		hwsim_deliver(qp, datagram);
 }
 
