@@ -130,6 +130,9 @@ packets_vanish() {
 too_long_for_the_group() {
 	knob group_mtu 1024
 	ipoib_up "$MODE"
+	# Or IP learns the limit from the first packet, and fragments the rest.
+	defer sysctl -q net.ipv4.route.min_pmtu=552
+	sysctl -q net.ipv4.route.min_pmtu=2000
 	watch explain
 	flood ipoib_too_long -s 1500 192.0.2.255
 	expect_event 'ipoib_too_long: .*len=1528 group_mtu=1020 multicast=1'

@@ -113,14 +113,11 @@ rogue_reply() {
 	hanging_mount "$SERVER" port=20051
 }
 
-# rxe fails the Receive.  siw raises an event on the QP first.
-overrun() { if [ "$DRIVER" = rxe ]; then echo completion-error; else echo qp-error; fi; }
-
+# siw raises an event on the QP first, which must not hide the failed Receive.
 oversized_reply() {
-	also_true completion-error
 	rogue_reply -s 00 -l 32768
-	expect_event "xprtrdma_teardown: .*reason=$(overrun)"
-	expect_findings "fault xprtrdma $(overrun)"
+	expect_event "xprtrdma_teardown: .*reason=completion-error .*wc_status=LOC_LEN_ERR"
+	expect_findings "fault xprtrdma completion-error"
 }
 
 stale_key() {
@@ -130,11 +127,10 @@ stale_key() {
 }
 
 oversized_call() {
-	also_true completion-error
 	watch explain
 	rdma_peer -s 00 -l 32768 connect "$SERVER" 20049
-	expect_event "svcrdma_teardown: .*reason=$(overrun)"
-	expect_findings "fault svcrdma $(overrun)"
+	expect_event "svcrdma_teardown: .*reason=completion-error .*wc_status=LOC_LEN_ERR"
+	expect_findings "fault svcrdma completion-error"
 }
 
 # XID 7, version 1, 1 credit, RDMA_MSG, and three empty chunk lists.

@@ -11,7 +11,7 @@ prepare_case() { lone_server "$@"; }
 numbers_join() {
 	local qpn cm_id
 	expect_event 'xprtrdma_established:'
-	read -r qpn cm_id < <(case_events | sed -nE 's/.*xprtrdma_established:.* qpn=(.*) cm_id=/\1 /p' | tail -n 1)
+	read -r qpn cm_id < <(case_events | sed -nE 's/.*xprtrdma_established:.* qpn=(.*) cm_id=([0-9]+).*/\1 \2/p' | tail -n 1)
 	expect_event "cm_qp_create: cm.id=$cm_id .* qp_num=$qpn "
 	rdma resource show cm_id | grep " cm-idn $cm_id .*dst-addr .*:20049"
 }

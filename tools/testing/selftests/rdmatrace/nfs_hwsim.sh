@@ -74,13 +74,20 @@ event_first() {
 client_event_first() { event_first hwsim1 xprtrdma; }
 server_event_first() { event_first hwsim0 svcrdma; }
 
-# An NFSv4 client's state keeps the server from draining the QP.
+# A call that waits for mountd keeps the server from draining the QP.
 lingering_qp_error() {
-	far_mount
+	far_mount vers=3
 	watch explain --subsystem svcrdma
+	pkill -STOP rpc.mountd
+	defer pkill -CONT rpc.mountd
+	exportfs -f
+	background write_file
+	sleep 1
 	knob fail_qp "$(cm_qp hwsim0)"
-	found '"cause":"qp-error"' 10
+	expect_event 'svcrdma_qp_event: .*event=QP_FATAL'
+	await 10 says "$TMP/notes" qp-error
 	expect_findings 'fault svcrdma qp-error' -- '.[0].summary | contains("QP_FATAL")'
+	with_series test "$(count_events svcrdma_teardown:.*qp-error)" = 0
 }
 
 namespaces() {

@@ -17,10 +17,12 @@
 #include <unistd.h>
 
 #define MPA_FRAME_SIZE	20
+#define MPA_FLAGS	16
+#define MPA_REJECT	0x20
 #define LONGEST_ACK	44	/* a TCP header with timestamps and one SACK block */
 
-/* Revision 1, with no markers, CRC or private data. */
-static const char request[MPA_FRAME_SIZE] = "MPA ID Req Frame\0\1\0";
+/* Revision 2, with no markers or CRC.  Its private data is a read depth of 1 each way. */
+static const char request[MPA_FRAME_SIZE + 4] = "MPA ID Req Frame\x10\2\0\4\0\1\0\1";
 
 static const uint32_t call[] = {
 	/* 86 bytes follow the length.  A whole untagged Send: queue 0, number 1, offset 0. */
@@ -66,6 +68,8 @@ int main(int argc, char **argv)
 
 	if (recv(fd, reply, sizeof(reply), MSG_WAITALL) != sizeof(reply))
 		errx(2, "there was no MPA reply");
+	if (reply[MPA_FLAGS] & MPA_REJECT)
+		errx(2, "the request was rejected");
 	private_len = (uint8_t)reply[MPA_FRAME_SIZE - 1];
 	return recv(fd, rest, private_len + 1, MSG_WAITALL) != private_len + 1;
 }

@@ -51,7 +51,14 @@ mount_command() {
 unmount() { ! grep -q " $MNT " /proc/mounts || umount -if $MNT || umount -il $MNT; }
 
 # A transport outlives its mount for as long as a connect is under way, or put off.
-no_transport() { ! grep -qs '^netid: rdma' /sys/kernel/debug/sunrpc/rpc_xprt/*/info; }
+# Its file cannot be opened by then.  Those of the server's callbacks have other ports.
+no_transport() {
+	local info lines
+	for info in /sys/kernel/debug/sunrpc/rpc_xprt/*/info; do
+		[ ! -e "$info" ] || { mapfile -t lines <"$info" && [[ ${lines[*]} != *rdma*port:*\ 200[45]?\ * ]]; } 2>/dev/null ||
+			return
+	done
+}
 
 nfs_mount() {
 	mount_command "$@"
@@ -104,6 +111,8 @@ bonded_server() {
 		link add standby type veth peer name nowhere
 		link set nowhere up
 		link add bond1 type bond mode active-backup fail_over_mac active
+		link set eth0 down
+		address flush dev eth0
 		link set eth0 master bond1
 		link set standby master bond1
 	END

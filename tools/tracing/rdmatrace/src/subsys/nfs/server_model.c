@@ -56,7 +56,7 @@ static void on_drain(void *host, const struct event *event)
 	rpcrdma_on_drain(update(host, event), event);
 }
 
-/* An NFSv4 client's state can put off the drain, and so the teardown's event, for a lease. */
+/* A call that is still being served puts off the drain, and so the teardown's event. */
 static void tick(struct conn *conn, bool final)
 {
 	const struct event *event = conn_recall_event(conn, "svcrdma_qp_event");
