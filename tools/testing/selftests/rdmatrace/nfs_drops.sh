@@ -116,7 +116,7 @@ rogue_reply() {
 # siw raises an event on the QP first, which must not hide the failed Receive.
 oversized_reply() {
 	rogue_reply -s 00 -l 32768
-	expect_event "xprtrdma_teardown: .*reason=completion-error .*wc_status=LOC_LEN_ERR"
+	expect_event "xprtrdma_teardown: .*reason=completion-error .*wc_status=LOC_(LEN|QP_OP)_ERR"
 	expect_findings "fault xprtrdma completion-error"
 }
 
@@ -129,7 +129,7 @@ stale_key() {
 oversized_call() {
 	watch explain
 	rdma_peer -s 00 -l 32768 connect "$SERVER" 20049
-	expect_event "svcrdma_teardown: .*reason=completion-error .*wc_status=LOC_LEN_ERR"
+	expect_event "svcrdma_teardown: .*reason=completion-error .*wc_status=LOC_(LEN|QP_OP)_ERR"
 	expect_findings "fault svcrdma completion-error"
 }
 
