@@ -20,6 +20,7 @@ static enum status finish(struct host *host)
 	enum status status;
 
 	irqs_resolve(&map);
+	irqs_find_imbalances(&map);
 	if (map.nr_listed)
 		output_irqs(&options.style, &map);
 	status = conclude(irqs_verdict(&map));

@@ -39,7 +39,7 @@ static int compare_words(const void *a, const void *b)
 
 static void print_words(void)
 {
-	qsort(words.at, words.count, sizeof(*words.at), compare_words);
+	list_sort(&words, compare_words);
 	for (size_t i = 0; i < words.count; i++)
 		if (!i || !streq(words.at[i], words.at[i - 1]))
 			puts(words.at[i]);

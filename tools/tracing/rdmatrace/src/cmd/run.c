@@ -29,8 +29,8 @@ enum status run(struct session *session, struct filter filter)
 /* Tell the user the verdict's limits, and free them. */
 enum status conclude(struct verdict verdict)
 {
-	for (size_t i = 0; i < verdict.limits.count; i++)
-		note("%s", verdict.limits.at[i]);
+	list_for_each(limit, &verdict.limits)
+		note("%s", limit);
 	list_free(&verdict.limits);
 	return verdict_status(&verdict);
 }

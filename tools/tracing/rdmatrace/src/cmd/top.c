@@ -16,7 +16,7 @@ static struct top top;
 /* Live, an empty interval shows that the tool is alive. */
 static void publish(const struct report *report)
 {
-	if (report->nr_rows || (!report->total && !options.nr_inputs))
+	if (report->rows.count || (!report->total && !options.nr_inputs))
 		(options.style.json ? output_top_json : output_top)(&options.style, report);
 }
 

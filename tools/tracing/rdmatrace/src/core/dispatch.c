@@ -32,10 +32,9 @@ const struct hook *hook_find(const struct hook *table, const struct event_type *
 struct subscription *host_subscribe(struct host *host, const struct subsystem *owner,
 				    const struct hook *hooks, void *context)
 {
-	struct subscription *subscription = zalloc(sizeof(*subscription));
+	struct subscription *subscription = list_add_new(&host->subscriptions);
 
 	*subscription = (struct subscription) { owner, hooks, context };
-	list_add(&host->subscriptions, subscription);
 	return subscription;
 }
 
@@ -45,8 +44,7 @@ static struct call *find_calls(const struct host *host, const struct event_type 
 	struct call *calls = zalloc((host->subscriptions.count + 1) * sizeof(*calls));
 	size_t count = 0;
 
-	for (size_t i = 0; i < host->subscriptions.count; i++) {
-		const struct subscription *asked = host->subscriptions.at[i];
+	list_for_each(asked, &host->subscriptions) {
 		const struct hook *hook = asked->context ? hook_find(asked->hooks, type) : NULL;
 
 		if (hook && hook->handle)

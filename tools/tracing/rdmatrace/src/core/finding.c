@@ -48,7 +48,7 @@ static int compare_times(const void *left, const void *right)
 {
 	const struct event *a = *(const struct event **)left, *b = *(const struct event **)right;
 
-	return (a->time > b->time) - (a->time < b->time);
+	return ORDER(a->time, b->time);
 }
 
 static char *stage_of(const struct incident *incident, const struct rule *rule)

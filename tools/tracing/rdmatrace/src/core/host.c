@@ -59,8 +59,8 @@ void host_free(struct host *host)
 			layer->release(private);
 		free(private);
 	}
-	for (size_t i = 0; i < host->types.count; i++)
-		free(host->types.at[i]->calls);
+	list_for_each(type, &host->types)
+		free(type->calls);
 	list_free(&host->types);
 	list_free(&host->subscriptions);
 	free(host->hidden);

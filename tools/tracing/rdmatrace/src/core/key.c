@@ -8,9 +8,7 @@ static int compare(const void *left, const void *right)
 {
 	const struct key *a = left, *b = right;
 
-	if (a->id != b->id)
-		return a->id < b->id ? -1 : 1;
-	return (a->subsystem > b->subsystem) - (a->subsystem < b->subsystem);
+	return ORDER(a->id, b->id) ?: ORDER(a->subsystem, b->subsystem);
 }
 
 void *key_find(void *const *tree, const struct subsystem *subsystem, u64 id)

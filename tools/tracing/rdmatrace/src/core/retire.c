@@ -20,9 +20,7 @@ static int compare(const void *left, const void *right)
 {
 	const struct candidate *a = left, *b = right;
 
-	if (a->busy != b->busy)
-		return a->busy - b->busy;
-	return (a->heard > b->heard) - (a->heard < b->heard);
+	return ORDER(a->busy, b->busy) ?: ORDER(a->heard, b->heard);
 }
 
 /* Returns how many went.  One that is heard of again is like one older than the trace. */

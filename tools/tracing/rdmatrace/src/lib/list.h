@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A list of pointers.  All zeroes is empty.
+ * A list of pointers, none of them NULL.  All zeroes is empty.
  */
 #ifndef RDMATRACE_LIB_LIST_H
 #define RDMATRACE_LIB_LIST_H
-
-#include <stdlib.h>
 
 #include "lib/util.h"
 
@@ -15,22 +13,36 @@
 	typeof(list) _list = (list);					\
 									\
 	_list->at = list_grow(_list->at, _list->count);			\
+	_list->at[_list->count + 1] = NULL;				\
 	_list->at[_list->count++] = (item);				\
 })
 
-/* With its items. */
+/* Adds an item that is zeroes, and is that item. */
+#define list_add_new(list)	list_add(list, zalloc(sizeof(**(list)->at)))
+
+/* The list must not grow meanwhile. */
+#define list_for_each(item, list) \
+	for (typeof(**(list)->at) **item##_at = (list)->at, *item;	\
+	     item##_at && (item = *item##_at); item##_at++)
+
+/* @compare gets pointers to the list's pointers.  qsort() must not be given NULL. */
+#define list_sort(list, compare) \
+	((list)->count ? qsort((list)->at, (list)->count, sizeof(void *), compare) : (void)0)
+
+/* With its items.  It is then empty. */
 #define list_free(list) ({						\
 	while ((list)->count)						\
 		free((list)->at[--(list)->count]);			\
 	free((list)->at);						\
+	(list)->at = NULL;						\
 })
 
-/* Room for one more in an array of @count pointers, which doubles as it fills. */
+/* Room for one more and a NULL in an array of @count pointers, which doubles as it fills. */
 static inline void *list_grow(void *array, size_t count)
 {
 	if (count & (count - 1))
 		return array;
-	return must(reallocarray(array, 2 * count + 1, sizeof(void *)));
+	return must(reallocarray(array, 2 * count + 2, sizeof(void *)));
 }
 
 #endif

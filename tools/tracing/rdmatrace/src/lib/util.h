@@ -5,11 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ARRAY_SIZE(a)	(sizeof(a) / sizeof((a)[0]))
 #define __printf(a, b)	__attribute__((__format__(printf, a, b)))
 #define __noreturn	__attribute__((__noreturn__))
+
+/* -1, 0 or 1, as qsort() wants it.  Chain them with ?: to break ties. */
+#define ORDER(a, b)	(((a) > (b)) - ((a) < (b)))
 
 typedef uint64_t u64;
 

@@ -83,9 +83,7 @@ static char *gist_of(const struct pair *pair)
 	FILE *out = must(open_memstream(&text, &len));
 
 	fprintf(out, "%p %d", subsystem_of(pair), any_track(pair)->kind);
-	for (size_t i = 0; i < pair->differences.count; i++) {
-		const struct difference *difference = pair->differences.at[i];
-
+	list_for_each(difference, &pair->differences) {
 		fprintf(out, " %d %p", difference->kind, difference->doubt);
 		for (int side = 0; side < NR_SIDES; side++) {
 			const struct value *value = difference->values[side];
@@ -252,28 +250,27 @@ static void print_verdict(enum status status)
 
 static void print_text(enum status status)
 {
-	for (size_t i = 0; i < diff.differing.count; i++)
-		count_like(likeness_of(gist_of(diff.differing.at[i])), diff.differing.at[i]);
-	for (size_t i = 0; i < diff.causes.count; i++)
-		count_like(likeness_of_cause(diff.causes.at[i]), diff.causes.at[i]);
+	list_for_each(pair, &diff.differing)
+		count_like(likeness_of(gist_of(pair)), pair);
+	list_for_each(cause, &diff.causes)
+		count_like(likeness_of_cause(cause), cause);
 
-	for (size_t i = 0; i < diff.differing.count; i++) {
-		const struct pair *pair = diff.differing.at[i];
+	list_for_each(pair, &diff.differing) {
 		const struct likeness *likeness = likeness_of(gist_of(pair));
 
 		if (likeness->first != pair)
 			continue;
 		print_heading(pair);
-		for (size_t j = 0; j < pair->differences.count; j++)
-			print_difference(pair, pair->differences.at[j]);
+		list_for_each(difference, &pair->differences)
+			print_difference(pair, difference);
 		print_others(likeness);
 	}
-	for (size_t i = 0; i < diff.causes.count; i++) {
-		const struct likeness *likeness = likeness_of_cause(diff.causes.at[i]);
+	list_for_each(cause, &diff.causes) {
+		const struct likeness *likeness = likeness_of_cause(cause);
 
-		if (likeness->first != diff.causes.at[i])
+		if (likeness->first != cause)
 			continue;
-		print_cause(diff.causes.at[i]);
+		print_cause(cause);
 		print_others(likeness);
 	}
 	print_verdict(status);
@@ -370,14 +367,11 @@ static void json_cause(const struct cause *cause)
 
 static void print_json(void)
 {
-	for (size_t i = 0; i < diff.differing.count; i++) {
-		const struct pair *pair = diff.differing.at[i];
-
-		for (size_t j = 0; j < pair->differences.count; j++)
-			json_difference(pair, pair->differences.at[j]);
-	}
-	for (size_t i = 0; i < diff.causes.count; i++)
-		json_cause(diff.causes.at[i]);
+	list_for_each(pair, &diff.differing)
+		list_for_each(difference, &pair->differences)
+			json_difference(pair, difference);
+	list_for_each(cause, &diff.causes)
+		json_cause(cause);
 }
 
 void output_diff(const struct style *style, enum status status)

@@ -284,43 +284,52 @@ static void print_busiest_cpu(const struct irq_map *map)
 		       busiest, most, total, plural(total));
 }
 
-void output_irqs(const struct style *style, const struct irq_map *map)
+static void print_json(const struct style *style, const struct irq_map *map)
 {
-	struct imbalance *loads;
-	size_t nr_loads = irqs_imbalances(map, &loads), nr_irqs = 0;
 	const struct irq *irq;
 	const struct qp *qp;
 
-	if (!style->json && style->several)
-		printf("%s:\n", map->host->name);
-	TAILQ_FOREACH(qp, &map->qps, link) {
-		if (qp->listed && style->json)
+	TAILQ_FOREACH(qp, &map->qps, link)
+		if (qp->listed)
 			json_connection(map, qp);
-		else if (qp->listed)
-			print_connection(qp);
-	}
+	TAILQ_FOREACH(irq, &map->irqs, link)
+		if (irq->nr_cqs)
+			json_irq(map, irq);
+	list_for_each(load, &map->imbalances)
+		output_imbalance(style, map, load);
+}
 
+static void print_text(const struct style *style, const struct irq_map *map)
+{
+	const struct irq *irq;
+	const struct qp *qp;
+	size_t nr_irqs = 0;
+
+	if (style->several)
+		printf("%s:\n", map->host->name);
+	TAILQ_FOREACH(qp, &map->qps, link)
+		if (qp->listed)
+			print_connection(qp);
 	TAILQ_FOREACH(irq, &map->irqs, link) {
 		if (!irq->nr_cqs)
 			continue;
-		if (!nr_irqs++ && !style->json)
+		if (!nr_irqs++)
 			putchar('\n');
-		if (style->json)
-			json_irq(map, irq);
-		else
-			print_irq(map, irq);
+		print_irq(map, irq);
 	}
 
-	if (!style->json)
-		printf("\n%u connection%s on %zu IRQ%s.\n", map->nr_listed, plural(map->nr_listed),
-		       nr_irqs, plural(nr_irqs));
-	for (size_t i = 0; i < nr_loads; i++)
-		output_imbalance(style, map, &loads[i]);
-	if (!style->json && !nr_loads && nr_irqs > 1)
+	printf("\n%u connection%s on %zu IRQ%s.\n", map->nr_listed, plural(map->nr_listed),
+	       nr_irqs, plural(nr_irqs));
+	list_for_each(load, &map->imbalances)
+		output_imbalance(style, map, load);
+	if (!map->imbalances.count && nr_irqs > 1)
 		printf("The CQs are spread fairly over the IRQs%s.\n",
 		       map->nr_online > 1 ? ", and the IRQs over the CPUs" : "");
-	if (!style->json)
-		print_busiest_cpu(map);
-	free(loads);
+	print_busiest_cpu(map);
+}
+
+void output_irqs(const struct style *style, const struct irq_map *map)
+{
+	(style->json ? print_json : print_text)(style, map);
 	output_flush();
 }

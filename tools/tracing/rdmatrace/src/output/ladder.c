@@ -207,10 +207,10 @@ void output_ladder(const char *path)
 
 	shapes = must(open_memstream(&below, &below_len));
 	words = must(open_memstream(&above, &above_len));
-	for (size_t i = 0; i < timeline.groups.count; i++)
-		y = draw_group(timeline.groups.at[i], y);
-	for (size_t i = 0; i < timeline.clocks.count; i++)
-		y = write_and_free(note_pen, y, clocks_text(timeline.clocks.at[i]));
+	list_for_each(group, &timeline.groups)
+		y = draw_group(group, y);
+	list_for_each(clocks, &timeline.clocks)
+		y = write_and_free(note_pen, y, clocks_text(clocks));
 	y += MARGIN / 2;
 	if (fclose(shapes) || fclose(words))
 		die("out of memory");

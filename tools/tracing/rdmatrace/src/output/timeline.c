@@ -72,12 +72,9 @@ static void print_group(const struct group *group)
 		print_heading("B  ", group->ends[1]);
 	printf("%*s  since %s on %s\n", TIME_WIDTH, "seconds", timestamp_text(origin->time).str,
 	       origin->end->recording->name);
-	for (size_t i = 0; i < group->steps.count; i++) {
-		const struct step *step = group->steps.at[i];
-
+	list_for_each(step, &group->steps)
 		print_step(origin, step, !group->ends[1] ? arrows[step->direction] :
 			   lanes[step->end == group->ends[1]][step->direction]);
-	}
 	putchar('\n');
 }
 
@@ -86,8 +83,8 @@ static void print_sequence(void)
 	const struct step *origin = timeline.shown.at[0];
 	int width = 0;
 
-	for (size_t i = 0; i < timeline.ends.count; i++) {
-		char *name = timeline.ends.at[i]->group ? end_name(timeline.ends.at[i]) : NULL;
+	list_for_each(end, &timeline.ends) {
+		char *name = end->group ? end_name(end) : NULL;
 
 		if (name && (int)strlen(name) > width)
 			width = strlen(name);
@@ -107,8 +104,7 @@ static void print_sequence(void)
 	}
 	printf("\n%*s  since %s on %s\n", TIME_WIDTH, "seconds", timestamp_text(origin->time).str,
 	       origin->end->recording->name);
-	for (size_t i = 0; i < timeline.shown.count; i++) {
-		const struct step *step = timeline.shown.at[i];
+	list_for_each(step, &timeline.shown) {
 		char *name = end_name(step->end);
 		char *lane = format("%-*s %s", width, name, arrows[step->direction]);
 
@@ -218,11 +214,9 @@ static void json_step(const struct step *origin, const struct step *step)
 
 static void print_json(const struct style *style)
 {
-	for (size_t i = 0; i < timeline.clocks.count; i++)
-		json_clocks(timeline.clocks.at[i]);
-	for (size_t i = 0; i < timeline.groups.count; i++) {
-		const struct group *group = timeline.groups.at[i];
-
+	list_for_each(clocks, &timeline.clocks)
+		json_clocks(clocks);
+	list_for_each(group, &timeline.groups) {
 		json_end(group->ends[0]);
 		if (group->ends[1])
 			json_end(group->ends[1]);
@@ -239,8 +233,8 @@ void output_timeline(const struct style *style)
 		print_json(style);
 		return;
 	}
-	for (size_t i = 0; i < timeline.clocks.count; i++)
-		print_wrapped(0, clocks_text(timeline.clocks.at[i]));
+	list_for_each(clocks, &timeline.clocks)
+		print_wrapped(0, clocks_text(clocks));
 	if (timeline.clocks.count)
 		putchar('\n');
 	if (style->sequence)

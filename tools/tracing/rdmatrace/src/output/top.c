@@ -259,12 +259,12 @@ static void print_title(struct screen *screen, const struct report *report)
 	screen_line(screen, "%s%s: %s %s from %s%s", report->lossy ? "EVENTS LOST  " : "",
 		    report->host->name, report->total ? "total of" : "interval of",
 		    duration_text(report->end - report->start).str,
-		    timestamp_text(report->start).str, report->nr_rows ? "" : ": no traffic");
+		    timestamp_text(report->start).str, report->rows.count ? "" : ": no traffic");
 }
 
 void output_top(const struct style *style, const struct report *report)
 {
-	struct line *lines = zalloc((report->nr_rows + 1) * sizeof(*lines));
+	struct line *lines = zalloc((report->rows.count + 1) * sizeof(*lines));
 	struct table table = { screen_open(style->refresh && !report->total) };
 
 	/* The total goes below the last frame, where it stays. */
@@ -274,22 +274,22 @@ void output_top(const struct style *style, const struct report *report)
 	for (int column = 0; column < NR_COLUMNS; column++)
 		sprintf(lines->cells[column].str, "%s",
 			report->total ? columns[column].total : columns[column].interval);
-	for (size_t i = 0; i < report->nr_rows; i++)
-		fill(&lines[i + 1], report, &report->rows[i]);
-	lay_out(&table, lines, report->nr_rows + 1);
+	for (size_t i = 0; i < report->rows.count; i++)
+		fill(&lines[i + 1], report, report->rows.at[i]);
+	lay_out(&table, lines, report->rows.count + 1);
 
 	print_title(&table.screen, report);
-	if (report->nr_rows)
+	if (report->rows.count)
 		print_line(&table, lines, true);
-	for (size_t i = 0; i < report->nr_rows; i++) {
+	for (size_t i = 0; i < report->rows.count; i++) {
 		print_line(&table, &lines[i + 1], false);
-		print_details(style, &table.screen, report, &report->rows[i]);
+		print_details(style, &table.screen, report, report->rows.at[i]);
 	}
-	if (report->nr_rows && !table.screen.refresh && (!report->total || style->several))
+	if (report->rows.count && !table.screen.refresh && (!report->total || style->several))
 		screen_line(&table.screen, "%s", "");
 	screen_close(&table.screen);
 
-	for (size_t i = 0; i <= report->nr_rows; i++)
+	for (size_t i = 0; i <= report->rows.count; i++)
 		free(lines[i].name);
 	free(lines);
 }

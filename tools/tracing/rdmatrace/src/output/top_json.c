@@ -155,7 +155,7 @@ static void print_row(const struct style *style, const struct report *report, co
 
 void output_top_json(const struct style *style, const struct report *report)
 {
-	for (size_t i = 0; i < report->nr_rows; i++)
-		print_row(style, report, &report->rows[i]);
+	list_for_each(row, &report->rows)
+		print_row(style, report, row);
 	output_flush();
 }

@@ -165,38 +165,32 @@ static int compare_events(const void *left, const void *right)
 {
 	const struct event *a = *(const struct event **)left, *b = *(const struct event **)right;
 
-	if (a->time != b->time)
-		return a->time < b->time ? -1 : 1;
-	return a->cpu - b->cpu ?: (int)(a->type->id - b->type->id);
+	return ORDER(a->time, b->time) ?: ORDER(a->cpu, b->cpu) ?: ORDER(a->type->id, b->type->id);
 }
 
 /* A cause can rest on what only the connect told, days before the ring begins. */
 static void put_grounds(struct writer *writer, u64 before)
 {
-	const struct event **events = NULL;
+	DECLARE_LIST(const struct event, events) = {};
+	const struct event *previous = NULL;
 	const struct finding *finding;
-	size_t count = 0;
 
-	TAILQ_FOREACH(finding, &writer->host->findings, link) {
-		for (size_t i = 0; i < CONN_MEMORY && finding->grounds[i]; i++) {
-			if (!finding_is_unsaved(finding) || finding->grounds[i]->time >= before)
-				continue;
-			events = must(reallocarray(events, count + 1, sizeof(*events)));
-			events[count++] = finding->grounds[i];
-		}
-	}
-	if (count)
-		qsort(events, count, sizeof(*events), compare_events);
-	for (size_t i = 0; i < count; i++) {
+	TAILQ_FOREACH(finding, &writer->host->findings, link)
+		for (size_t i = 0; i < CONN_MEMORY && finding->grounds[i]; i++)
+			if (finding_is_unsaved(finding) && finding->grounds[i]->time < before)
+				list_add(&events, finding->grounds[i]);
+	list_sort(&events, compare_events);
+	list_for_each(event, &events) {
 		struct tep_record record = {
-			.ts = events[i]->time, .cpu = events[i]->cpu,
-			.data = events[i]->data, .size = events[i]->size,
+			.ts = event->time, .cpu = event->cpu,
+			.data = event->data, .size = event->size,
 		};
 
-		if (!i || compare_events(&events[i - 1], &events[i]))
+		if (!previous || compare_events(&previous, &event))
 			visit(&record, writer);
+		previous = event;
 	}
-	free(events);
+	free(events.at);
 }
 
 /*

@@ -13,15 +13,14 @@
 #include <tracefs.h>
 #include <unistd.h>
 
+#include "lib/list.h"
 #include "lib/process.h"
-#include "lib/util.h"
 #include "source/spool.h"
 
 struct held_file {
-	struct held_file	*next;
-	char			*name;
-	size_t			size;
-	char			text[];
+	char	*name;
+	size_t	size;
+	char	text[];
 };
 
 struct spool {
@@ -33,7 +32,7 @@ struct spool {
 	bool		survives;	/* a failed write, which sets @error */
 	int		error;
 	/* Without @dir.  Cleaners empty /var/tmp of files that lie there for days. */
-	struct held_file *held;
+	DECLARE_LIST(struct held_file, held);
 };
 
 static struct spool the_spool;
@@ -122,8 +121,7 @@ static void hold(struct spool *spool, const char *name, const char *text, size_t
 	file->name = format("%s", name);
 	file->size = size;
 	memcpy(file->text, text, size);
-	file->next = spool->held;
-	spool->held = file;
+	list_add(&spool->held, file);
 }
 
 /* @name is relative to tracefs, which the directory stands in for. */
@@ -170,21 +168,18 @@ static bool restore(struct spool *spool)
 		"trace-cmd", "restore", "-c", "-t", spool->dir, "-k", "/dev/null", "-o", head, NULL
 	};
 	char *add_pages[] = { "trace-cmd", "restore", "-i", head, "-o", spool->draft };
-	size_t fixed = ARRAY_SIZE(add_pages);
-	char **argv = zalloc((fixed + spool->nr_cpus + 1) * sizeof(*argv));
+	DECLARE_LIST(char, argv) = {};
 	bool done;
 
 	add_context(spool);
-	memcpy(argv, add_pages, sizeof(add_pages));
+	for (size_t i = 0; i < ARRAY_SIZE(add_pages); i++)
+		list_add(&argv, format("%s", add_pages[i]));
 	for (int cpu = 0; cpu < spool->nr_cpus; cpu++) {
 		spool_add_page(spool, cpu, "", 0);
-		argv[fixed + cpu] = format("%s/cpu%d", spool->dir, cpu);
+		list_add(&argv, format("%s/cpu%d", spool->dir, cpu));
 	}
-	done = !spool->error && !process_run(make_head) && !process_run(argv);
-
-	for (int cpu = 0; cpu < spool->nr_cpus; cpu++)
-		free(argv[fixed + cpu]);
-	free(argv);
+	done = !spool->error && !process_run(make_head) && !process_run(argv.at);
+	list_free(&argv);
 	free(head);
 	return done;
 }
@@ -270,7 +265,7 @@ const char *spool_write(const struct spool *deferred, const char *path,
 	if (!spool.dir)
 		return strerror(errno);
 	spool.draft = format("%s/draft.dat", spool.dir);
-	for (const struct held_file *file = deferred->held; file; file = file->next)
+	list_for_each(file, &deferred->held)
 		spool_add_file(&spool, file->name, file->text, file->size);
 	add_pages(&spool);
 

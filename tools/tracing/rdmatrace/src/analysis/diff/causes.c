@@ -26,9 +26,7 @@ static const char *place_of_track(const struct track *track)
 
 static void index_pairs(void)
 {
-	for (size_t i = 0; i < diff.pairs.count; i++) {
-		struct pair *pair = diff.pairs.at[i];
-
+	list_for_each(pair, &diff.pairs) {
 		for (int side = 0; side < NR_SIDES; side++) {
 			void **slot;
 
@@ -96,8 +94,7 @@ void compare_causes(void)
 {
 	index_pairs();
 	for (int side = 0; side < NR_SIDES; side++) {
-		for (size_t i = 0; i < diff.sides[side].causes.count; i++) {
-			struct cause *cause = diff.sides[side].causes.at[i];
+		list_for_each(cause, &diff.sides[side].causes) {
 			bool wanted;
 			void **slot = slot_of(cause, side, &wanted);
 
@@ -109,6 +106,6 @@ void compare_causes(void)
 		}
 	}
 	for (int side = BAD; side >= GOOD; side--)
-		for (size_t i = 0; i < diff.sides[side].causes.count; i++)
-			judge(diff.sides[side].causes.at[i]);
+		list_for_each(cause, &diff.sides[side].causes)
+			judge(cause);
 }

@@ -23,13 +23,12 @@ const char *doubt_of_loss(void)
 static struct difference *add_difference(struct pair *pair, enum difference_kind kind,
 					 const char *doubt)
 {
-	struct difference *difference = zalloc(sizeof(*difference));
+	struct difference *difference = list_add_new(&pair->differences);
 
 	difference->kind = kind;
 	difference->doubt = doubt_of_loss() ?: doubt;
 	diff.nr_doubtful += !!difference->doubt;
 	diff.nr_certain += !difference->doubt;
-	list_add(&pair->differences, difference);
 	return difference;
 }
 
@@ -85,8 +84,8 @@ static const struct reading *first_missed(const struct pair *pair, int side, con
 	const struct track *track = pair->tracks[side], *twin = pair->tracks[!side];
 	const struct reading *first = NULL;
 
-	for (size_t i = 0; i < track->moves.count; i++) {
-		const struct reading *reading = missed(track, track->moves.at[i], twin);
+	list_for_each(move, &track->moves) {
+		const struct reading *reading = missed(track, move, twin);
 		const char *why;
 
 		if (!reading)
@@ -195,8 +194,7 @@ static void compare_values(struct pair *pair)
 {
 	const struct track *track = pair->tracks[GOOD];
 
-	for (size_t i = 0; i < track->values.count; i++) {
-		const struct value *good = track->values.at[i];
+	list_for_each(good, &track->values) {
 		const struct value *bad = track_value(pair->tracks[BAD], good->name);
 		struct difference *difference;
 		const char *doubt = NULL;
@@ -217,8 +215,8 @@ static const struct reading *outcome_of(const struct track *track)
 {
 	const struct reading *trouble = NULL, *last = NULL;
 
-	for (size_t i = 0; i < track->moves.count; i++) {
-		const struct reading *reading = missed(track, track->moves.at[i], NULL);
+	list_for_each(move, &track->moves) {
+		const struct reading *reading = missed(track, move, NULL);
 
 		if (!reading || reading->flags & STEP_DUMP)
 			continue;
@@ -261,11 +259,8 @@ static int by_importance(const void *left, const void *right)
 	const struct pair *a = *(struct pair *const *)left, *b = *(struct pair *const *)right;
 	const struct difference *first = a->differences.at[0], *second = b->differences.at[0];
 
-	if (first->kind != second->kind)
-		return first->kind < second->kind ? -1 : 1;
-	if (place_of(first) != place_of(second))
-		return place_of(first) < place_of(second) ? -1 : 1;
-	return a->serial < b->serial ? -1 : 1;
+	return ORDER(first->kind, second->kind) ?: ORDER(place_of(first), place_of(second)) ?:
+	       ORDER(a->serial, b->serial);
 }
 
 static bool has_steps(const struct track *track)
@@ -281,14 +276,12 @@ void compare_pairs(void)
 		const struct side *recording = &diff.sides[side];
 
 		empty[side] = !recording->causes.count;
-		for (size_t i = 0; i < recording->tracks.count; i++) {
-			empty[side] &= !has_steps(recording->tracks.at[i]);
-			undecided[side] |= track_is_undecided(recording->tracks.at[i]);
+		list_for_each(track, &recording->tracks) {
+			empty[side] &= !has_steps(track);
+			undecided[side] |= track_is_undecided(track);
 		}
 	}
-	for (size_t i = 0; i < diff.pairs.count; i++) {
-		struct pair *pair = diff.pairs.at[i];
-
+	list_for_each(pair, &diff.pairs) {
 		if (!pair->wanted)
 			continue;
 		if (pair->tracks[GOOD] && pair->tracks[BAD]) {
@@ -307,7 +300,5 @@ void compare_pairs(void)
 		if (pair->differences.count)
 			list_add(&diff.differing, pair);
 	}
-	if (diff.differing.count)
-		qsort(diff.differing.at, diff.differing.count, sizeof(struct pair *),
-		      by_importance);
+	list_sort(&diff.differing, by_importance);
 }

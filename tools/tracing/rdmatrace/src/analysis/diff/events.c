@@ -108,12 +108,10 @@ void read_step(struct reading *reading, const struct event *event)
 	const struct rows *rows = rows_of(event);
 	const struct step *step = reading->step;
 
-	for (size_t i = 0; i < rows->settings.count; i++)
-		if (holds(rows->settings.at[i]->when, step, event))
-			reading->values = values_of(rows->settings.at[i], step, event);
-	for (size_t i = 0; i < rows->meanings.count; i++) {
-		const struct meaning *meaning = rows->meanings.at[i];
-
+	list_for_each(setting, &rows->settings)
+		if (holds(setting->when, step, event))
+			reading->values = values_of(setting, step, event);
+	list_for_each(meaning, &rows->meanings) {
 		if (!holds(meaning->when, step, event))
 			continue;
 		reading->flags = meaning->flags;

@@ -95,11 +95,10 @@ static void match_round(unsigned int round)
 {
 	const struct side *good = &diff.sides[GOOD], *bad = &diff.sides[BAD];
 
-	for (size_t i = 0; i < good->tracks.count; i++)
-		if (takes_part(good->tracks.at[i], round))
-			list_add(&queue_of(good->tracks.at[i], round)->tracks, good->tracks.at[i]);
-	for (size_t i = 0; i < bad->tracks.count; i++) {
-		struct track *track = bad->tracks.at[i];
+	list_for_each(track, &good->tracks)
+		if (takes_part(track, round))
+			list_add(&queue_of(track, round)->tracks, track);
+	list_for_each(track, &bad->tracks) {
 		struct queue *queue = takes_part(track, round) ? queue_of(track, round) : NULL;
 
 		if (queue && queue->taken < queue->tracks.count)
@@ -112,11 +111,8 @@ void match_tracks(void)
 	for (size_t i = 0; i < ARRAY_SIZE(rounds); i++)
 		match_round(rounds[i]);
 	for (int side = 0; side < NR_SIDES; side++) {
-		for (size_t i = 0; i < diff.sides[side].tracks.count; i++) {
-			struct track *track = diff.sides[side].tracks.at[i];
-
+		list_for_each(track, &diff.sides[side].tracks)
 			if (!track->pair && track->busy)
 				add_pair(side == GOOD ? track : NULL, side == BAD ? track : NULL);
-		}
 	}
 }

@@ -61,11 +61,11 @@ void survey_finish(const struct host *host, struct side *side)
 {
 	/* "trace-cmd extract" saves every format, and "record" those that it was given. */
 	side->indiscriminate = !host->ours && host_find_type(host, NULL, "sched_switch");
-	for (size_t i = 0; i < host->types.count; i++) {
-		const char *name = host->types.at[i]->name;
+	list_for_each(type, &host->types) {
+		const char *name = type->name;
 		bool unsure = side->indiscriminate || (!host->ours && is_added_to_cm(name));
 
-		if (!unsure || map_find(&side->families, "%s", family_of(host->types.at[i])))
+		if (!unsure || map_find(&side->families, "%s", family_of(type)))
 			*map_slot(&side->possible, "%s", name) = side;
 	}
 }
@@ -98,9 +98,8 @@ static void on_event(void *context, const struct event *event)
 	step = collect_event(side->host, event);
 	if (!step)
 		return;
-	reading = zalloc(sizeof(*reading));
+	reading = list_add_new(&readings);
 	reading->step = step;
-	list_add(&readings, reading);
 	read_step(reading, event);
 }
 
@@ -124,7 +123,7 @@ static void keep_finding(struct side *side, const struct finding *finding)
 	}
 	if (!finding_is_fault(finding))
 		return;
-	cause = zalloc(sizeof(*cause));
+	cause = list_add_new(&side->causes);
 	cause->subsystem = finding->subsystem;
 	cause->name = finding->rule->cause;
 	cause->peer = format("%s", finding->peer);
@@ -134,7 +133,6 @@ static void keep_finding(struct side *side, const struct finding *finding)
 	cause->count = finding->count;
 	cause->side = side - diff.sides;
 	cause->comparable = comparable;
-	list_add(&side->causes, cause);
 }
 
 void reading_finish(struct host *host, struct side *side)

@@ -28,9 +28,9 @@ struct move *track_move(const struct track *track, const char *label)
 
 struct value *track_value(const struct track *track, const char *name)
 {
-	for (size_t i = 0; i < track->values.count; i++)
-		if (track->values.at[i]->name == name)
-			return track->values.at[i];
+	list_for_each(value, &track->values)
+		if (value->name == name)
+			return value;
 	return NULL;
 }
 
@@ -138,9 +138,8 @@ static void add_value(struct track *track, const char *name, const char *text)
 	size_t i;
 
 	if (!value) {
-		value = zalloc(sizeof(*value));
+		value = list_add_new(&track->values);
 		value->name = name;
-		list_add(&track->values, value);
 	}
 	if (track->kind == TRACK_INTERFACE && value->seen.count) {
 		value->seen.at[0] = text;
@@ -359,20 +358,11 @@ static void follow_loose(struct side *side, const struct end *end)
 
 void build_tracks(struct side *side)
 {
-	DECLARE_LIST(const struct end, loose) = {};
-
-	for (size_t i = 0; i < timeline.ends.count; i++) {
-		const struct end *end = timeline.ends.at[i];
-
-		if (end->recording != side->recording || !end->first)
-			continue;
-		if (end->kind == END_LOOSE)
-			list_add(&loose, end);
-		else
+	list_for_each(end, &timeline.ends)
+		if (end->recording == side->recording && end->first && end->kind != END_LOOSE)
 			follow_end(side, end);
-	}
 	/* Last, since these may join the tracks of the others. */
-	for (size_t i = 0; i < loose.count; i++)
-		follow_loose(side, loose.at[i]);
-	free(loose.at);
+	list_for_each(end, &timeline.ends)
+		if (end->recording == side->recording && end->kind == END_LOOSE)
+			follow_loose(side, end);
 }

@@ -80,28 +80,20 @@ static struct imbalance weigh_cpu(const struct irq_map *map, const struct irq *i
 	return load;
 }
 
-/* @list is for free(). */
-size_t irqs_imbalances(const struct irq_map *map, struct imbalance **list)
+static void consider(struct irq_map *map, struct imbalance load)
 {
-	struct imbalance (*const scales[])(const struct irq_map *, const struct irq *) = {
-		weigh_irq, weigh_cpu,
-	};
+	if (load.count && is_uneven(&load))
+		*list_add_new(&map->imbalances) = load;
+}
+
+void irqs_find_imbalances(struct irq_map *map)
+{
 	const struct irq *irq;
-	size_t count = 0;
 
-	*list = NULL;
-	for (size_t i = 0; i < ARRAY_SIZE(scales); i++) {
-		TAILQ_FOREACH(irq, &map->irqs, link) {
-			struct imbalance load;
-
-			if (!irq->nr_cqs)
-				continue;
-			load = scales[i](map, irq);
-			if (!load.count || !is_uneven(&load))
-				continue;
-			*list = must(reallocarray(*list, count + 1, sizeof(load)));
-			(*list)[count++] = load;
-		}
-	}
-	return count;
+	TAILQ_FOREACH(irq, &map->irqs, link)
+		if (irq->nr_cqs)
+			consider(map, weigh_irq(map, irq));
+	TAILQ_FOREACH(irq, &map->irqs, link)
+		if (irq->nr_cqs)
+			consider(map, weigh_cpu(map, irq));
 }

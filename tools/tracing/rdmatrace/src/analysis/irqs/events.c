@@ -60,4 +60,5 @@ void irqs_free(struct irq_map *map)
 	irqs_free_qps(map);
 	irqs_free_watch(map);
 	list_free(&map->software);
+	list_free(&map->imbalances);
 }

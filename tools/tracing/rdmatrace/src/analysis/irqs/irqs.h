@@ -107,6 +107,7 @@ struct irq_map {
 
 	unsigned int		nr_listed;
 	unsigned int		nr_strangers;	/* busy CQs of no known connection */
+	DECLARE_LIST(struct imbalance, imbalances);
 };
 
 /* More on one IRQ or CPU than its share. */
@@ -148,7 +149,7 @@ static inline bool qp_is_by_number(const struct qp *qp)
 
 /* resolve.c, balance.c and verdict.c */
 void irqs_resolve(struct irq_map *map);
-size_t irqs_imbalances(const struct irq_map *map, struct imbalance **list);
+void irqs_find_imbalances(struct irq_map *map);
 struct verdict irqs_verdict(const struct irq_map *map);
 
 #endif

@@ -17,8 +17,7 @@ struct vector {
 
 struct resolver {
 	struct irq_map	*map;
-	struct vector	*vectors;
-	size_t		nr_vectors;
+	DECLARE_LIST(struct vector, vectors);
 };
 
 static bool belongs_to(const struct irq *irq, const char *device)
@@ -31,14 +30,10 @@ static struct vector *vector_of(struct resolver *resolver, const struct qp *qp, 
 	struct vector *vector;
 	struct irq *irq;
 
-	for (size_t i = 0; i < resolver->nr_vectors; i++) {
-		vector = &resolver->vectors[i];
-		if (vector->number == cq->vector && streq(vector->device, qp->device))
-			return vector;
-	}
-	resolver->vectors = must(reallocarray(resolver->vectors, resolver->nr_vectors + 1,
-					      sizeof(*vector)));
-	vector = &resolver->vectors[resolver->nr_vectors++];
+	list_for_each(known, &resolver->vectors)
+		if (known->number == cq->vector && streq(known->device, qp->device))
+			return known;
+	vector = list_add_new(&resolver->vectors);
 	*vector = (struct vector) { .device = qp->device, .number = cq->vector };
 	TAILQ_FOREACH(irq, &resolver->map->irqs, link)
 		if (irq->vector == cq->vector && belongs_to(irq, qp->device))
@@ -48,8 +43,8 @@ static struct vector *vector_of(struct resolver *resolver, const struct qp *qp, 
 
 static bool is_software(const struct irq_map *map, const char *device)
 {
-	for (size_t i = 0; i < map->software.count; i++)
-		if (streq(map->software.at[i], device))
+	list_for_each(name, &map->software)
+		if (streq(name, device))
 			return true;
 	return false;
 }
@@ -179,7 +174,7 @@ void irqs_resolve(struct irq_map *map)
 
 	visit_cqs(&resolver, observe);
 	visit_cqs(&resolver, infer);
-	free(resolver.vectors);
+	list_free(&resolver.vectors);
 
 	TAILQ_FOREACH(qp, &map->qps, link)
 		if (qp->up && is_wanted(map, qp))

@@ -24,9 +24,7 @@ static int compare_irqs(const void *left, const void *right)
 {
 	const struct irq *a = left, *b = right;
 
-	if (a->number != b->number)
-		return a->number < b->number ? -1 : 1;
-	return strcmp(a->name, b->name);
+	return ORDER(a->number, b->number) ?: strcmp(a->name, b->name);
 }
 
 /* A number can be shared, or freed and given out again, so the name is part of it. */

@@ -148,9 +148,8 @@ struct step *collect_event(struct host *host, const struct event *event)
 		    timeline.with_data ? "Leave out --data, or trace for a shorter time." :
 					 "Trace for a shorter time, or use 'rdmatrace explain'.");
 
-	step = zalloc(sizeof(*step));
-	step->serial = timeline.steps.count;
-	list_add(&timeline.steps, step);
+	step = list_add_new(&timeline.steps);
+	step->serial = timeline.steps.count - 1;
 	step->time = event->time;
 	step->cpu = event->cpu;
 	step->event = kind->name;
@@ -159,8 +158,8 @@ struct step *collect_event(struct host *host, const struct event *event)
 	step->text = must(realloc(step->text, strlen(step->text) + 1));
 	if (!data) {
 		step->code = code_of(host, event);
-		for (size_t i = 0; i < kind->rules.count; i++)
-			apply(kind->rules.at[i], step, event);
+		list_for_each(rule, &kind->rules)
+			apply(rule, step, event);
 	}
 	join_step(step, event, kind->subsystem);
 	return step;
@@ -168,10 +167,9 @@ struct step *collect_event(struct host *host, const struct event *event)
 
 void collect_start(struct host *host)
 {
-	recording = zalloc(sizeof(*recording));
-	recording->index = timeline.recordings.count;
+	recording = list_add_new(&timeline.recordings);
+	recording->index = timeline.recordings.count - 1;
 	recording->first_step = timeline.steps.count;
-	list_add(&timeline.recordings, recording);
 }
 
 /* Only now is it known whether the IB CM speaks for the step's end. */

@@ -47,13 +47,12 @@ static void name_free(void *name)
 
 struct end *end_new(enum end_kind kind, const struct subsystem *subsystem)
 {
-	struct end *end = zalloc(sizeof(*end));
+	struct end *end = list_add_new(&timeline.ends);
 
 	end->recording = latest_recording();
 	end->kind = kind;
 	end->subsystem = subsystem;
 	end->cm_id = -1;
-	list_add(&timeline.ends, end);
 	return end;
 }
 

@@ -119,7 +119,7 @@ void mark_findings(const struct host *host)
 
 		if (!finding->count)
 			continue;
-		mark = zalloc(sizeof(*mark));
+		mark = list_add_new(&timeline.marks);
 		mark->recording = recording;
 		mark->subsystem = finding->subsystem;
 		mark->cause = finding->rule->cause;
@@ -128,7 +128,6 @@ void mark_findings(const struct host *host)
 		mark->device = format("%s", finding->device);
 		mark->fault = finding_is_fault(finding);
 		mark->fallout = finding->parent;
-		list_add(&timeline.marks, mark);
 
 		/* The latest evidence may be of the data path, and not be here. */
 		for (size_t i = finding->nr_evidence; i-- && !step;)

@@ -27,10 +27,7 @@ static DECLARE_LIST(struct claim, claims);
 
 static void add_claim(struct end *end, bool side, char *key)
 {
-	struct claim *claim = zalloc(sizeof(*claim));
-
-	*claim = (struct claim) { key, end, side };
-	list_add(&claims, claim);
+	*list_add_new(&claims) = (struct claim) { key, end, side };
 }
 
 /* One id is enough: a REQ that finds no listener is rejected without one. */
@@ -76,14 +73,10 @@ static bool ids_agree(const struct end *a, const struct end *b)
 
 static void pair_by(add_claims *add, bool within_host)
 {
-	for (size_t i = 0; i < timeline.ends.count; i++) {
-		struct end *end = timeline.ends.at[i];
-
+	list_for_each(end, &timeline.ends)
 		if (end->first && !end->other)
 			add(end, within_host ? end->recording->name : "");
-	}
-	if (claims.count)
-		qsort(claims.at, claims.count, sizeof(*claims.at), compare_claims);
+	list_sort(&claims, compare_claims);
 	for (size_t i = 0, next; i < claims.count; i = next) {
 		struct claim *a = claims.at[i], *b;
 
@@ -96,11 +89,9 @@ static void pair_by(add_claims *add, bool within_host)
 		a->end->other = b->end;
 		b->end->other = a->end;
 	}
-	while (claims.count--) {
-		free(claims.at[claims.count]->key);
-		free(claims.at[claims.count]);
-	}
-	claims.count = 0;
+	list_for_each(claim, &claims)
+		free(claim->key);
+	list_free(&claims);
 }
 
 static struct step *first_of(const struct end *end, enum direction direction, const char *message)
@@ -168,13 +159,11 @@ static struct clocks *clocks_of(struct recording *first, struct recording *secon
 {
 	struct clocks *clocks;
 
-	for (size_t i = 0; i < timeline.clocks.count; i++)
-		if (timeline.clocks.at[i]->first == first &&
-		    timeline.clocks.at[i]->second == second)
-			return timeline.clocks.at[i];
-	clocks = zalloc(sizeof(*clocks));
+	list_for_each(known, &timeline.clocks)
+		if (known->first == first && known->second == second)
+			return known;
+	clocks = list_add_new(&timeline.clocks);
 	*clocks = (struct clocks) { first, second, unbounded };
-	list_add(&timeline.clocks, clocks);
 	return clocks;
 }
 
@@ -187,9 +176,7 @@ static void place(struct recording *recording, u64 shift)
 {
 	recording->placed = true;
 	recording->shift = shift;
-	for (size_t i = 0; i < timeline.clocks.count; i++) {
-		const struct clocks *clocks = timeline.clocks.at[i];
-
+	list_for_each(clocks, &timeline.clocks) {
 		if (!clocks->offset.nr_messages)
 			continue;
 		if (clocks->first == recording && !clocks->second->placed)
@@ -210,9 +197,7 @@ static void place_recordings(void)
 	struct recording *first = timeline.recordings.at[0];
 
 	place(first, 0);
-	for (size_t i = 1; i < timeline.recordings.count; i++) {
-		struct recording *recording = timeline.recordings.at[i];
-
+	list_for_each(recording, &timeline.recordings) {
 		if (recording->placed)
 			continue;
 		clocks_of(first, recording);
@@ -238,21 +223,18 @@ void pair_ends(void)
 	pair_by(by_addresses, true);
 	pair_by(by_addresses, false);
 
-	for (size_t i = 0; i < timeline.ends.count; i++)
-		if (timeline.ends.at[i]->other)
-			match_messages(timeline.ends.at[i], timeline.ends.at[i]->other);
-	for (size_t i = 0; i < timeline.ends.count; i++) {
-		struct end *end = timeline.ends.at[i];
-
+	list_for_each(end, &timeline.ends)
+		if (end->other)
+			match_messages(end, end->other);
+	list_for_each(end, &timeline.ends)
 		if (leads_hosts(end))
 			bound(&clocks_of(end->recording, end->other->recording)->offset, end);
-	}
 	place_recordings();
-	for (size_t i = 0; i < timeline.ends.count; i++)
-		timeline.ends.at[i]->shift = timeline.ends.at[i]->recording->shift;
-	for (size_t i = 0; i < timeline.ends.count; i++)
-		if (leads_hosts(timeline.ends.at[i]))
-			correct(timeline.ends.at[i]);
+	list_for_each(end, &timeline.ends)
+		end->shift = end->recording->shift;
+	list_for_each(end, &timeline.ends)
+		if (leads_hosts(end))
+			correct(end);
 }
 
 /* For free(). */

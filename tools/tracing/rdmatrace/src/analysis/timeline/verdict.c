@@ -7,15 +7,14 @@
 /* Whether an occurrence of @mark that has no step could be of an end that is shown. */
 static bool may_hide(const struct mark *mark)
 {
-	for (size_t i = 0; !mark->complete && i < timeline.ends.count; i++) {
-		const struct end *end = timeline.ends.at[i];
-
+	if (mark->complete)
+		return false;
+	list_for_each(end, &timeline.ends)
 		if (end->group && end->recording == mark->recording &&
 		    end->subsystem == mark->subsystem &&
 		    (streq(mark->peer, "none") || !end->facts[FACT_PEER] ||
 		     same_host(mark->peer, end->facts[FACT_PEER])))
 			return true;
-	}
 	return false;
 }
 
@@ -25,9 +24,7 @@ struct verdict view_verdict(const struct view *view)
 	struct verdict verdict = {};
 	u64 nr_fallouts = 0;
 
-	for (size_t i = 0; i < timeline.marks.count; i++) {
-		const struct mark *mark = timeline.marks.at[i];
-
+	list_for_each(mark, &timeline.marks) {
 		if (!mark->fault)
 			continue;
 		if (mark->first_shown || !filtered) {

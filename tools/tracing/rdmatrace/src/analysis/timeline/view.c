@@ -51,9 +51,7 @@ static int compare_steps(const void *left, const void *right)
 {
 	const struct step *a = *(struct step *const *)left, *b = *(struct step *const *)right;
 
-	if (step_time(a) != step_time(b))
-		return step_time(a) < step_time(b) ? -1 : 1;
-	return (a->serial > b->serial) - (a->serial < b->serial);
+	return ORDER(step_time(a), step_time(b)) ?: ORDER(a->serial, b->serial);
 }
 
 static bool is_passive(const struct end *end)
@@ -70,8 +68,7 @@ static void enter_group(struct end *end)
 	struct group *group = end->other ? end->other->group : NULL;
 
 	if (!group) {
-		group = zalloc(sizeof(*group));
-		list_add(&timeline.groups, group);
+		group = list_add_new(&timeline.groups);
 		group->number = timeline.groups.count;
 		group->ends[0] = end;
 	} else if (is_passive(end->other) && !is_passive(end)) {
@@ -85,9 +82,7 @@ static void enter_group(struct end *end)
 
 void view_build(const struct view *view)
 {
-	for (size_t i = 0; i < timeline.steps.count; i++) {
-		struct step *step = timeline.steps.at[i];
-
+	list_for_each(step, &timeline.steps) {
 		if (!is_wanted(view, step))
 			continue;
 		if (step->routine && !view->all)
@@ -95,12 +90,8 @@ void view_build(const struct view *view)
 		else
 			list_add(&timeline.shown, step);
 	}
-	if (timeline.shown.count)
-		qsort(timeline.shown.at, timeline.shown.count, sizeof(struct step *),
-		      compare_steps);
-	for (size_t i = 0; i < timeline.shown.count; i++) {
-		struct step *step = timeline.shown.at[i];
-
+	list_sort(&timeline.shown, compare_steps);
+	list_for_each(step, &timeline.shown) {
 		if (!step->end->group)
 			enter_group(step->end);
 		list_add(&step->end->group->steps, step);

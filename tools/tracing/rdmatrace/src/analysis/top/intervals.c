@@ -43,16 +43,12 @@ static struct flow load_of(const struct row *row)
 
 static int compare_rows(const void *left, const void *right)
 {
-	const struct row *a = left, *b = right;
+	const struct row *a = *(struct row *const *)left, *b = *(struct row *const *)right;
 	struct flow load_a = load_of(a), load_b = load_of(b);
 
-	if (load_a.bytes != load_b.bytes)
-		return load_a.bytes > load_b.bytes ? -1 : 1;
-	if (load_a.messages != load_b.messages)
-		return load_a.messages > load_b.messages ? -1 : 1;
-	if (counts_are_empty(a->counts) != counts_are_empty(b->counts))
-		return counts_are_empty(a->counts) ? 1 : -1;
-	return a->meter->serial < b->meter->serial ? -1 : 1;
+	return ORDER(load_b.bytes, load_a.bytes) ?: ORDER(load_b.messages, load_a.messages) ?:
+	       counts_are_empty(a->counts) - counts_are_empty(b->counts) ?:
+	       ORDER(a->meter->serial, b->meter->serial);
 }
 
 static void add_rows(const struct top *top, struct report *report, const struct probe *probe)
@@ -64,9 +60,7 @@ static void add_rows(const struct top *top, struct report *report, const struct 
 		if (meter->probe != probe || !top_lists(top, meter) ||
 		    (!report->total && !is_in_interval(top, meter)))
 			continue;
-		report->rows = must(reallocarray(report->rows, report->nr_rows + 1,
-						 sizeof(*report->rows)));
-		report->rows[report->nr_rows++] = (struct row) {
+		*list_add_new(&report->rows) = (struct row) {
 			.meter = meter,
 			.counts = report->total ? &meter->total : &meter->interval,
 			.visible = { sent && !meter->offloaded, received && !meter->offloaded },
@@ -80,10 +74,9 @@ static void publish(const struct top *top, struct report report)
 	for_each_subsystem(subsystem)
 		if (subsystem->top && top_measures(top, subsystem->top))
 			add_rows(top, &report, subsystem->top);
-	if (report.nr_rows)
-		qsort(report.rows, report.nr_rows, sizeof(*report.rows), compare_rows);
+	list_sort(&report.rows, compare_rows);
 	top->publish(&report);
-	free(report.rows);
+	list_free(&report.rows);
 }
 
 static void end_interval(struct top *top, u64 end)

@@ -126,8 +126,7 @@ struct report {
 	bool			total;
 	u64			start, end;
 	bool			lossy;
-	struct row		*rows;		/* the busiest first */
-	size_t			nr_rows;
+	DECLARE_LIST(struct row, rows);		/* the busiest first */
 };
 
 /* intervals.c */
