@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <search.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "lib/map.h"
 
 struct item {
 	char	*key;
-	void	*value;
+	u64	value[];
 };
 
 static int compare(const void *a, const void *b)
@@ -16,55 +14,48 @@ static int compare(const void *a, const void *b)
 	return strcmp(((const struct item *)a)->key, ((const struct item *)b)->key);
 }
 
-static __printf(1, 0) char *key_of(const char *pattern, va_list args)
-{
-	char *key;
-
-	return must(vasprintf(&key, pattern, args) < 0 ? NULL : key);
-}
-
 /* Takes @key. */
-static struct item *enter(void **map, char *key)
+static struct item *enter(void **map, char *key, size_t size)
 {
 	struct item wanted = { .key = key };
 	struct item **found = must(tsearch(&wanted, map, compare));
 
 	if (*found == &wanted)
-		*found = memcpy(zalloc(sizeof(wanted)), &wanted, sizeof(wanted));
+		*found = memcpy(zalloc(sizeof(wanted) + size), &wanted, sizeof(wanted));
 	else
 		free(key);
 	return *found;
 }
 
-/* Where the key's value is kept, which is NULL at first. */
-void **map_slot(void **map, const char *pattern, ...)
+void *map_enter(void **map, char *key, size_t size)
 {
-	va_list args;
-	char *key;
-
-	va_start(args, pattern);
-	key = key_of(pattern, args);
-	va_end(args);
-	return &enter(map, key)->value;
+	return enter(map, key, size)->value;
 }
 
-void *map_find(void *const *map, const char *pattern, ...)
+void *map_look_up(void *const *map, char *key)
 {
-	struct item wanted, **found;
-	va_list args;
+	struct item **found = tfind(&(struct item) { key }, map, compare);
 
-	va_start(args, pattern);
-	wanted.key = key_of(pattern, args);
-	va_end(args);
-	found = tfind(&wanted, map, compare);
-	free(wanted.key);
+	free(key);
 	return found ? (*found)->value : NULL;
 }
 
-/* A printable copy, at the same address for the same text. */
+static void free_item(void *item)
+{
+	free(((struct item *)item)->key);
+	free(item);
+}
+
+void map_free(void **map)
+{
+	tdestroy(*map, free_item);
+	*map = NULL;
+}
+
+/* A printable copy, at the same address for the same text.  It lasts until the tool exits. */
 const char *intern(const char *text)
 {
 	static void *texts;
 
-	return enter(&texts, printable(text, strlen(text)))->key;
+	return enter(&texts, printable(text, strlen(text)), 0)->key;
 }

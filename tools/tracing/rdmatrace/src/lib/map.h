@@ -1,14 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Maps whose keys are formatted text.  They last until the tool exits.
+ * Maps whose keys are formatted text.  NULL is empty.
  */
 #ifndef RDMATRACE_LIB_MAP_H
 #define RDMATRACE_LIB_MAP_H
 
 #include "lib/util.h"
 
-__printf(2, 3) void **map_slot(void **map, const char *pattern, ...);
-__printf(2, 3) void *map_find(void *const *map, const char *pattern, ...);
+/* Points to the key's value, which is zeroes at first. */
+#define map_get(map, type, ...)	((type *)map_enter(map, format(__VA_ARGS__), sizeof(type)))
+/* For a set.  Is whether the key is new. */
+#define map_add(map, ...)	({ !(*map_get(map, u64, __VA_ARGS__))++; })
+/* The key's value, or NULL. */
+#define map_find(map, ...)	map_look_up(map, format(__VA_ARGS__))
+
+/* These two take @key. */
+void *map_enter(void **map, char *key, size_t size);
+void *map_look_up(void *const *map, char *key);
+void map_free(void **map);
 const char *intern(const char *text);
 
 #endif

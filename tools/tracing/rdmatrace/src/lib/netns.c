@@ -5,29 +5,17 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <sched.h>
-#include <search.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/map.h"
 #include "lib/netns.h"
-#include "lib/util.h"
-
-static int compare_inodes(const void *a, const void *b)
-{
-	return (a > b) - (a < b);
-}
-
-static void keep(void *inode)
-{
-}
 
 static bool is_new(const char *path, void **seen)
 {
 	struct stat st;
 
-	if (stat(path, &st) || tfind((void *)st.st_ino, seen, compare_inodes))
-		return false;
-	return must(tsearch((void *)st.st_ino, seen, compare_inodes));
+	return !stat(path, &st) && map_add(seen, "%ju", (uintmax_t)st.st_ino);
 }
 
 /* No descriptor is kept between calls: it would keep a deleted namespace alive. */
@@ -57,6 +45,6 @@ void in_each_netns(void (*visit)(void))
 		close(fd);
 	}
 	globfree(&paths);
-	tdestroy(seen, keep);
+	map_free(&seen);
 	close(home);
 }

@@ -47,16 +47,22 @@ void *zalloc(size_t size)
 	return must(calloc(1, size));
 }
 
+char *vformat(const char *format, va_list args)
+{
+	char *text;
+
+	return must(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
 char *format(const char *format, ...)
 {
 	va_list args;
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = vformat(format, args);
 	va_end(args);
-	return must(text);
+	return text;
 }
 
 /* Names in a trace are arbitrary bytes: keep them from steering a terminal. */

@@ -2,6 +2,7 @@
 #ifndef RDMATRACE_LIB_UTIL_H
 #define RDMATRACE_LIB_UTIL_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -38,6 +39,7 @@ __printf(1, 2) __noreturn void die(const char *format, ...);
 
 void *must(void *allocated);
 void *zalloc(size_t size);
+__printf(1, 0) char *vformat(const char *format, va_list args);
 __printf(1, 2) char *format(const char *format, ...);
 
 char *printable(const char *text, size_t len);

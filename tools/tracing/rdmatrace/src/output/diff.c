@@ -43,7 +43,7 @@ static const char *role_of(const struct track *track)
 	return roles[track->kind];
 }
 
-/* This and the next two are for free(). */
+/* This and the next are for free(). */
 static char *address_text(const struct track *track)
 {
 	char *peer = track_peer(track), *text;
@@ -75,8 +75,8 @@ static char *value_text(const struct value *value)
 	return must(text);
 }
 
-/* The pair's differences, without addresses and times. */
-static char *gist_of(const struct pair *pair)
+/* By the pair's differences, without addresses and times. */
+static struct likeness *likeness_of_pair(const struct pair *pair)
 {
 	char *text;
 	size_t len;
@@ -97,18 +97,7 @@ static char *gist_of(const struct pair *pair)
 		}
 	}
 	fclose(out);
-	return must(text);
-}
-
-/* Frees @gist. */
-static struct likeness *likeness_of(char *gist)
-{
-	void **slot = map_slot(&likenesses, "%s", gist);
-
-	free(gist);
-	if (!*slot)
-		*slot = zalloc(sizeof(struct likeness));
-	return *slot;
+	return map_enter(&likenesses, must(text), sizeof(struct likeness));
 }
 
 static void count_like(struct likeness *likeness, const void *item)
@@ -119,8 +108,8 @@ static void count_like(struct likeness *likeness, const void *item)
 
 static struct likeness *likeness_of_cause(const struct cause *cause)
 {
-	return likeness_of(format("cause %d %s %s %p", cause->side, cause->subsystem->name,
-				  cause->name, cause->doubt));
+	return map_get(&likenesses, struct likeness, "cause %d %s %s %p", cause->side,
+		       cause->subsystem->name, cause->name, cause->doubt);
 }
 
 static void print_wrapped(const char *text)
@@ -251,12 +240,12 @@ static void print_verdict(enum status status)
 static void print_text(enum status status)
 {
 	list_for_each(pair, &diff.differing)
-		count_like(likeness_of(gist_of(pair)), pair);
+		count_like(likeness_of_pair(pair), pair);
 	list_for_each(cause, &diff.causes)
 		count_like(likeness_of_cause(cause), cause);
 
 	list_for_each(pair, &diff.differing) {
-		const struct likeness *likeness = likeness_of(gist_of(pair));
+		const struct likeness *likeness = likeness_of_pair(pair);
 
 		if (likeness->first != pair)
 			continue;

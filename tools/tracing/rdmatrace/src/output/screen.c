@@ -49,10 +49,9 @@ void screen_line(struct screen *screen, const char *format, ...)
 	if (++screen->nr_lines >= screen->height)
 		return;
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = vformat(format, args);
 	va_end(args);
-	if (strlen(must(text)) > screen->width)
+	if (strlen(text) > screen->width)
 		memcpy(text + screen->width - 1, ">", sizeof(">"));
 	printf("%s%s\n", screen->refresh ? ERASE_LINE : "", text);
 	free(text);

@@ -24,16 +24,21 @@ static const char *place_of_track(const struct track *track)
 	return place_of(track->subsystem, track->peer, track->port);
 }
 
+static struct pair **pair_slot(int side, const char *place)
+{
+	return map_get(&pairs, struct pair *, "%d %s", side, place);
+}
+
 static void index_pairs(void)
 {
 	list_for_each(pair, &diff.pairs) {
 		for (int side = 0; side < NR_SIDES; side++) {
-			void **slot;
+			struct pair **slot;
 
 			if (!pair->tracks[side])
 				continue;
-			slot = map_slot(&pairs, "%d %s", side, place_of_track(pair->tracks[side]));
-			if (!*slot || (pair->wanted && !((struct pair *)*slot)->wanted))
+			slot = pair_slot(side, place_of_track(pair->tracks[side]));
+			if (!*slot || (pair->wanted && !(*slot)->wanted))
 				*slot = pair;
 		}
 	}
@@ -49,28 +54,25 @@ static const char *locate(const struct cause *cause, bool *wanted)
 	if (streq(cause->peer, "none") || !address_split(cause->peer, &peer))
 		peer = (struct host_port) {};
 	place = place_of(cause->subsystem, peer.host, peer.port);
-	pair = map_find(&pairs, "%d %s", cause->side, place);
+	pair = *pair_slot(cause->side, place);
 	*wanted = (pair && pair->wanted) ||
 		  (filter_peer(diff.filter, cause->peer) &&
 		   filter_device(diff.filter, cause->device));
 	return pair && pair->tracks[GOOD] ? place_of_track(pair->tracks[GOOD]) : place;
 }
 
-static void **slot_of(const struct cause *cause, int side, bool *wanted)
+static struct cause **slot_of(const struct cause *cause, int side, bool *wanted)
 {
-	return map_slot(&found, "%d %s %s", side, cause->name, locate(cause, wanted));
+	return map_get(&found, struct cause *, "%d %s %s", side, cause->name,
+		       locate(cause, wanted));
 }
 
 static const char *doubt_of(const struct cause *cause)
 {
-	const struct side *other = &diff.sides[!cause->side];
-
-	if (other->nr_lost)
-		return cause->side == BAD ? "GOOD lost events" : "BAD lost events";
-	if (!cause->comparable)
-		return cause->side == BAD ? "GOOD lacks the events that would show it" :
-					    "BAD lacks the events that would show it";
-	return NULL;
+	if (diff.sides[!cause->side].nr_lost)
+		return DOUBT(!cause->side, "lost events");
+	return cause->comparable ? NULL :
+				   DOUBT(!cause->side, "lacks the events that would show it");
 }
 
 static void judge(struct cause *cause)
@@ -96,11 +98,11 @@ void compare_causes(void)
 	for (int side = 0; side < NR_SIDES; side++) {
 		list_for_each(cause, &diff.sides[side].causes) {
 			bool wanted;
-			void **slot = slot_of(cause, side, &wanted);
+			struct cause **slot = slot_of(cause, side, &wanted);
 
 			/* The first speaks for those of other transports to the same peer. */
 			if (*slot)
-				((struct cause *)*slot)->count += cause->count;
+				(*slot)->count += cause->count;
 			else
 				*slot = cause;
 		}

@@ -9,8 +9,6 @@
 /* A step is far slower if it passes this and SLOW_LIMIT. */
 #define SLOW_FACTOR	10
 
-#define DOUBT(side, text)	((side) == GOOD ? "GOOD " text : "BAD " text)
-
 /* A loss can fake a step as well as hide one, by hiding the close before it. */
 const char *doubt_of_loss(void)
 {
@@ -153,8 +151,8 @@ static void compare_times(struct pair *pair)
 	const struct reading *slow[NR_SIDES] = {};
 	struct difference *difference;
 
-	for (size_t i = 0; i < track->moves.count; i++) {
-		const struct reading *bad = track->moves.at[i]->slowest, *good;
+	list_for_each(move, &track->moves) {
+		const struct reading *bad = move->slowest, *good;
 		const struct move *twin = bad ? track_move(pair->tracks[GOOD], bad->label) : NULL;
 
 		good = twin ? twin->slowest : NULL;

@@ -13,6 +13,8 @@
 
 enum { GOOD, BAD, NR_SIDES };
 
+#define DOUBT(side, text)	((side) == GOOD ? "GOOD " text : "BAD " text)
+
 /* What a step means for its attempt. */
 enum {
 	STEP_OPENS	= 1 << 0,

@@ -36,6 +36,7 @@ static bool holds(const char *tests, const struct step *step, const struct event
 
 /* The rows whose pattern fits an event's name. */
 struct rows {
+	bool	found;
 	DECLARE_LIST(const struct meaning, meanings);
 	DECLARE_LIST(const struct setting, settings);
 };
@@ -44,13 +45,11 @@ static const struct rows *rows_of(const struct event *event)
 {
 	static void *by_name;
 	const char *name = event->type->name;
-	void **slot = map_slot(&by_name, "%s", name);
-	struct rows *rows = *slot;
+	struct rows *rows = map_get(&by_name, struct rows, "%s", name);
 
-	if (rows)
+	if (rows->found)
 		return rows;
-	rows = zalloc(sizeof(*rows));
-	*slot = rows;
+	rows->found = true;
 	for_each_layer(layer) {
 		if (!layer->diff)
 			continue;

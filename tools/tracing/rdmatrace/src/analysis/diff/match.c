@@ -49,18 +49,13 @@ static bool takes_part(const struct track *track, unsigned int round)
 
 static struct queue *queue_of(const struct track *track, unsigned int round)
 {
-	void **slot = map_slot(&queues, "%u %d %d %s %s %s %u %s", round, track->kind,
-			       !*track->peer,
-			       round & SAME_SUBSYSTEM && track->subsystem ?
-			       track->subsystem->name : "",
-			       round & SAME_LOCAL ? track->local : "",
-			       round & SAME_PEER ? track->peer : "",
-			       round & SAME_PORT ? track->port : 0,
-			       round & SAME_PORT ? track->variant : "");
-
-	if (!*slot)
-		*slot = zalloc(sizeof(struct queue));
-	return *slot;
+	return map_get(&queues, struct queue, "%u %d %d %s %s %s %u %s", round, track->kind,
+		       !*track->peer,
+		       round & SAME_SUBSYSTEM && track->subsystem ? track->subsystem->name : "",
+		       round & SAME_LOCAL ? track->local : "",
+		       round & SAME_PEER ? track->peer : "",
+		       round & SAME_PORT ? track->port : 0,
+		       round & SAME_PORT ? track->variant : "");
 }
 
 static bool is_wanted(const struct track *track)
@@ -78,13 +73,12 @@ static bool is_wanted(const struct track *track)
 
 static void add_pair(struct track *good, struct track *bad)
 {
-	struct pair *pair = zalloc(sizeof(*pair));
+	struct pair *pair = list_add_new(&diff.pairs);
 
 	pair->tracks[GOOD] = good;
 	pair->tracks[BAD] = bad;
 	pair->wanted = is_wanted(good) || is_wanted(bad);
 	pair->serial = diff.pairs.count;
-	list_add(&diff.pairs, pair);
 	if (good)
 		good->pair = pair;
 	if (bad)

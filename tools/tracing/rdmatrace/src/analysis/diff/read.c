@@ -43,11 +43,9 @@ static const char *family_of(const struct event_type *type)
 static void note_fired(void *context, const struct event *event)
 {
 	struct side *side = context;
-	void **slot = map_slot(&side->fired, "%s", event->type->name);
 
-	if (!*slot)
-		*map_slot(&side->families, "%s", family_of(event->type)) = side;
-	*slot = side;
+	if (map_add(&side->fired, "%s", event->type->name))
+		map_add(&side->families, "%s", family_of(event->type));
 }
 
 void survey_start(struct host *host, struct side *side)
@@ -66,7 +64,7 @@ void survey_finish(const struct host *host, struct side *side)
 		bool unsure = side->indiscriminate || (!host->ours && is_added_to_cm(name));
 
 		if (!unsure || map_find(&side->families, "%s", family_of(type)))
-			*map_slot(&side->possible, "%s", name) = side;
+			map_add(&side->possible, "%s", name);
 	}
 }
 
@@ -75,24 +73,16 @@ static bool could_have(const struct side *recording, const char *event)
 	return map_find(&recording->possible, "%s", event);
 }
 
-static void leave_out(struct side *other, const struct event *event)
-{
-	void **slot = map_slot(&other->left_out, "%s", event->type->name);
-
-	if (!*slot)
-		list_add(&other->lacked, intern(event->type->name));
-	*slot = other;
-}
-
 static void on_event(void *context, const struct event *event)
 {
-	struct side *side = context;
+	struct side *side = context, *other = other_of(side);
+	const char *name = event->type->name;
 	struct reading *reading;
 	const struct step *step;
 
-	if (!could_have(other_of(side), event->type->name)) {
-		if (event_matters(event))
-			leave_out(other_of(side), event);
+	if (!could_have(other, name)) {
+		if (event_matters(event) && map_add(&other->left_out, "%s", name))
+			list_add(&other->lacked, intern(name));
 		return;
 	}
 	step = collect_event(side->host, event);
@@ -118,7 +108,7 @@ static void keep_finding(struct side *side, const struct finding *finding)
 	struct cause *cause;
 
 	for (size_t i = 0; i < finding->nr_evidence; i++) {
-		*map_slot(&side->evidence, "%" PRIu64, finding->evidence[i].time) = side;
+		map_add(&side->evidence, "%" PRIu64, finding->evidence[i].time);
 		comparable &= could_have(other_of(side), finding->evidence[i].name);
 	}
 	if (!finding_is_fault(finding))

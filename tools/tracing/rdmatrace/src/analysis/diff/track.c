@@ -43,22 +43,20 @@ char *track_peer(const struct track *track)
 }
 
 /* A stock end may not say whose it is, so a port stands for its subsystem. */
-static void **slot_of(const struct side *side, const struct track *key)
+static struct track *slot_of(const struct side *side, const struct track *key)
 {
-	return map_slot(&tracks, "%s %d %s %s %s %u %s", side->name, key->kind,
-			key->subsystem && !key->port ? key->subsystem->name : "",
-			key->local, key->peer, key->port, key->variant);
+	return map_get(&tracks, struct track, "%s %d %s %s %s %u %s", side->name, key->kind,
+		       key->subsystem && !key->port ? key->subsystem->name : "",
+		       key->local, key->peer, key->port, key->variant);
 }
 
 static struct track *track_for(struct side *side, const struct track *key)
 {
-	void **slot = slot_of(side, key);
-	struct track *track = *slot;
+	struct track *track = slot_of(side, key);
 
-	if (!track) {
-		track = memcpy(zalloc(sizeof(*key)), key, sizeof(*key));
+	if (!track->peer) {
+		*track = *key;
 		list_add(&side->tracks, track);
-		*slot = track;
 	}
 	track->subsystem = track->subsystem ?: key->subsystem;
 	track->device = *track->device ? track->device : key->device;
@@ -197,14 +195,11 @@ static bool is_timed(const struct attempt *attempt, const struct reading *readin
 static void add_move(struct attempt *attempt, struct reading *reading, u64 time)
 {
 	struct track *track = attempt->track;
-	void **slot = map_slot(&moves, "%p %p", track, reading->label);
-	struct move *move = *slot;
+	struct move *move = map_get(&moves, struct move, "%p %p", track, reading->label);
 
-	if (!move) {
-		move = zalloc(sizeof(*move));
+	if (!move->first) {
 		move->first = reading;
 		list_add(&track->moves, move);
-		*slot = move;
 	}
 	if (!move->counted && counts(attempt, reading))
 		move->counted = reading;
@@ -341,8 +336,9 @@ static struct track *track_of_loose(struct side *side, const struct step *step)
 		return NULL;
 	key.kind = TRACK_ACTIVE;
 	key.peer = host_of(peer.value, &key.port);
-	return reading_of(step)->flags & STEP_NO_TRACK ? *slot_of(side, &key) :
-							 track_for(side, &key);
+	if (reading_of(step)->flags & STEP_NO_TRACK)
+		return slot_of(side, &key)->peer ? slot_of(side, &key) : NULL;
+	return track_for(side, &key);
 }
 
 static void follow_loose(struct side *side, const struct end *end)

@@ -13,7 +13,7 @@ struct timeline timeline;
 
 /* What holds for every event of a type. */
 struct kind {
-	unsigned int		id;
+	struct key		key;		/* the type's id */
 	const char		*name;
 	const struct subsystem	*subsystem;
 	bool			known, data;
@@ -23,11 +23,6 @@ struct kind {
 
 static void *kinds;
 static struct recording *recording;
-
-static int compare_kinds(const void *a, const void *b)
-{
-	return ((const struct kind *)a)->id - ((const struct kind *)b)->id;
-}
 
 static void find_owner(struct host *host, const struct event_type *type, struct kind *kind)
 {
@@ -55,14 +50,12 @@ static void find_owner(struct host *host, const struct event_type *type, struct 
 
 static const struct kind *kind_of(struct host *host, const struct event_type *type)
 {
-	struct kind key = { .id = type->id }, *kind;
-	struct kind **found = must(tsearch(&key, &kinds, compare_kinds));
+	struct kind *kind = key_find(&kinds, NULL, type->id);
 	const struct step_rule *rule;
 
-	if (*found != &key)
-		return *found;
-	kind = memcpy(zalloc(sizeof(key)), &key, sizeof(key));
-	*found = kind;
+	if (kind)
+		return kind;
+	kind = key_new(&kinds, NULL, type->id, sizeof(*kind));
 	kind->name = intern(type->name);
 	find_owner(host, type, kind);
 	for (rule = steps_of(kind->subsystem)->rules; rule && rule->event; rule++)

@@ -7,42 +7,27 @@
  */
 #include <arpa/inet.h>
 #include <inttypes.h>
-#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "analysis/timeline/join.h"
+#include "lib/map.h"
 
 static void *names;
 
-static int compare(const void *a, const void *b)
-{
-	return strcmp(((const struct name *)a)->key, ((const struct name *)b)->key);
-}
-
 struct name *name_of(const char *pattern, ...)
 {
-	char text[256];
-	struct name key = { .key = text }, **found;
+	struct name *name;
+	char key[256];
 	va_list args;
 
 	va_start(args, pattern);
-	vsnprintf(text, sizeof(text), pattern, args);
+	vsnprintf(key, sizeof(key), pattern, args);
 	va_end(args);
-	found = must(tsearch(&key, &names, compare));
-	if (*found == &key) {
-		*found = zalloc(sizeof(key));
-		(*found)->key = format("%s", text);
-	}
-	(*found)->end = end_root((*found)->end);
-	return *found;
-}
-
-static void name_free(void *name)
-{
-	free(((struct name *)name)->key);
-	free(name);
+	name = map_enter(&names, must(strdup(key)), sizeof(*name));
+	name->end = end_root(name->end);
+	return name;
 }
 
 struct end *end_new(enum end_kind kind, const struct subsystem *subsystem)
@@ -224,8 +209,7 @@ void join_step(struct step *step, const struct event *event, const struct subsys
 
 void join_finish(const struct recording *recording)
 {
-	tdestroy(names, name_free);
-	names = NULL;
+	map_free(&names);
 	for (size_t i = recording->first_step; i < timeline.steps.count; i++) {
 		struct step *step = timeline.steps.at[i];
 		struct end *end = end_root(step->end);

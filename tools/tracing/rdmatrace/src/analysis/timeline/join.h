@@ -8,7 +8,6 @@
 #include "analysis/timeline/timeline.h"
 
 struct name {
-	char		*key;
 	struct end	*end;
 	bool		shared;		/* by connections that were open together */
 	struct step	*steps[2];	/* a task's latest; or a path's query and result */
