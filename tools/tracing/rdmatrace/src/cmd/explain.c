@@ -117,7 +117,7 @@ static void start(struct host *host)
 /* Hosts can share a name, and one host can have many files. */
 static void print_heading(const struct host *host)
 {
-	char *path = printable(options.inputs[input], strlen(options.inputs[input]));
+	scoped_char *path = printable(options.inputs[input], strlen(options.inputs[input]));
 
 	printf("%s== %s: ", input ? "\n" : "", path);
 	if (saved_at)
@@ -127,7 +127,6 @@ static void print_heading(const struct host *host)
 		printf("recorded on %s\n\n", host->name);
 	else
 		printf("does not name its host\n\n");
-	free(path);
 }
 
 static enum status finish(struct host *host)

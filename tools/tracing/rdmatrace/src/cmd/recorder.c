@@ -107,13 +107,15 @@ static char *write_file(const char *what)
 
 static void save(const struct finding *first, u64 count)
 {
-	bool has_peer = !streq(first->peer, "none"), cut = false;
-	char *others = format(" and %" PRIu64 " more fault%s", count - 1, plural(count - 1));
-	char *what = format("%s%s%s%s", first->rule->cause, has_peer ? " with " : "",
-			    has_peer ? first->peer : "", count > 1 ? others : "");
-	char *path = write_file(what);
+	scoped_char *what = format("%s", first->rule->cause), *path = NULL;
 	struct finding *finding;
+	bool cut = false;
 
+	if (!streq(first->peer, "none"))
+		append(&what, " with %s", first->peer);
+	if (count > 1)
+		append(&what, " and %" PRIu64 " more fault%s", count - 1, plural(count - 1));
+	path = write_file(what);
 	TAILQ_FOREACH(finding, &recorder.host->findings, link) {
 		if (!finding_is_unsaved(finding))
 			continue;
@@ -130,9 +132,6 @@ static void save(const struct finding *first, u64 count)
 		     path);
 	recorder.tried = recorder.host->now;
 	recorder.waiting = 0;
-	free(path);
-	free(what);
-	free(others);
 }
 
 static void review(bool final)
@@ -220,8 +219,8 @@ void recorder_start(struct host *host)
 /* Find out now, not days later at the fault. */
 static void check_path(const char *path)
 {
-	char *directory = numbering_directory(&recorder.numbering), *next;
-	const char *error, *base = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+	scoped_char *directory = numbering_directory(&recorder.numbering), *next = NULL;
+	const char *error, *base = basename(path);
 	struct statfs fs;
 	struct stat st;
 	u64 nr_files;
@@ -242,8 +241,6 @@ static void check_path(const char *path)
 		note("%s exists, and is never overwritten; the next file is %s", path, next);
 	if (!statfs(directory, &fs) && fs.f_type == NFS_SUPER_MAGIC)
 		note("%s is on NFS: if that mount hangs, so does this trace", path);
-	free(next);
-	free(directory);
 }
 
 void recorder_open(struct session *session)

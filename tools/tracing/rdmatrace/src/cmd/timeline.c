@@ -36,11 +36,10 @@ static enum status finish(struct host *host)
 /* Better to learn this before a live trace than after it. */
 static void check_svg(const char *path)
 {
-	char *copy = format("%s", path);
+	scoped_char *copy = format("%s", path);
 	int error = access(dirname(copy), W_OK | X_OK) ? errno : 0;
 	struct stat st;
 
-	free(copy);
 	if (!lstat(path, &st))
 		die("%s exists.  Remove it, or give --svg another name.", path);
 	if (error || !*path)

@@ -113,18 +113,16 @@ static void keep_grounds(struct finding *finding, const struct proof *proof)
 
 static char *key_of(const struct conn *conn, const struct rule *rule, const struct finding *parent)
 {
-	char *apart = rule->apart ? conn_fact(conn, rule->apart) : NULL, *key;
+	scoped_char *apart = rule->apart ? conn_fact(conn, rule->apart) : NULL;
 	struct host_port peer = {};
 
 	/* A client has a new port for each attempt. */
 	address_split(conn_string(conn, "peer"), &peer);
 	if (has_trait(conn->subsystem, TRAIT_SERVER))
 		peer.port = 0;
-	key = format("%s %s %d %s %u %" PRId64 " %u %s", conn->subsystem->name, rule->cause,
-		     rule->info, peer.host, peer.port, conn->transport, parent ? parent->id : 0,
-		     apart ?: "");
-	free(apart);
-	return key;
+	return format("%s %s %d %s %u %" PRId64 " %u %s", conn->subsystem->name, rule->cause,
+		      rule->info, peer.host, peer.port, conn->transport, parent ? parent->id : 0,
+		      apart ?: "");
 }
 
 static struct finding *finding_for(struct conn *conn, const struct rule *rule,
@@ -271,8 +269,7 @@ void report_wait_over(struct conn *conn)
 
 	if (!finding)
 		return;
-	conn->pending = NULL;
-	finding->nr_pending--;
+	report_wait_dropped(conn);
 	finding->count--;
 	if (finding->parent)
 		finding->parent->failed_reconnects--;
@@ -282,14 +279,11 @@ void report_wait_over(struct conn *conn)
 /* The wait is over, and was a fault in itself. */
 void report_wait_ended(struct conn *conn)
 {
-	struct finding *finding = conn->pending;
-
-	if (!finding)
+	if (!conn->pending)
 		return;
-	conn->pending = NULL;
-	finding->nr_pending--;
-	finding->ended = true;
-	touch(finding);
+	conn->pending->ended = true;
+	touch(conn->pending);
+	report_wait_dropped(conn);
 }
 
 /* The wait is no longer followed.  It was a fault, and may still be one. */

@@ -8,7 +8,8 @@
 
 static void on_marker(void *context, const struct event *event)
 {
-	char *name = event_marker(event, MARK_START), *wiped = event_marker(event, MARK_WIPED);
+	scoped_char *wiped = event_marker(event, MARK_WIPED);
+	char *name = event_marker(event, MARK_START);
 	struct host *host = context;
 
 	if (name) {
@@ -19,7 +20,6 @@ static void on_marker(void *context, const struct event *event)
 	}
 	if (wiped)
 		host_lost(host, 1, event->time);
-	free(wiped);
 }
 
 static const struct hook markers[] = { { "ftrace", "print", on_marker }, {} };

@@ -12,7 +12,6 @@
  */
 #include <ctype.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/rule.h"
@@ -28,20 +27,15 @@ static char *payload_text(const struct event *event)
 {
 	size_t len;
 	const unsigned char *bytes = event_bytes(event, "payload", &len);
-	char *hex = zalloc(2 * len + 1), *text;
-	bool readable = true;
+	char *text = format(len ? "the payload " : "no payload");
+	bool readable = len;
 
 	for (size_t i = 0; i < len; i++) {
-		sprintf(hex + 2 * i, "%02x", bytes[i]);
+		append(&text, "%02x", bytes[i]);
 		readable &= isprint(bytes[i]) != 0;
 	}
-	if (!len)
-		text = format("no payload");
-	else if (readable)
-		text = format("the payload %s (\"%.*s\")", hex, (int)len, bytes);
-	else
-		text = format("the payload %s", hex);
-	free(hex);
+	if (readable)
+		append(&text, " (\"%.*s\")", (int)len, bytes);
 	return text;
 }
 
@@ -78,51 +72,38 @@ static char *lookup(const char *name, const struct incident *incident, struct pr
 }
 
 /* Advice gets pasted into a root shell, and an interface can be named "$(x)". */
-static void put_quoted(const char *value, FILE *out)
+static void append_quoted(char **text, const char *value)
 {
 	const char *c = value;
 
 	while (isalnum((unsigned char)*c) || (*c && strchr("_.:-", *c)))
 		c++;
 	if (*value && !*c) {
-		fputs(value, out);
+		append(text, "%s", value);
 		return;
 	}
-	fputc('\'', out);
+	append(text, "'");
 	for (c = value; *c; c++)
-		if (*c == '\'')
-			fputs("'\\''", out);
-		else
-			fputc(*c, out);
-	fputc('\'', out);
+		append(text, *c == '\'' ? "'\\''" : "%c", *c);
+	append(text, "'");
 }
 
 char *template_fill(const char *template, const struct incident *incident,
 		    struct proof *proof, bool for_shell)
 {
-	char *text, *safe;
-	size_t len;
-	FILE *out = must(open_memstream(&text, &len));
+	scoped_char *text = NULL;
 
-	for (const char *c = template; *c; c++) {
-		char *name, *value;
+	for (const char *brace; (brace = strchr(template, '{'));) {
+		scoped_char *name = must(strndup(brace + 1, strcspn(brace + 1, "}")));
+		scoped_char *value = lookup(name, incident, proof);
 
-		if (*c != '{') {
-			fputc(*c, out);
-			continue;
-		}
-		name = must(strndup(c + 1, strcspn(c + 1, "}")));
-		c += strlen(name) + 1;
-		value = lookup(name, incident, proof);
+		append(&text, "%.*s", (int)(brace - template), template);
 		if (for_shell)
-			put_quoted(value, out);
+			append_quoted(&text, value);
 		else
-			fputs(value, out);
-		free(value);
-		free(name);
+			append(&text, "%s", value);
+		template = brace + strlen(name) + 2;
 	}
-	fclose(out);
-	safe = printable(must(text), len);
-	free(text);
-	return safe;
+	append(&text, "%s", template);
+	return printable(text, strlen(text));
 }

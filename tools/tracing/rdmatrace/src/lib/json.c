@@ -14,6 +14,13 @@ struct json_object *json_seconds(u64 time)
 	return must(json_object_new_double_s((double)time / SEC, timestamp_text(time).str));
 }
 
+struct json_object *json_decimal(double value, int decimals)
+{
+	scoped_char *text = format("%.*f", decimals, value);
+
+	return must(json_object_new_double_s(value, text));
+}
+
 /* Returns @value. */
 struct json_object *json_add(struct json_object *object, const char *key, struct json_object *value)
 {

@@ -31,6 +31,7 @@ extern const char *const __start_json_keys[], *const __stop_json_keys[];
 
 struct json_object *json_string(const char *value);
 struct json_object *json_seconds(u64 time);
+struct json_object *json_decimal(double value, int decimals);
 struct json_object *json_add(struct json_object *object, const char *key,
 			     struct json_object *value);
 struct json_object *json_append_object(struct json_object *list);

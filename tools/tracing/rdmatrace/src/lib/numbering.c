@@ -8,17 +8,10 @@
 
 #define MAX_DIGITS	18
 
-static const char *base_of(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
-}
-
 /* The number goes before this, since KernelShark opens only what ends in ".dat". */
 static const char *extension_of(const char *path)
 {
-	const char *base = base_of(path), *dot = strrchr(base, '.');
+	const char *base = basename(path), *dot = strrchr(base, '.');
 
 	return dot && dot != base && streq(dot, ".dat") ? dot : strchr(base, '\0');
 }
@@ -26,7 +19,7 @@ static const char *extension_of(const char *path)
 /* The number that @name has, or -1. */
 static int64_t number_of(const struct numbering *numbering, const char *name)
 {
-	const char *base = base_of(numbering->path), *extension = extension_of(base);
+	const char *base = basename(numbering->path), *extension = extension_of(base);
 	size_t stem = extension - base, digits;
 
 	if (streq(name, base))
@@ -41,7 +34,7 @@ static int64_t number_of(const struct numbering *numbering, const char *name)
 /* With its last slash; for free(). */
 char *numbering_directory(const struct numbering *numbering)
 {
-	int len = base_of(numbering->path) - numbering->path;
+	int len = basename(numbering->path) - numbering->path;
 
 	return len ? format("%.*s", len, numbering->path) : format("./");
 }
@@ -50,13 +43,12 @@ char *numbering_directory(const struct numbering *numbering)
 char *numbering_peek(const struct numbering *numbering, u64 *nr_files)
 {
 	const char *extension = extension_of(numbering->path);
-	char *directory = numbering_directory(numbering);
+	scoped_char *directory = numbering_directory(numbering);
 	DIR *dir = opendir(directory);
 	bool first_is_free = !numbering->next;
 	u64 next = numbering->next;
 	struct dirent *entry;
 
-	free(directory);
 	*nr_files = 0;
 	if (!dir)
 		return NULL;
@@ -80,5 +72,5 @@ char *numbering_peek(const struct numbering *numbering, u64 *nr_files)
 /* @path, from numbering_peek(), has been written. */
 void numbering_advance(struct numbering *numbering, const char *path)
 {
-	numbering->next = number_of(numbering, base_of(path)) + 1;
+	numbering->next = number_of(numbering, basename(path)) + 1;
 }

@@ -65,6 +65,20 @@ char *format(const char *format, ...)
 	return text;
 }
 
+/* @text is for free(), or NULL. */
+void append(char **text, const char *format, ...)
+{
+	size_t len = *text ? strlen(*text) : 0;
+	scoped_char *more = NULL;
+	va_list args;
+
+	va_start(args, format);
+	more = vformat(format, args);
+	va_end(args);
+	*text = must(realloc(*text, len + strlen(more) + 1));
+	memcpy(*text + len, more, strlen(more) + 1);
+}
+
 /* Names in a trace are arbitrary bytes: keep them from steering a terminal. */
 char *printable(const char *text, size_t len)
 {

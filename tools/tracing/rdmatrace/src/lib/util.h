@@ -41,6 +41,7 @@ void *must(void *allocated);
 void *zalloc(size_t size);
 __printf(1, 0) char *vformat(const char *format, va_list args);
 __printf(1, 2) char *format(const char *format, ...);
+__printf(2, 3) void append(char **text, const char *format, ...);
 
 char *printable(const char *text, size_t len);
 struct short_text duration_text(u64 duration);
@@ -52,6 +53,14 @@ static inline bool streq(const char *a, const char *b)
 {
 	return !strcmp(a, b);
 }
+
+static inline void free_text(char **text)
+{
+	free(*text);
+}
+
+/* "scoped_char *text = ..." is freed as it goes out of scope, as with the kernel's __free(). */
+#define scoped_char	__attribute__((__cleanup__(free_text))) char
 
 static inline unsigned int hash_pointers(const void *a, const void *b)
 {

@@ -9,8 +9,6 @@
 #include "analysis/diff/diff.h"
 #include "output/output.h"
 
-#define WIDTH	100
-
 static const char *const side_keys[NR_SIDES] = { "good", "bad" };
 
 /* What is printed once for all that read the same, but for their peers. */
@@ -46,58 +44,48 @@ static const char *role_of(const struct track *track)
 /* This and the next are for free(). */
 static char *address_text(const struct track *track)
 {
-	char *peer = track_peer(track), *text;
-	size_t len;
-	FILE *out = must(open_memstream(&text, &len));
+	scoped_char *peer = track_peer(track);
+	char *text = zalloc(1);
 
 	if (*track->variant)
-		fprintf(out, track->kind == TRACK_MUTUAL ? ", ToS %s" : ", %s", track->variant);
+		append(&text, track->kind == TRACK_MUTUAL ? ", ToS %s" : ", %s", track->variant);
 	if (*track->local && !has_trait(track->subsystem, TRAIT_INTERFACES))
-		fprintf(out, ", %s", track->local);
+		append(&text, ", %s", track->local);
 	if (track->port && track->kind != TRACK_ACTIVE)
-		fprintf(out, ", port %u", track->port);
+		append(&text, ", port %u", track->port);
 	if (*peer)
-		fprintf(out, ", peer %s", peer);
-	fclose(out);
-	free(peer);
-	return must(text);
+		append(&text, ", peer %s", peer);
+	return text;
 }
 
 static char *value_text(const struct value *value)
 {
-	char *text;
-	size_t len;
-	FILE *out = must(open_memstream(&text, &len));
+	char *text = NULL;
 
-	for (size_t i = 0; i < value->seen.count; i++)
-		fprintf(out, "%s%s", i ? " and " : "", value->seen.at[i]);
-	fclose(out);
-	return must(text);
+	list_for_each(seen, &value->seen)
+		append(&text, "%s%s", text ? " and " : "", seen);
+	return text;
 }
 
 /* By the pair's differences, without addresses and times. */
 static struct likeness *likeness_of_pair(const struct pair *pair)
 {
-	char *text;
-	size_t len;
-	FILE *out = must(open_memstream(&text, &len));
+	char *text = format("%p %d", subsystem_of(pair), any_track(pair)->kind);
 
-	fprintf(out, "%p %d", subsystem_of(pair), any_track(pair)->kind);
 	list_for_each(difference, &pair->differences) {
-		fprintf(out, " %d %p", difference->kind, difference->doubt);
+		append(&text, " %d %p", difference->kind, difference->doubt);
 		for (int side = 0; side < NR_SIDES; side++) {
 			const struct value *value = difference->values[side];
 
-			fprintf(out, " %p", difference->steps[side] ?
-					    difference->steps[side]->label : NULL);
+			append(&text, " %p", difference->steps[side] ?
+					     difference->steps[side]->label : NULL);
 			if (difference->kind == DIFF_COUNT)
-				fprintf(out, " %u", pair->tracks[side]->nr_up);
+				append(&text, " %u", pair->tracks[side]->nr_up);
 			for (size_t j = 0; value && j < value->seen.count; j++)
-				fprintf(out, " %s=%s", value->name, value->seen.at[j]);
+				append(&text, " %s=%s", value->name, value->seen.at[j]);
 		}
 	}
-	fclose(out);
-	return map_enter(&likenesses, must(text), sizeof(struct likeness));
+	return map_enter(&likenesses, text, sizeof(struct likeness));
 }
 
 static void count_like(struct likeness *likeness, const void *item)
@@ -112,21 +100,12 @@ static struct likeness *likeness_of_cause(const struct cause *cause)
 		       cause->subsystem->name, cause->name, cause->doubt);
 }
 
-static void print_wrapped(const char *text)
-{
-	while (*text) {
-		int len = line_length(text, WIDTH - 2);
-
-		printf("  %.*s\n", len, text);
-		text += len + strspn(text + len, " ");
-	}
-}
-
 static void print_heading(const struct pair *pair)
 {
 	const struct subsystem *subsystem = subsystem_of(pair);
 	const struct track *track = any_track(pair);
-	char *first = address_text(pair->tracks[GOOD] ?: track), *second = address_text(track);
+	scoped_char *first = address_text(pair->tracks[GOOD] ?: track);
+	scoped_char *second = address_text(track);
 
 	fputs((subsystem ?: common_layer)->title, stdout);
 	if (track->kind == TRACK_HOST)
@@ -139,8 +118,6 @@ static void print_heading(const struct pair *pair)
 		puts(first);
 	else
 		printf("%s in GOOD%s in BAD\n", first, second);
-	free(first);
-	free(second);
 }
 
 static void print_step(const struct pair *pair, int side, const struct reading *reading)
@@ -164,7 +141,7 @@ static void print_difference(const struct pair *pair, const struct difference *d
 {
 	const struct reading *const *steps = difference->steps;
 	int side = pair->tracks[GOOD] ? GOOD : BAD;
-	char *good, *bad;
+	scoped_char *good = NULL, *bad = NULL;
 
 	switch (difference->kind) {
 	case DIFF_STEP:
@@ -188,8 +165,6 @@ static void print_difference(const struct pair *pair, const struct difference *d
 		good = value_text(difference->values[GOOD]);
 		bad = value_text(difference->values[BAD]);
 		printf("  %s: %s -> %s\n", difference->values[GOOD]->name, good, bad);
-		free(good);
-		free(bad);
 		break;
 	case DIFF_ONLY:
 		printf("  Only in %s\n", diff.sides[side].name);
@@ -217,7 +192,7 @@ static void print_cause(const struct cause *cause)
 	if (cause->count > 1)
 		printf(", %" PRIu64 " times", cause->count);
 	putchar('\n');
-	print_wrapped(cause->summary);
+	print_wrapped(printf("  "), cause->summary);
 	if (cause->side == BAD)
 		printf("  Next: %s\n", cause->advice);
 	if (cause->doubt)
@@ -268,9 +243,8 @@ static void print_text(enum status status)
 static struct json_object *json_begin(const char *type, const struct subsystem *subsystem,
 				      const char *doubt)
 {
-	struct json_object *object = json_new_object();
+	struct json_object *object = json_new_typed(type);
 
-	json_put_string(object, "type", type);
 	json_put_string(object, "subsystem", subsystem ? subsystem->name : "none");
 	json_put_string(object, "doubt", doubt);
 	return object;
@@ -296,10 +270,9 @@ static struct json_object *json_side(const struct track *track,
 	const struct value *value = difference->values[side];
 	const struct reading *reading = difference->steps[side];
 	struct json_object *object = json_new_object(), *seen;
-	char *peer = track_peer(track);
+	scoped_char *peer = track_peer(track);
 
 	json_put_string(object, "peer", *peer ? peer : NULL);
-	free(peer);
 	json_put_string(object, "local", *track->local ? track->local : NULL);
 	json_put_string(object, "device", *track->device ? track->device : NULL);
 	json_put_string(object, "netdev", *track->netdev ? track->netdev : NULL);
@@ -310,11 +283,9 @@ static struct json_object *json_side(const struct track *track,
 	json_put_number(object, "attempts", track->nr_attempts);
 	json_put_number(object, "up", track->nr_up);
 	if (value) {
-		seen = json_new_array();
-		for (size_t i = 0; i < value->seen.count; i++)
-			json_object_array_add(seen,
-					      must(json_object_new_string(value->seen.at[i])));
-		json_put(object, "values", seen);
+		seen = json_put(object, "values", json_new_array());
+		list_for_each(text, &value->seen)
+			json_object_array_add(seen, must(json_object_new_string(text)));
 	} else if (difference->kind != DIFF_COUNT) {
 		json_put(object, "step", reading ? json_step(reading) : NULL);
 	}

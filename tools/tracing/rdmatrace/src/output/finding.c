@@ -8,8 +8,6 @@
 
 #include "output/output.h"
 
-#define WIDTH	100
-
 static const struct finding *fallout_of(const struct finding *finding)
 {
 	return finding->fallout && finding->fallout->count ? finding->fallout : NULL;
@@ -27,29 +25,25 @@ static char *summary_of(const struct finding *finding)
 {
 	const struct finding *fallout = fallout_of(finding);
 	char *text;
-	size_t len;
-	FILE *out;
 
 	if (!finding->count)
 		return format("The wait that was reported earlier has ended.");
 
-	out = must(open_memstream(&text, &len));
-	fputs(finding->summary, out);
+	text = format("%s", finding->summary);
 	if (finding->count > 1)
-		fprintf(out, "  This happened %" PRIu64 " times in %s (%.1f a second).",
-			finding->count, duration_text(elapsed(finding->first, finding->last)).str,
-			rate_of(finding));
+		append(&text, "  This happened %" PRIu64 " times in %s (%.1f a second).",
+		       finding->count, duration_text(elapsed(finding->first, finding->last)).str,
+		       rate_of(finding));
 	if (finding->ended && !finding->nr_pending)
-		fputs("  That is over.", out);
+		append(&text, "  That is over.");
 	if (fallout)
-		fprintf(out, "  Then %" PRIu64 " reconnect%s did not succeed (%s): %s",
-			finding->failed_reconnects, plural(finding->failed_reconnects),
-			fallout->rule->cause, fallout->summary);
+		append(&text, "  Then %" PRIu64 " reconnect%s did not succeed (%s): %s",
+		       finding->failed_reconnects, plural(finding->failed_reconnects),
+		       fallout->rule->cause, fallout->summary);
 	if (finding->recovered)
-		fprintf(out, "  It was connected again %s later.",
-			duration_text(elapsed(finding->last, finding->recovered)).str);
-	fclose(out);
-	return must(text);
+		append(&text, "  It was connected again %s later.",
+		       duration_text(elapsed(finding->last, finding->recovered)).str);
+	return text;
 }
 
 static void add_evidence(struct json_object *list, const struct finding *finding)
@@ -101,7 +95,8 @@ static void print_json(const struct finding *finding, const char *summary)
 	json_print(object);
 }
 
-static void print_wrapped(const char *text)
+/* Unlike print_wrapped(), this cuts no word: a payload can be longer than a line. */
+static void print_summary(const char *text)
 {
 	while (*text) {
 		size_t len = strlen(text);
@@ -138,7 +133,7 @@ static void print_text(const struct finding *finding, const char *summary)
 	if (finding->transport >= 0)
 		printf(", %s %" PRId64, finding->subsystem->transport, finding->transport);
 	printf(", stage %s%s\n", finding->stage, finding->printed ? " (update)" : "");
-	print_wrapped(summary);
+	print_summary(summary);
 	if (finding->count) {
 		printf("  Next: %s\n", finding->advice);
 		if (finding->saved)
@@ -151,12 +146,11 @@ static void print_text(const struct finding *finding, const char *summary)
 
 void output_finding(const struct style *style, const struct finding *finding)
 {
-	char *summary = summary_of(finding);
+	scoped_char *summary = summary_of(finding);
 
 	if (style->json)
 		print_json(finding, summary);
 	else
 		print_text(finding, summary);
-	free(summary);
 	output_flush();
 }

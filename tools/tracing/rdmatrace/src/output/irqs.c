@@ -36,11 +36,10 @@ static char *fact(const struct qp *qp, const char *field)
 
 static void print_fact(const struct qp *qp, const char *before, const char *field)
 {
-	char *text = fact(qp, field);
+	scoped_char *text = fact(qp, field);
 
 	if (text)
 		printf("%s%s", before, text);
-	free(text);
 }
 
 static const char *mode_of(const struct qp *qp)
@@ -148,9 +147,8 @@ static void print_irq(const struct irq_map *map, const struct irq *irq)
 
 static struct json_object *json_start(const struct irq_map *map, const char *type)
 {
-	struct json_object *object = json_new_object();
+	struct json_object *object = json_new_typed(type);
 
-	json_put_string(object, "type", type);
 	json_put_string(object, "host", map->host->name);
 	return object;
 }
@@ -193,10 +191,9 @@ static void json_connection(const struct irq_map *map, const struct qp *qp)
 	json_put_string(object, "subsystem", qp->subsystem->name);
 	json_put_number(object, "conn", qp->id);
 	for (size_t i = 0; i < ARRAY_SIZE(strings); i++) {
-		char *text = fact(qp, strings[i]);
+		scoped_char *text = fact(qp, strings[i]);
 
 		json_put_string(object, strings[i], text);
-		free(text);
 	}
 	json_put_string(object, "mode", mode_of(qp));
 	json_put_if(object, "tos", event_has(qp->event, "tos"), event_number(qp->event, "tos"));
@@ -235,7 +232,7 @@ static void json_irq(const struct irq_map *map, const struct irq *irq)
 static void output_imbalance(const struct style *style, const struct irq_map *map,
 			     const struct imbalance *load)
 {
-	char *summary = load->irq ?
+	scoped_char *summary = load->irq ?
 		format("IRQ %d serves %u of the %u CQs on %s, which has at least %u vectors.",
 		       load->irq->number, load->count, load->total, load->device, load->places) :
 		format("CPU %d takes %u of the %u IRQs, and %u CPUs are online.",
@@ -257,7 +254,6 @@ static void output_imbalance(const struct style *style, const struct irq_map *ma
 	} else {
 		printf("Uneven: %s\n        %s\n", summary, advice);
 	}
-	free(summary);
 }
 
 /* An even spread of queues says nothing of their traffic. */

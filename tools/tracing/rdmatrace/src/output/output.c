@@ -1,12 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What every command's output has in common: evidence, and the last line.
+ * What the commands' outputs have in common.
  */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "output/output.h"
+
+struct json_object *json_new_typed(const char *type)
+{
+	struct json_object *object = json_new_object();
+
+	json_put_string(object, "type", type);
+	return object;
+}
 
 void json_add_evidence(struct json_object *list, u64 time, const char *name, const char *text)
 {
@@ -15,6 +23,19 @@ void json_add_evidence(struct json_object *list, u64 time, const char *name, con
 	json_put_seconds(item, "time", time);
 	json_put_string(item, "event", name);
 	json_put_string(item, "text", text);
+}
+
+/* The line has @indent columns already. */
+void print_wrapped(int indent, const char *text)
+{
+	const char *rest = text;
+
+	do {
+		int len = line_length(rest, indent < WIDTH / 2 ? WIDTH - indent : WIDTH / 2);
+
+		printf("%*s%.*s\n", rest == text ? 0 : indent, "", len, rest);
+		rest += len + strspn(rest + len, " ");
+	} while (*rest);
 }
 
 void output_flush(void)

@@ -9,6 +9,8 @@
 #include "core/verdict.h"
 #include "lib/json.h"
 
+#define WIDTH	100
+
 struct irq_map;
 struct report;
 
@@ -33,7 +35,9 @@ void output_timeline_summary(const struct verdict *verdict);
 void output_ladder(const char *path);
 void output_diff(const struct style *style, enum status status);
 
+struct json_object *json_new_typed(const char *type);
 void json_add_evidence(struct json_object *list, u64 time, const char *name, const char *text);
+void print_wrapped(int indent, const char *text);
 void output_flush(void);
 
 #endif

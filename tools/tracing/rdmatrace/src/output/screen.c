@@ -44,7 +44,7 @@ struct screen screen_open(bool refresh)
 void screen_line(struct screen *screen, const char *format, ...)
 {
 	va_list args;
-	char *text;
+	scoped_char *text = NULL;
 
 	if (++screen->nr_lines >= screen->height)
 		return;
@@ -54,7 +54,6 @@ void screen_line(struct screen *screen, const char *format, ...)
 	if (strlen(text) > screen->width)
 		memcpy(text + screen->width - 1, ">", sizeof(">"));
 	printf("%s%s\n", screen->refresh ? ERASE_LINE : "", text);
-	free(text);
 }
 
 void screen_close(struct screen *screen)

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lib/map.h"
 #include "output/output.h"
 
 #define ROW	"%-14s %-7s %9s  %-8s %-15s %-21s %3s  %-12s %s\n"
@@ -29,9 +30,8 @@ static void print_json(const struct row *row)
 	const struct conn *conn = row->conn;
 	const struct wait *wait = row->wait;
 	const struct wait_words *kind = &wait_words[wait->kind];
-	char *device = conn_fact(conn, "device"), *text = event_text(wait->evidence);
-	char *name = printable(wait->evidence->type->name, strlen(wait->evidence->type->name));
-	char *summary = wait->kind ?
+	scoped_char *device = conn_fact(conn, "device"), *text = event_text(wait->evidence);
+	scoped_char *summary = wait->kind ?
 		format("%s outstanding for %s%s, waiting for %s.", row->work,
 		       wait->older ? "over " : "", duration_text(row->duration).str,
 		       row->waiting_for) :
@@ -61,20 +61,16 @@ static void print_json(const struct row *row)
 	json_put_number(object, "outstanding", wait->outstanding);
 	json_put_string(object, "summary", summary);
 	json_put_string(object, "advice", kind->advice);
-	json_add_evidence(evidence, wait->evidence->time, name, text);
+	json_add_evidence(evidence, wait->evidence->time, intern(wait->evidence->type->name), text);
 	json_put(object, "evidence", evidence);
 	json_print(object);
-	free(summary);
-	free(name);
-	free(text);
-	free(device);
 }
 
 static void print_text(const struct style *style, const struct row *row)
 {
 	static unsigned int headed;
 	const struct host *host = row->conn->host;
-	char *duration = format("%s%s", row->wait->older ? ">" : "",
+	scoped_char *duration = format("%s%s", row->wait->older ? ">" : "",
 				duration_text(row->duration).str);
 
 	if (headed != host->serial) {
@@ -87,19 +83,16 @@ static void print_text(const struct style *style, const struct row *row)
 	printf(ROW, timestamp_text(row->wait->since).str, states[row->state], duration,
 	       row->conn->subsystem->name, row->local, row->peer,
 	       streq(row->tos, "none") ? "-" : row->tos, row->work, row->waiting_for);
-	free(duration);
 }
 
 static char *waiting_for(const struct conn *conn, const struct wait *wait)
 {
-	char *port, *words;
+	scoped_char *port = NULL;
 
 	if (wait->kind != WAIT_CONGESTION)
 		return format("%s", wait_words[wait->kind].words);
 	port = conn_fact(conn, conn_recall(conn, "port") ? "port" : "congested");
-	words = format("congested port %s", port);
-	free(port);
-	return words;
+	return format("congested port %s", port);
 }
 
 void output_stall(const struct style *style, const struct conn *conn, const struct wait *wait,

@@ -9,34 +9,16 @@
 #include "analysis/timeline/timeline.h"
 #include "output/output.h"
 
-#define WIDTH		100
 #define TIME_WIDTH	11
 
-/* The line has @indent columns already.  Frees @text. */
-static void print_wrapped(int indent, char *text)
+/* The line has @indent columns already. */
+static void print_heading(int indent, const struct end *end)
 {
-	const char *rest = text;
-
-	do {
-		int len = line_length(rest, indent < WIDTH / 2 ? WIDTH - indent : WIDTH / 2);
-
-		printf("%*s%.*s\n", rest == text ? 0 : indent, "", len, rest);
-		rest += len + strspn(rest + len, " ");
-	} while (*rest);
-	free(text);
-}
-
-static void print_heading(const char *label, const struct end *end)
-{
-	char *title = end_title(end), *facts = end_facts(end);
-	int indent = printf("%s", label);
+	scoped_char *title = end_title(end), *facts = end_facts(end);
 
 	puts(title);
-	free(title);
 	if (*facts)
 		print_wrapped(printf("%*s", indent ?: 2, ""), facts);
-	else
-		free(facts);
 }
 
 static void print_step(const struct step *origin, const struct step *step, const char *lane)
@@ -44,16 +26,15 @@ static void print_step(const struct step *origin, const struct step *step, const
 	struct short_text time = timestamp_text(step_since(origin, step));
 	int indent = printf("%*s  %s ", TIME_WIDTH, time.str, lane);
 	const struct mark *mark = step->mark;
-	char *details = step_details(step);
+	scoped_char *details = step_details(step), *words = NULL;
 
 	printf("%s%s%s\n", step_message(step) ?: step->event, *details ? " " : "", details);
-	free(details);
 	if (!mark)
 		return;
-	indent = printf("%*s^ ", indent, "");
-	print_wrapped(indent, format("%s %s%s%s", mark->fault ? "FAULT" : "info", mark->cause,
-				     mark->first_shown == step ? ": " : ", again",
-				     mark->first_shown == step ? mark->summary : ""));
+	words = format("%s %s%s%s", mark->fault ? "FAULT" : "info", mark->cause,
+		       mark->first_shown == step ? ": " : ", again",
+		       mark->first_shown == step ? mark->summary : "");
+	print_wrapped(printf("%*s^ ", indent, ""), words);
 }
 
 static const char *const arrows[] = { [INTERNAL] = "   ", [SENT] = "-->", [RECEIVED] = "<--" };
@@ -67,9 +48,9 @@ static void print_group(const struct group *group)
 	};
 	const struct step *origin = group->steps.at[0];
 
-	print_heading(group->ends[1] ? "A  " : "", group->ends[0]);
+	print_heading(group->ends[1] ? printf("A  ") : 0, group->ends[0]);
 	if (group->ends[1])
-		print_heading("B  ", group->ends[1]);
+		print_heading(printf("B  "), group->ends[1]);
 	printf("%*s  since %s on %s\n", TIME_WIDTH, "seconds", timestamp_text(origin->time).str,
 	       origin->end->recording->name);
 	list_for_each(step, &group->steps)
@@ -84,58 +65,39 @@ static void print_sequence(void)
 	int width = 0;
 
 	list_for_each(end, &timeline.ends) {
-		char *name = end->group ? end_name(end) : NULL;
+		scoped_char *name = end->group ? end_name(end) : NULL;
 
 		if (name && (int)strlen(name) > width)
 			width = strlen(name);
-		free(name);
 	}
 	for (size_t i = 0; i < 2 * timeline.groups.count; i++) {
 		const struct end *end = timeline.groups.at[i / 2]->ends[i % 2];
-		char *name, *label;
+		scoped_char *name = end ? end_name(end) : NULL;
 
-		if (!end)
-			continue;
-		name = end_name(end);
-		label = format("%-*s  ", width, name);
-		print_heading(label, end);
-		free(label);
-		free(name);
+		if (end)
+			print_heading(printf("%-*s  ", width, name), end);
 	}
 	printf("\n%*s  since %s on %s\n", TIME_WIDTH, "seconds", timestamp_text(origin->time).str,
 	       origin->end->recording->name);
 	list_for_each(step, &timeline.shown) {
-		char *name = end_name(step->end);
-		char *lane = format("%-*s %s", width, name, arrows[step->direction]);
+		scoped_char *name = end_name(step->end);
+		scoped_char *lane = format("%-*s %s", width, name, arrows[step->direction]);
 
 		print_step(origin, step, lane);
-		free(lane);
-		free(name);
 	}
 	putchar('\n');
 }
 
-static struct json_object *json_begin(const char *type)
-{
-	struct json_object *object = json_new_object();
-
-	json_put_string(object, "type", type);
-	return object;
-}
-
 static struct json_object *json_offset(int64_t offset)
 {
-	struct short_text text;
-
 	if (offset == INT64_MIN || offset == INT64_MAX)
 		return NULL;
-	sprintf(text.str, "%.9f", (double)offset / SEC);
-	return must(json_object_new_double_s((double)offset / SEC, text.str));
+	return json_decimal((double)offset / SEC, 9);
 }
 
 static void json_clocks(const struct clocks *clocks)
 {
-	struct json_object *object = json_begin("clock");
+	struct json_object *object = json_new_typed("clock");
 
 	json_put_string(object, "host", clocks->second->name);
 	json_put_string(object, "reference", clocks->first->name);
@@ -149,7 +111,7 @@ static void json_clocks(const struct clocks *clocks)
 /* Enough to tell the end of any line without looking back. */
 static struct json_object *json_begin_end(const char *type, const struct end *end)
 {
-	struct json_object *object = json_begin(type);
+	struct json_object *object = json_new_typed(type);
 
 	json_put_number(object, "group", end->group->number);
 	json_put_string(object, "end", end == end->group->ends[0] ? "A" : "B");
@@ -233,8 +195,11 @@ void output_timeline(const struct style *style)
 		print_json(style);
 		return;
 	}
-	list_for_each(clocks, &timeline.clocks)
-		print_wrapped(0, clocks_text(clocks));
+	list_for_each(clocks, &timeline.clocks) {
+		scoped_char *text = clocks_text(clocks);
+
+		print_wrapped(0, text);
+	}
 	if (timeline.clocks.count)
 		putchar('\n');
 	if (style->sequence)

@@ -96,11 +96,10 @@ static void fill(struct line *line, const struct report *report, const struct ro
 	const struct counts *counts = row->counts;
 	const struct meter *meter = row->meter;
 	struct short_text *cells = line->cells;
-	char *name = describe(meter);
 
-	line->name = format("%s%s%s", name, meter->offloaded ? " (not visible)" : "",
-			    meter->closed ? " (closed)" : "");
-	free(name);
+	line->name = describe(meter);
+	append(&line->name, "%s%s", meter->offloaded ? " (not visible)" : "",
+	       meter->closed ? " (closed)" : "");
 	for (int column = 0; column < NR_COLUMNS; column++)
 		cells[column] = unknown;
 

@@ -2,8 +2,6 @@
 /*
  * rdmatrace top --json.  What is not known is null, never 0.
  */
-#include <stdio.h>
-
 #include "analysis/top/top.h"
 #include "output/output.h"
 
@@ -11,14 +9,9 @@ static const char *const directions[] = { [SENT] = "sent", [RECEIVED] = "receive
 
 static struct json_object *rate_of(u64 count, const struct report *report)
 {
-	double rate;
-	char text[64];
-
 	if (report->end == report->start)
 		return NULL;
-	rate = (double)count * SEC / (report->end - report->start);
-	snprintf(text, sizeof(text), "%.3f", rate);
-	return must(json_object_new_double_s(rate, text));
+	return json_decimal((double)count * SEC / (report->end - report->start), 3);
 }
 
 static void put_flow(struct json_object *object, int direction, struct flow flow,
@@ -120,11 +113,10 @@ static void put_paths(struct json_object *object, const struct row *row,
 
 static void print_row(const struct style *style, const struct report *report, const struct row *row)
 {
-	struct json_object *object = json_new_object();
+	struct json_object *object = json_new_typed(report->total ? "total" : "interval");
 	const struct counts *counts = row->counts;
 	const struct meter *meter = row->meter;
 
-	json_put_string(object, "type", report->total ? "total" : "interval");
 	json_put_string(object, "host", report->host->name);
 	json_put_seconds(object, "start", report->start);
 	json_put_seconds(object, "end", report->end);

@@ -138,7 +138,7 @@ static void put_marker(struct writer *writer, u64 time, bool after_loss, const c
 	struct tep_event *type = must(tep_find_event_by_name(writer->tep, "ftrace", "print"));
 	int offset = tep_find_field(type, "buf")->offset, pid = getpid();
 	struct tep_record record = { .ts = time, .missed_events = -after_loss };
-	char *text = format("%s%s\n", marker, detail);
+	scoped_char *text = format("%s%s\n", marker, detail);
 	uint16_t id = type->id;
 
 	record.size = offset + strlen(text) + 1;
@@ -148,7 +148,6 @@ static void put_marker(struct writer *writer, u64 time, bool after_loss, const c
 	memcpy(record.data + offset, text, strlen(text));
 	put_record(writer, &record);
 	free(record.data);
-	free(text);
 }
 
 static void visit(const struct tep_record *record, void *data)

@@ -82,26 +82,23 @@ static char *fetch(struct instance *instance, const char *path, int *size)
 
 static void learn_format(struct instance *instance, const char *system, const char *name)
 {
-	char *path = format("events/%s/%s/format", system, name);
+	scoped_char *path = format("events/%s/%s/format", system, name);
 	int size;
-	char *text = fetch(instance, path, &size);
+	scoped_char *text = fetch(instance, path, &size);
 
 	/* A print format that the library cannot parse still leaves the fields. */
 	tep_parse_event(instance->tep, text, size, system);
-	free(text);
-	free(path);
 }
 
 static void learn_layout(struct instance *instance)
 {
 	int size;
-	char *text = fetch(instance, "events/header_page", &size);
+	scoped_char *text = fetch(instance, "events/header_page", &size);
 
 	instance->tep = must(tep_alloc());
 	tep_set_file_bigendian(instance->tep, tep_is_bigendian());
 	tep_parse_header_page(instance->tep, text, size, sizeof(long));
 	tep_set_long_size(instance->tep, tep_get_header_page_size(instance->tep));
-	free(text);
 	free(fetch(instance, "events/header_event", &size));
 	learn_format(instance, "ftrace", "print");
 }
@@ -140,10 +137,9 @@ struct instance *instance_open(const struct session *session)
 
 void instance_mark(struct instance *instance, const char *marker, const char *detail)
 {
-	char *text = format("%s%s", marker, detail);
+	scoped_char *text = format("%s%s", marker, detail);
 
 	tracefs_instance_file_write(instance->tracefs, "trace_marker", text);
-	free(text);
 }
 
 static bool is_enabled(const struct instance *instance, const char *system, const char *name)
@@ -190,17 +186,15 @@ static bool is_wanted(const struct instance *instance, const char *system, const
 
 static bool system_exists(const char *system)
 {
-	char *path = format("events/%s/enable", system);
-	bool exists = tracefs_file_exists(NULL, path);
+	scoped_char *path = format("events/%s/enable", system);
 
-	free(path);
-	return exists;
+	return tracefs_file_exists(NULL, path);
 }
 
 static bool is_followed(const struct instance *instance, const char *system)
 {
-	for (char **followed = instance->systems; followed && *followed; followed++)
-		if (streq(*followed, system))
+	list_for_each(followed, &instance->systems)
+		if (streq(followed, system))
 			return true;
 	return false;
 }
@@ -222,10 +216,10 @@ static void enable_stock(struct instance *instance)
 		if (needs_cm && is_followed(instance, hook->system))
 			enable_hook(instance, hook);
 
-	for (char **system = instance->systems; *system; system++)
+	list_for_each(system, &instance->systems)
 		for_each_subsystem(subsystem)
 			for_each_hook(hook, subsystem->stock_hooks)
-				if (streq(hook->system, *system) &&
+				if (streq(hook->system, system) &&
 				    lacks_series(instance, subsystem))
 					enable_hook(instance, hook);
 }
@@ -253,7 +247,7 @@ static bool follow_system(struct instance *instance, const char *system)
 
 	if (is_followed(instance, system) || !system_exists(system))
 		return false;
-	instance->systems = must(tracefs_list_add(instance->systems, system));
+	list_add(&instance->systems, system);
 	names = tracefs_system_events(NULL, system);
 	for (char **name = names; name && *name; name++)
 		if (is_wanted(instance, system, *name))
@@ -292,22 +286,19 @@ void instance_filter_dumps(struct instance *instance, bool busy_only)
 /* A followed system that is gone, or is back with its events off. */
 const char *instance_unloaded_system(struct instance *instance)
 {
-	for (char **system = instance->systems; system && *system; system++) {
+	list_for_each(system, &instance->systems) {
 		struct tep_event *event = NULL;
-		char *enabled;
-		bool on;
+		scoped_char *enabled = NULL;
 
 		for (int i = 0; !event && i < tep_get_events_count(instance->tep); i++)
-			if (streq(tep_get_event(instance->tep, i)->system, *system))
+			if (streq(tep_get_event(instance->tep, i)->system, system))
 				event = tep_get_event(instance->tep, i);
 		if (!event)
 			continue;
-		enabled = tracefs_event_file_read(instance->tracefs, *system, event->name,
+		enabled = tracefs_event_file_read(instance->tracefs, system, event->name,
 						  "enable", NULL);
-		on = enabled && *enabled == '1';
-		free(enabled);
-		if (!on)
-			return *system;
+		if (!enabled || *enabled != '1')
+			return system;
 	}
 	return NULL;
 }

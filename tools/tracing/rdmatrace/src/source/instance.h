@@ -16,7 +16,7 @@ struct instance {
 	struct host		*host;
 	struct stream		**streams;	/* by CPU */
 	size_t			nr_cpus;
-	char			**systems;	/* whose events are on */
+	DECLARE_LIST(const char, systems);	/* whose events are on */
 	bool			enlarged;
 };
 

@@ -48,14 +48,20 @@ static void load_modules(const struct host *host)
 {
 	for_each_subsystem(subsystem) {
 		char *argv[] = { "modprobe", (char *)subsystem->module, NULL };
-		char *events = format("events/%s", subsystem->hooks->system);
+		scoped_char *events = format("events/%s", subsystem->hooks->system);
 
 		if (subsystem->load_module && host_wants(host, subsystem) &&
 		    !tracefs_dir_exists(NULL, events) && !process_run(argv))
 			note("loaded %s, so that its first connect can be traced",
 			     subsystem->module);
-		free(events);
 	}
+}
+
+static bool is_loaded(const struct subsystem *subsystem)
+{
+	scoped_char *path = format("/sys/module/%s", subsystem->module);
+
+	return !access(path, F_OK);
 }
 
 /* Refuse to wait for events that will never come. */
@@ -65,20 +71,17 @@ static void check_events(const struct instance *instance, struct host *host)
 	bool usable = false;
 
 	for_each_subsystem(subsystem) {
-		char *path = format("/sys/module/%s", subsystem->module);
-
 		if (!host_wants(host, subsystem))
-			;
-		else if (!host_missing_event(host, subsystem))
+			continue;
+		if (!host_missing_event(host, subsystem))
 			usable = true;
-		else if (access(path, F_OK))
+		else if (!is_loaded(subsystem))
 			unloaded = unloaded ?: subsystem;
 		else if (subsystem->cm && host_is_stock(host, subsystem) &&
 			 host_follows_stock(host, common_layer))
 			usable = true;
 		else
 			unpatched = unpatched ?: subsystem;
-		free(path);
 	}
 
 	if (unpatched && (usable || instance->session->spool))
@@ -94,15 +97,10 @@ static void check_events(const struct instance *instance, struct host *host)
 
 static bool is_any_loaded(const struct host *host)
 {
-	bool loaded = false;
-
-	for_each_subsystem(subsystem) {
-		char *path = format("/sys/module/%s", subsystem->module);
-
-		loaded |= host_wants(host, subsystem) && !access(path, F_OK);
-		free(path);
-	}
-	return loaded;
+	for_each_subsystem(subsystem)
+		if (host_wants(host, subsystem) && is_loaded(subsystem))
+			return true;
+	return false;
 }
 
 static void dump_state(struct instance *instance, const struct host *host)

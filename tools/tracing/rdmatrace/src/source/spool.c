@@ -100,9 +100,9 @@ struct spool *spool_open(const char *path)
 	return spool;
 }
 
-static void append(struct spool *spool, const char *name, const void *data, size_t size)
+static void append_to(struct spool *spool, const char *name, const void *data, size_t size)
 {
-	char *path = format("%s/%s", spool->dir, name);
+	scoped_char *path = format("%s/%s", spool->dir, name);
 	FILE *file = fopen(path, "ae");
 
 	if (!file || fwrite(data, 1, size, file) != size)
@@ -111,7 +111,6 @@ static void append(struct spool *spool, const char *name, const void *data, size
 		spool->error = spool->error ?: errno;
 	if (spool->error && !spool->survives)
 		die("cannot write %s: %s", path, strerror(spool->error));
-	free(path);
 }
 
 static void hold(struct spool *spool, const char *name, const char *text, size_t size)
@@ -132,13 +131,12 @@ void spool_add_file(struct spool *spool, const char *name, const char *text, siz
 		return;
 	}
 	for (const char *slash = name; (slash = strchr(slash + 1, '/'));) {
-		char *dir = format("%s/%.*s", spool->dir, (int)(slash - name), name);
+		scoped_char *dir = format("%s/%.*s", spool->dir, (int)(slash - name), name);
 
 		if (mkdir(dir, 0700) && errno != EEXIST)
 			spool->error = spool->error ?: errno;
-		free(dir);
 	}
-	append(spool, name, text, size);
+	append_to(spool, name, text, size);
 }
 
 void spool_add_page(struct spool *spool, int cpu, const void *page, size_t size)
@@ -146,24 +144,23 @@ void spool_add_page(struct spool *spool, int cpu, const void *page, size_t size)
 	char name[32];
 
 	sprintf(name, "cpu%d", cpu);
-	append(spool, name, page, size);
+	append_to(spool, name, page, size);
 	spool->has_pages = true;
 }
 
 static void add_context(struct spool *spool)
 {
 	int size;
-	char *names = tracefs_instance_file_read(NULL, "saved_cmdlines", &size);
+	scoped_char *names = tracefs_instance_file_read(NULL, "saved_cmdlines", &size);
 
 	if (names)
 		spool_add_file(spool, "saved_cmdlines", names, size);
-	free(names);
 	spool_add_file(spool, "trace_clock", "[mono]\n", strlen("[mono]\n"));
 }
 
 static bool restore(struct spool *spool)
 {
-	char *head = format("%s/head.dat", spool->dir);
+	scoped_char *head = format("%s/head.dat", spool->dir);
 	char *make_head[] = {
 		"trace-cmd", "restore", "-c", "-t", spool->dir, "-k", "/dev/null", "-o", head, NULL
 	};
@@ -180,7 +177,6 @@ static bool restore(struct spool *spool)
 	}
 	done = !spool->error && !process_run(make_head) && !process_run(argv.at);
 	list_free(&argv);
-	free(head);
 	return done;
 }
 
@@ -230,12 +226,11 @@ static char *make_scratch(const char *path)
 
 const char *spool_probe(const char *path)
 {
-	char *dir = make_scratch(path);
+	scoped_char *dir = make_scratch(path);
 
 	if (!dir)
 		return strerror(errno);
 	rmdir(dir);
-	free(dir);
 	return NULL;
 }
 

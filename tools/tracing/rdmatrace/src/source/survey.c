@@ -26,15 +26,14 @@ static void mark(struct instance *instance, struct json_object *object)
 
 static char *resolve(const char *directory, const char *link)
 {
-	char *path = format("%s/%s", directory, link), *target = realpath(path, NULL);
+	scoped_char *path = format("%s/%s", directory, link);
 
-	free(path);
-	return target;
+	return realpath(path, NULL);
 }
 
 static void survey_device(struct instance *instance, struct device *device, const char *path)
 {
-	char *parent = resolve(path, "device"), *bus = resolve(path, "device/subsystem");
+	scoped_char *parent = resolve(path, "device"), *bus = resolve(path, "device/subsystem");
 
 	device->path = path;
 	if (parent) {
@@ -45,32 +44,26 @@ static void survey_device(struct instance *instance, struct device *device, cons
 		json_put_string(object, "software", basename(path));
 		mark(instance, object);
 	}
-	free(parent);
-	free(bus);
 }
 
 static bool owns(const struct device *device, int irq, const char *name)
 {
-	char *msi = format("%s/device/msi_irqs/%d", device->path, irq);
-	bool owned = device->suffix &&
-		     (streq(strchrnul(name, '@'), device->suffix) || !access(msi, F_OK));
+	scoped_char *msi = format("%s/device/msi_irqs/%d", device->path, irq);
 
-	free(msi);
-	return owned;
+	return device->suffix &&
+	       (streq(strchrnul(name, '@'), device->suffix) || !access(msi, F_OK));
 }
 
 static void put_cpus(struct json_object *object, const char *key, int irq, const char *name)
 {
-	char *path = format("/proc/irq/%d/%s", irq, name), *list;
+	scoped_char *path = format("/proc/irq/%d/%s", irq, name), *list = NULL;
 	FILE *file = fopen(path, "re");
 
-	if (file && fscanf(file, "%ms", &list) == 1) {
+	if (!file)
+		return;
+	if (fscanf(file, "%ms", &list) == 1)
 		json_put_string(object, key, list);
-		free(list);
-	}
-	if (file)
-		fclose(file);
-	free(path);
+	fclose(file);
 }
 
 static void survey_irq(struct instance *instance, int irq, const char *name,
@@ -112,13 +105,11 @@ void survey_write(struct instance *instance)
 	/* Each handler has a directory of its name. */
 	glob("/proc/irq/*/*/", 0, NULL, &handlers);
 	for (size_t i = 0; i < handlers.gl_pathc; i++) {
-		char *name;
+		scoped_char *name = NULL;
 		int irq;
 
-		if (sscanf(handlers.gl_pathv[i], "/proc/irq/%d/%m[^/]", &irq, &name) != 2)
-			continue;
-		survey_irq(instance, irq, name, devices, paths.gl_pathc);
-		free(name);
+		if (sscanf(handlers.gl_pathv[i], "/proc/irq/%d/%m[^/]", &irq, &name) == 2)
+			survey_irq(instance, irq, name, devices, paths.gl_pathc);
 	}
 
 	for (size_t i = 0; i < paths.gl_pathc; i++)

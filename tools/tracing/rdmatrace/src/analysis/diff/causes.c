@@ -11,12 +11,10 @@ static void *pairs, *found;
 /* Only a client's peer has a port that lasts. */
 static const char *place_of(const struct subsystem *subsystem, const char *peer, unsigned int port)
 {
-	char *text = format("%s %s %u", subsystem ? subsystem->name : "", peer,
-			    has_trait(subsystem, TRAIT_CLIENT) ? port : 0);
-	const char *place = intern(text);
+	scoped_char *text = format("%s %s %u", subsystem ? subsystem->name : "", peer,
+				   has_trait(subsystem, TRAIT_CLIENT) ? port : 0);
 
-	free(text);
-	return place;
+	return intern(text);
 }
 
 static const char *place_of_track(const struct track *track)

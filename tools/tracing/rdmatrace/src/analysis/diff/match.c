@@ -60,15 +60,10 @@ static struct queue *queue_of(const struct track *track, unsigned int round)
 
 static bool is_wanted(const struct track *track)
 {
-	char *peer;
-	bool wanted;
+	scoped_char *peer = track ? track_peer(track) : NULL;
 
-	if (!track)
-		return false;
-	peer = track_peer(track);
-	wanted = filter_passes(diff.filter, track->subsystem, peer, track->device, track->netdev);
-	free(peer);
-	return wanted;
+	return track &&
+	       filter_passes(diff.filter, track->subsystem, peer, track->device, track->netdev);
 }
 
 static void add_pair(struct track *good, struct track *bad)

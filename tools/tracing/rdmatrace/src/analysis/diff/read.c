@@ -32,12 +32,10 @@ static bool is_added_to_cm(const char *event)
 /* Events that are turned on together: a system's stock ones, or those of the series. */
 static const char *family_of(const struct event_type *type)
 {
-	char *text = format("%s %d", type->system,
-			    type->decoder->declares(type, "conn") || is_added_to_cm(type->name));
-	const char *family = intern(text);
+	bool series = type->decoder->declares(type, "conn") || is_added_to_cm(type->name);
+	scoped_char *text = format("%s %d", type->system, series);
 
-	free(text);
-	return family;
+	return intern(text);
 }
 
 static void note_fired(void *context, const struct event *event)

@@ -2,30 +2,23 @@
 /*
  * Whether two recordings differ, and the limits of their comparison.
  */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "analysis/diff/diff.h"
 
 #define MAX_NAMED	3
 
 static void note_lacked(struct verdict *verdict, const struct side *side)
 {
-	size_t count = side->lacked.count, len;
-	char *names;
-	FILE *out;
+	size_t count = side->lacked.count;
+	scoped_char *names = NULL;
 
 	if (!count)
 		return;
-	out = must(open_memstream(&names, &len));
 	for (size_t i = 0; i < count && i < MAX_NAMED; i++)
-		fprintf(out, "%s%s", i ? ", " : "", side->lacked.at[i]);
+		append(&names, "%s%s", i ? ", " : "", side->lacked.at[i]);
 	if (count > MAX_NAMED)
-		fprintf(out, " and %zu more", count - MAX_NAMED);
-	fclose(out);
+		append(&names, " and %zu more", count - MAX_NAMED);
 	verdict_note(verdict, "%s was recorded without %s.  Only the events that both could have are compared.",
-		     side->path, (char *)must(names));
-	free(names);
+		     side->path, names);
 }
 
 struct verdict diff_verdict(void)

@@ -70,8 +70,7 @@ static const char *peer_of(const struct step *step, struct word *word)
 static bool is_repeat(const struct step *step, const struct step *first, const char *details)
 {
 	struct word a, b;
-	char *own;
-	bool same;
+	scoped_char *own = NULL;
 
 	if (step->event != first->event || step->mark ||
 	    (!streq(peer_of(step, &a), peer_of(first, &b)) &&
@@ -79,9 +78,7 @@ static bool is_repeat(const struct step *step, const struct step *first, const c
 	      !same_host(peer_of(step, &a), peer_of(first, &b)))))
 		return false;
 	own = step_details(step);
-	same = streq(own, details);
-	free(own);
-	return same;
+	return streq(own, details);
 }
 
 /*
@@ -90,7 +87,7 @@ static bool is_repeat(const struct step *step, const struct step *first, const c
  */
 static void put_repeats(struct mark *mark, const struct finding *finding, const struct step *first)
 {
-	char *details = step_details(first);
+	scoped_char *details = step_details(first);
 	DECLARE_LIST(struct step, repeats) = {};
 
 	for (size_t i = first->serial + 1; i < timeline.steps.count; i++) {
@@ -105,7 +102,6 @@ static void put_repeats(struct mark *mark, const struct finding *finding, const 
 	for (size_t i = 0; repeats.count < finding->count && i < repeats.count; i++)
 		put(mark, repeats.at[i]);
 	free(repeats.at);
-	free(details);
 }
 
 void mark_findings(const struct host *host)

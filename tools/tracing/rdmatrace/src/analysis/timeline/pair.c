@@ -42,7 +42,8 @@ static void by_cm_ids(struct end *end, const char *scope)
 /* For iWARP and TCP, and for connections that are older than the trace. */
 static void by_addresses(struct end *end, const char *scope)
 {
-	char *const *facts = end->facts, *near, *far;
+	scoped_char *near = NULL, *far = NULL;
+	char *const *facts = end->facts;
 	const char *port = facts[FACT_LOCAL_PORT] ?: facts[FACT_QPN];
 	const char *peer_port = facts[FACT_PEER_PORT] ?: facts[FACT_PEER_QPN];
 	bool side;
@@ -57,8 +58,6 @@ static void by_addresses(struct end *end, const char *scope)
 	far = format("%s %s", facts[FACT_PEER], peer_port);
 	side = strcmp(near, far) > 0;
 	add_claim(end, side, format("%s %s %s", scope, side ? far : near, side ? near : far));
-	free(near);
-	free(far);
 }
 
 static int compare_claims(const void *a, const void *b)
@@ -240,27 +239,25 @@ void pair_ends(void)
 /* For free(). */
 char *clocks_text(const struct clocks *clocks)
 {
-	const char *drift = "  Others do not fit, so the clocks drift and times are rough.";
 	const struct offset *offset = &clocks->offset;
 	const char *first = clocks->first->name, *second = clocks->second->name;
 	double min = (double)offset->min / SEC, max = (double)offset->max / SEC;
-	char *range, *text;
+	char *text;
 
 	if (!offset->nr_messages)
 		return format("No message ties the clock of %s to that of %s, so the order between their events is not known.",
 			      second, first);
+	text = format("The clock of %s less that of %s is ", second, first);
 	if (offset->min == INT64_MIN)
-		range = format("at most %+.6f s", max);
+		append(&text, "at most %+.6f s", max);
 	else if (offset->max == INT64_MAX)
-		range = format("at least %+.6f s", min);
+		append(&text, "at least %+.6f s", min);
 	else
-		range = format("between %+.6f and %+.6f s", min, max);
-	text = format("The clock of %s less that of %s is %s, by %u message%s.  %s%s",
-		      second, first, range, offset->nr_messages, plural(offset->nr_messages),
-		      offset->min == INT64_MIN || offset->max == INT64_MAX ?
-		      "None went the other way, so times use that bound." :
-		      "Times use the middle.",
-		      offset->drifted ? drift : "");
-	free(range);
+		append(&text, "between %+.6f and %+.6f s", min, max);
+	append(&text, ", by %u message%s.  %s", offset->nr_messages, plural(offset->nr_messages),
+	       offset->min == INT64_MIN || offset->max == INT64_MAX ?
+	       "None went the other way, so times use that bound." : "Times use the middle.");
+	if (offset->drifted)
+		append(&text, "  Others do not fit, so the clocks drift and times are rough.");
 	return text;
 }

@@ -3,7 +3,6 @@
  * Choose the steps that are shown, order and group them, and word the headings.
  */
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "analysis/timeline/timeline.h"
@@ -104,65 +103,51 @@ void view_build(const struct view *view)
 char *end_name(const struct end *end)
 {
 	bool several = timeline.recordings.count > 1;
-	char *name;
-	size_t len;
-	FILE *out = must(open_memstream(&name, &len));
+	char *text = format("%s%s%s", several ? end->recording->name : "", several ? " " : "",
+			    (end->subsystem ?: common_layer)->name);
 
-	fprintf(out, "%s%s%s", several ? end->recording->name : "", several ? " " : "",
-		(end->subsystem ?: common_layer)->name);
 	if (end->kind == END_NAMED)
-		fprintf(out, " %" PRIu64, end->conn);
+		append(&text, " %" PRIu64, end->conn);
 	else if (end->kind == END_NAMELESS)
-		fprintf(out, " (%u)", end->group->number);
+		append(&text, " (%u)", end->group->number);
 	if (end->path)
-		fprintf(out, ".%u", end->path);
-	fclose(out);
-	return must(name);
+		append(&text, ".%u", end->path);
+	return text;
 }
 
 char *end_title(const struct end *end)
 {
-	char *const *facts = end->facts, *title;
-	size_t len;
-	FILE *out = must(open_memstream(&title, &len));
+	char *text = format("%s: %s", end->recording->name,
+			    (end->subsystem ?: common_layer)->title);
+	char *const *facts = end->facts;
 
-	fprintf(out, "%s: %s", end->recording->name,
-		(end->subsystem ?: common_layer)->title);
 	if (end->kind == END_LOOSE)
-		fputs(", events of no one connection", out);
+		append(&text, ", events of no one connection");
 	if (end->kind == END_NAMED && has_trait(end->subsystem, TRAIT_INTERFACES) &&
 	    !facts[FACT_PEER])
-		fputs(" interface", out);
+		append(&text, " interface");
 	if (end->kind == END_NAMED)
-		fprintf(out, ", conn %" PRIu64, end->conn);
+		append(&text, ", conn %" PRIu64, end->conn);
 	if (end->path)
-		fprintf(out, ", path %u", end->path);
+		append(&text, ", path %u", end->path);
 	if (end->attempt > 1)
-		fprintf(out, ", attempt %u", end->attempt);
+		append(&text, ", attempt %u", end->attempt);
 	if (facts[FACT_ROLE])
-		fprintf(out, ", %s", facts[FACT_ROLE]);
+		append(&text, ", %s", facts[FACT_ROLE]);
 	if (facts[FACT_LOCAL])
-		fprintf(out, ", %s", facts[FACT_LOCAL]);
+		append(&text, ", %s", facts[FACT_LOCAL]);
 	if (facts[FACT_PEER])
-		fprintf(out, ", peer %s", facts[FACT_PEER]);
-	fclose(out);
-	return must(title);
+		append(&text, ", peer %s", facts[FACT_PEER]);
+	return text;
 }
 
 /* Those that the title leaves. */
 char *end_facts(const struct end *end)
 {
-	const char *space = "";
-	char *text;
-	size_t len;
-	FILE *out = must(open_memstream(&text, &len));
+	char *text = zalloc(1);
 
-	for (int i = FACT_ROLE + 1; i < NR_FACTS; i++) {
-		if (!end->facts[i])
-			continue;
-		fprintf(out, "%s%s=%s", space, fact_names[i], end->facts[i]);
-		space = " ";
-	}
-	fclose(out);
-	return must(text);
+	for (int i = FACT_ROLE + 1; i < NR_FACTS; i++)
+		if (end->facts[i])
+			append(&text, "%s%s=%s", *text ? " " : "", fact_names[i], end->facts[i]);
+	return text;
 }

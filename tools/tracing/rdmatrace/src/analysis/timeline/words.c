@@ -145,25 +145,18 @@ static bool says_nothing(const struct step *step, const struct word *word)
 /* What the step adds to its end's heading, for free(). */
 char *step_details(const struct step *step)
 {
-	const char *space = "";
+	bool named = step->message && !is_message_event(step) && step->implied;
+	char *details = named ? format("%s", step->event) : NULL;
 	struct word word;
-	char *details;
-	size_t len;
-	FILE *out = must(open_memstream(&details, &len));
 
-	if (step->message && !is_message_event(step) && step->implied) {
-		fputs(step->event, out);
-		space = " ";
-	}
 	for (const char *text = step->text; next_word(&text, &word);) {
 		if (says_nothing(step, &word))
 			continue;
 		name_code(step, &word);
-		fprintf(out, "%s%s%s%s", space, word.key, *word.key ? "=" : "", word.value);
-		space = " ";
+		append(&details, "%s%s%s%s", details ? " " : "", word.key, *word.key ? "=" : "",
+		       word.value);
 	}
-	fclose(out);
-	return must(details);
+	return details ?: zalloc(1);
 }
 
 /* Only the IB CM has a REQ: iWARP and TCP have other words. */

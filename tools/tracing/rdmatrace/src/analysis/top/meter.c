@@ -95,10 +95,9 @@ void meter_count(struct meter *meter, int direction, unsigned int path, u64 byte
 void meter_drop(struct meter *meter, int kind, const struct event *event, const char *field)
 {
 	const char *label = event_label(event, field);
-	char *reason = printable(label, strlen(label));
+	scoped_char *reason = printable(label, strlen(label));
 
 	counts_drop(&meter->interval, kind, *reason ? reason : "unknown", 1);
-	free(reason);
 }
 
 u64 meter_outstanding(const struct meter *meter)
