@@ -39,6 +39,7 @@ __printf(1, 2) __noreturn void die(const char *format, ...);
 
 void *must(void *allocated);
 void *zalloc(size_t size);
+void *array_extend(void *array, size_t *count, size_t index, size_t size);
 __printf(1, 0) char *vformat(const char *format, va_list args);
 __printf(1, 2) char *format(const char *format, ...);
 __printf(2, 3) void append(char **text, const char *format, ...);

@@ -26,20 +26,18 @@ static const struct {
 	[BASIS_CALLBACK] = { "observed", "callback", "observed" },
 };
 
-/* A string of the event that describes @qp, for free(); NULL if it has none. */
-static char *fact(const struct qp *qp, const char *field)
+/* A string of the event that describes @qp; NULL if it has none. */
+static const char *fact(const struct qp *qp, const char *field)
 {
 	const char *text = event_string(qp->event, field);
 
-	return *text ? printable(text, strlen(text)) : NULL;
+	return *text ? intern(text) : NULL;
 }
 
 static void print_fact(const struct qp *qp, const char *before, const char *field)
 {
-	scoped_char *text = fact(qp, field);
-
-	if (text)
-		printf("%s%s", before, text);
+	if (fact(qp, field))
+		printf("%s%s", before, fact(qp, field));
 }
 
 static const char *mode_of(const struct qp *qp)
@@ -190,11 +188,8 @@ static void json_connection(const struct irq_map *map, const struct qp *qp)
 
 	json_put_string(object, "subsystem", qp->subsystem->name);
 	json_put_number(object, "conn", qp->id);
-	for (size_t i = 0; i < ARRAY_SIZE(strings); i++) {
-		scoped_char *text = fact(qp, strings[i]);
-
-		json_put_string(object, strings[i], text);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(strings); i++)
+		json_put_string(object, strings[i], fact(qp, strings[i]));
 	json_put_string(object, "mode", mode_of(qp));
 	json_put_if(object, "tos", event_has(qp->event, "tos"), event_number(qp->event, "tos"));
 	json_put_number(object, "qpn", event_number(qp->event, "qpn"));

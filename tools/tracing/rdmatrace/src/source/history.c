@@ -37,7 +37,7 @@ struct writer {
 	void			*data;
 	size_t			page_size, long_size;
 	struct page		*pages;		/* by CPU */
-	int			nr_cpus;
+	size_t			nr_cpus;
 	bool			begun;
 };
 
@@ -93,11 +93,7 @@ static struct page *page_for(struct writer *writer, const struct tep_record *rec
 	size_t room = size + 4 * sizeof(uint32_t) + writer->long_size;
 	struct page *page;
 
-	for (; writer->nr_cpus <= record->cpu; writer->nr_cpus++) {
-		writer->pages = must(reallocarray(writer->pages, writer->nr_cpus + 1,
-						  sizeof(*page)));
-		writer->pages[writer->nr_cpus] = (struct page) {};
-	}
+	writer->pages = array_extend(writer->pages, &writer->nr_cpus, record->cpu, sizeof(*page));
 	page = &writer->pages[record->cpu];
 	if (record->missed_events || record->ts < page->time ||
 	    page->used + room > writer->page_size)
@@ -211,7 +207,7 @@ void history_write(const struct ring *ring, const struct host *host, page_sink *
 	put_grounds(&writer, ring_oldest(ring));
 	ring_walk(ring, visit, &writer);
 	put_marker(&writer, host->now, host->blind_until > host->now, MARK_SAVED, date.str);
-	for (int cpu = 0; cpu < writer.nr_cpus; cpu++)
+	for (size_t cpu = 0; cpu < writer.nr_cpus; cpu++)
 		end_page(&writer, cpu);
 	free(writer.pages);
 }

@@ -31,7 +31,7 @@ static const char *device_of(const struct irq_map *map, const struct irq *irq)
 	return NULL;
 }
 
-static struct imbalance weigh_irq(const struct irq_map *map, const struct irq *irq)
+static struct imbalance load_of_irq(const struct irq_map *map, const struct irq *irq)
 {
 	struct imbalance load = { .irq = irq, .device = device_of(map, irq), .count = irq->nr_cqs };
 	const struct irq *other;
@@ -63,7 +63,7 @@ static int cpu_of(const struct irq *irq)
 }
 
 /* The CPU of @irq.  Its count is 0 unless @irq is the first there, so that it is told once. */
-static struct imbalance weigh_cpu(const struct irq_map *map, const struct irq *irq)
+static struct imbalance load_of_cpu(const struct irq_map *map, const struct irq *irq)
 {
 	struct imbalance load = { .cpu = cpu_of(irq), .places = map->nr_online };
 	const struct irq *other, *first = NULL;
@@ -92,8 +92,8 @@ void irqs_find_imbalances(struct irq_map *map)
 
 	TAILQ_FOREACH(irq, &map->irqs, link)
 		if (irq->nr_cqs)
-			consider(map, weigh_irq(map, irq));
+			consider(map, load_of_irq(map, irq));
 	TAILQ_FOREACH(irq, &map->irqs, link)
 		if (irq->nr_cqs)
-			consider(map, weigh_cpu(map, irq));
+			consider(map, load_of_cpu(map, irq));
 }

@@ -59,6 +59,6 @@ void irqs_free(struct irq_map *map)
 {
 	irqs_free_qps(map);
 	irqs_free_watch(map);
-	list_free(&map->software);
+	map_free(&map->software);
 	list_free(&map->imbalances);
 }

@@ -6,6 +6,7 @@
 #define RDMATRACE_ANALYSIS_IRQS_H
 
 #include "core/verdict.h"
+#include "lib/map.h"
 
 /* Strings are printable, and NULL where they are not known. */
 struct irq {
@@ -17,11 +18,11 @@ struct irq {
 
 	TAILQ_ENTRY(irq)	link;
 
-	/* From the survey. */
-	char			*device;	/* the one RDMA device that it belongs to */
+	/* From the survey, and interned. */
+	const char		*device;	/* the one RDMA device that it belongs to */
 	int64_t			vector;		/* by its name, or -1 */
-	char			*affinity;
-	char			*effective;
+	const char		*affinity;
+	const char		*effective;
 
 	unsigned int		nr_cqs;		/* of the connections that are listed */
 };
@@ -60,7 +61,7 @@ struct cq {
 struct qp {
 	DECLARE_KEY(key);
 	struct event		*event;		/* the latest to describe it */
-	char			*device;
+	const char		*device;	/* interned */
 	bool			up;
 	bool			ended;		/* for good, though a dump may still show it */
 	bool			has_cqs;
@@ -102,7 +103,7 @@ struct irq_map {
 	bool			has_exits;
 
 	/* From the survey. */
-	DECLARE_LIST(char, software);		/* devices with no hardware behind them */
+	void			*software;	/* the set of devices with no hardware */
 	unsigned int		nr_online;
 
 	unsigned int		nr_listed;

@@ -29,7 +29,6 @@ static bool has_same_cqs(const struct qp *qp, const struct event *event)
 void qp_describe(const struct irq_user *user, const struct event *event, bool up)
 {
 	struct qp *qp = qp_get(user->map, user->subsystem, event_number(event, "conn"));
-	const char *device = event_string(event, "device");
 
 	if (event_has(event, "send_cq") && !has_same_cqs(qp, event)) {
 		qp->has_cqs = true;
@@ -40,9 +39,8 @@ void qp_describe(const struct irq_user *user, const struct event *event, bool up
 		qp->own[RECV].vector = event_number(event, "recv_vector");
 	}
 	free(qp->event);
-	free(qp->device);
 	qp->event = event_copy(event);
-	qp->device = printable(device, strlen(device));
+	qp->device = intern(event_string(event, "device"));
 	qp->up = up && !qp->ended;
 }
 
@@ -55,12 +53,9 @@ void qp_close(const struct irq_user *user, const struct event *event, bool for_g
 	qp->ended |= for_good;
 }
 
-static void free_qp(void *node)
+static void free_qp(void *qp)
 {
-	struct qp *qp = node;
-
-	free(qp->event);
-	free(qp->device);
+	free(((struct qp *)qp)->event);
 	free(qp);
 }
 

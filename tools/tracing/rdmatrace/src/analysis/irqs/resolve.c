@@ -41,14 +41,6 @@ static struct vector *vector_of(struct resolver *resolver, const struct qp *qp, 
 	return vector;
 }
 
-static bool is_software(const struct irq_map *map, const char *device)
-{
-	list_for_each(name, &map->software)
-		if (streq(name, device))
-			return true;
-	return false;
-}
-
 /*
  * cq_schedule gives a number that each device has.  It is this CQ's only in an
  * interrupt of this device; and if the vector's is known by name, only in that,
@@ -80,7 +72,7 @@ static void observe(struct resolver *resolver, const struct qp *qp, struct cq *c
 		}
 	}
 
-	if (is_software(resolver->map, qp->device)) {
+	if (map_find(&resolver->map->software, "%s", qp->device)) {
 		cq->basis = BASIS_SOFTWARE;
 	} else if (nr_own == 1 && (!outside || belongs_to(own->irq, qp->device))) {
 		/* A callback that also runs outside interrupts can run inside a stranger's. */

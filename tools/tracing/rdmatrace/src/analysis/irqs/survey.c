@@ -22,15 +22,9 @@ static int64_t vector_by_name(const char *name)
 
 static const char *get_string(struct json_object *object, const char *key)
 {
-	return json_object_get_string(json_object_object_get(object, key));
-}
+	const char *text = json_object_get_string(json_object_object_get(object, key));
 
-static void take_string(char **to, struct json_object *object, const char *key)
-{
-	const char *text = get_string(object, key);
-
-	free(*to);
-	*to = text ? printable(text, strlen(text)) : NULL;
+	return text ? intern(text) : NULL;
 }
 
 void irqs_on_marker(void *context, const struct event *event)
@@ -38,7 +32,6 @@ void irqs_on_marker(void *context, const struct event *event)
 	struct irq_map *map = context;
 	const char *text = event_string(event, "buf");
 	struct json_object *object, *value;
-	char *software = NULL;
 
 	if (strncmp(text, MARK_SURVEY, strlen(MARK_SURVEY)))
 		return;
@@ -46,17 +39,16 @@ void irqs_on_marker(void *context, const struct event *event)
 
 	if (json_object_object_get_ex(object, "cpus", &value) && json_object_get_int(value) > 0)
 		map->nr_online = json_object_get_int(value);
-	take_string(&software, object, "software");
-	if (software)
-		list_add(&map->software, software);
+	if (get_string(object, "software"))
+		map_add(&map->software, "%s", get_string(object, "software"));
 	if (json_object_object_get_ex(object, "irq", &value) && get_string(object, "name")) {
 		struct irq *irq = irq_get(map, json_object_get_int(value),
 					  get_string(object, "name"));
 
 		irq->vector = vector_by_name(irq->name);
-		take_string(&irq->device, object, "device");
-		take_string(&irq->affinity, object, "affinity");
-		take_string(&irq->effective, object, "effective");
+		irq->device = get_string(object, "device");
+		irq->affinity = get_string(object, "affinity");
+		irq->effective = get_string(object, "effective");
 	}
 	json_object_put(object);
 }

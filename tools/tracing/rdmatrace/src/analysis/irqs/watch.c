@@ -50,20 +50,9 @@ struct irq *irq_get(struct irq_map *map, int number, const char *name)
 	return irq;
 }
 
-/* Make @array long enough to have @index, with zeroes. */
-static void *extend(void *array, size_t *count, size_t index, size_t size)
-{
-	if (index < *count)
-		return array;
-	array = must(reallocarray(array, index + 1, size));
-	memset(array + *count * size, 0, (index + 1 - *count) * size);
-	*count = index + 1;
-	return array;
-}
-
 static struct cpu_state *cpu_of(struct irq_map *map, const struct event *event)
 {
-	map->cpus = extend(map->cpus, &map->nr_cpus, event->cpu, sizeof(*map->cpus));
+	map->cpus = array_extend(map->cpus, &map->nr_cpus, event->cpu, sizeof(*map->cpus));
 	return &map->cpus[event->cpu];
 }
 
@@ -73,7 +62,7 @@ void irqs_on_entry(void *context, const struct event *event)
 	struct irq *irq = irq_get(map, event_number(event, "irq"), event_string(event, "name"));
 	struct cpu_state *cpu = cpu_of(map, event);
 
-	irq->taken = extend(irq->taken, &irq->nr_cpus, event->cpu, sizeof(*irq->taken));
+	irq->taken = array_extend(irq->taken, &irq->nr_cpus, event->cpu, sizeof(*irq->taken));
 	irq->taken[event->cpu]++;
 	irq->total++;
 
@@ -183,9 +172,6 @@ static void free_irq(void *node)
 
 	free(irq->name);
 	free(irq->taken);
-	free(irq->device);
-	free(irq->affinity);
-	free(irq->effective);
 	free(irq);
 }
 

@@ -121,7 +121,6 @@ void mark_findings(const struct host *host)
 		mark->cause = finding->rule->cause;
 		mark->summary = format("%s", finding->summary);
 		mark->peer = format("%s", finding->peer);
-		mark->device = format("%s", finding->device);
 		mark->fault = finding_is_fault(finding);
 		mark->fallout = finding->parent;
 

@@ -136,7 +136,7 @@ struct mark {
 	const struct recording	*recording;
 	const struct subsystem	*subsystem;
 	const char		*cause;
-	char			*summary, *peer, *device;
+	char			*summary, *peer;
 	bool			fault, fallout;
 	bool			complete;	/* each occurrence has its step */
 	const struct step	*first_shown;

@@ -179,26 +179,26 @@ static void meter_free(struct top *top, struct meter *meter)
 	free(meter);
 }
 
-static struct meter *heap_of(struct top *top, const struct probe *probe)
+/* The meter that stands for those that were folded. */
+static struct meter *sum_of(struct top *top, const struct probe *probe)
 {
-	struct meter *heap;
+	struct meter *sum;
 
-	TAILQ_FOREACH(heap, &top->meters, link)
-		if (heap->nr_folded && heap->probe == probe)
-			return heap;
-	heap = meter_add(top, probe, zalloc(sizeof(*heap)));
-	heap->closed = true;
-	return heap;
+	TAILQ_FOREACH(sum, &top->meters, link)
+		if (sum->nr_folded && sum->probe == probe)
+			return sum;
+	sum = meter_add(top, probe, zalloc(sizeof(*sum)));
+	sum->closed = true;
+	return sum;
 }
 
 static void fold(struct top *top, struct meter *meter)
 {
-	struct meter *heap;
-
 	if (meter_wanted(top, meter)) {
-		heap = heap_of(top, meter->probe);
-		heap->nr_folded++;
-		counts_move(&heap->total, &meter->total);
+		struct meter *sum = sum_of(top, meter->probe);
+
+		sum->nr_folded++;
+		counts_move(&sum->total, &meter->total);
 	}
 	meter_free(top, meter);
 }
