@@ -16,10 +16,10 @@
 
 struct options options;
 
+/* None is a letter.  ON is what a flag is set to. */
 enum {
-	OPT_DURATION = 256, OPT_SUBSYSTEM, OPT_JSON, OPT_PEER, OPT_DEVICE, OPT_DATA, OPT_THRESHOLD,
-	OPT_GAPS, OPT_CONN, OPT_SEQUENCE, OPT_ALL, OPT_SVG, OPT_INTERVAL, OPT_HIST,
-	OPT_SAVE, OPT_RING, OPT_MAX_FILES,
+	ON = 256, OPT_DURATION, OPT_SUBSYSTEM, OPT_PEER, OPT_DEVICE, OPT_THRESHOLD, OPT_CONN,
+	OPT_SVG, OPT_INTERVAL, OPT_SAVE, OPT_RING, OPT_MAX_FILES,
 };
 
 static const struct {
@@ -31,25 +31,25 @@ static const struct {
 	  "-i, --input FILE   read a trace.dat instead of the kernel; repeat for more hosts" },
 	{ { "output", required_argument, NULL, 'o' }, TAKES_RECORDING,
 	  "-o, --output FILE  the file to write, which must not exist (default trace.dat)" },
-	{ { "data", no_argument, NULL, OPT_DATA }, TAKES_RECORDING,
+	{ { "data", no_argument, &options.data, ON }, TAKES_RECORDING,
 	  "--data             record the data path too" },
 	{ { "threshold", required_argument, NULL, OPT_THRESHOLD }, TAKES_THRESHOLD,
 	  "--threshold TIME   500us, 2ms, 1s; a bare number is microseconds (default 100ms)" },
-	{ { "gaps", no_argument, NULL, OPT_GAPS }, TAKES_THRESHOLD,
+	{ { "gaps", no_argument, &options.gaps, ON }, TAKES_THRESHOLD,
 	  "--gaps             instead, plain gaps between RDS send completions, idle or not" },
 	{ { "conn", required_argument, NULL, OPT_CONN }, TAKES_TIMELINE,
 	  "--conn ID          only the connection of this number, with its other end" },
-	{ { "sequence", no_argument, NULL, OPT_SEQUENCE }, TAKES_TIMELINE,
+	{ { "sequence", no_argument, &options.style.sequence, ON }, TAKES_TIMELINE,
 	  "--sequence         all connections in one sequence, not one after the other" },
-	{ { "all", no_argument, NULL, OPT_ALL }, TAKES_TIMELINE,
+	{ { "all", no_argument, &options.all, ON }, TAKES_TIMELINE,
 	  "--all              show routine events too" },
-	{ { "data", no_argument, NULL, OPT_DATA }, TAKES_TIMELINE,
+	{ { "data", no_argument, &options.data, ON }, TAKES_TIMELINE,
 	  "--data             show the data path too" },
 	{ { "svg", required_argument, NULL, OPT_SVG }, TAKES_TIMELINE,
 	  "--svg FILE         also draw a ladder diagram in FILE, which must not exist" },
 	{ { "interval", required_argument, NULL, OPT_INTERVAL }, TAKES_INTERVALS,
 	  "--interval TIME    the length of each interval; a bare number is seconds (default 1s)" },
-	{ { "hist", no_argument, NULL, OPT_HIST }, TAKES_INTERVALS,
+	{ { "hist", no_argument, &options.style.hist, ON }, TAKES_INTERVALS,
 	  "--hist             print latency histograms" },
 	{ { "save", required_argument, NULL, OPT_SAVE }, TAKES_SAVE,
 	  "--save FILE        save the events before each fault in FILE, then in numbered files" },
@@ -65,11 +65,22 @@ static const struct {
 	  "--peer ADDRESS     only this peer: an address or a name, with or without :PORT" },
 	{ { "device", required_argument, NULL, OPT_DEVICE }, TAKES_ANALYSIS,
 	  "--device NAME      only this RDMA device or network interface" },
-	{ { "json", no_argument, NULL, OPT_JSON }, TAKES_ANALYSIS,
+	{ { "json", no_argument, &options.style.json, ON }, TAKES_ANALYSIS,
 	  "--json             print one JSON object a line" },
 	{ { "help", no_argument, NULL, 'h' }, 0,
 	  "-h, --help         print this" },
 };
+
+/* Returns what follows the number, or NULL if it is not a plain one. */
+static const char *read_decimal(const char *text, double *value)
+{
+	char *rest;
+
+	/* strtod() also reads signs, "nan", exponents and hexadecimal. */
+	text += strspn(text, " ");
+	*value = strtod(text, &rest);
+	return rest == text + strspn(text, "0123456789.") ? rest + strspn(rest, " ") : NULL;
+}
 
 bool duration_parse(const char *text, u64 bare_unit, u64 *duration)
 {
@@ -84,15 +95,10 @@ bool duration_parse(const char *text, u64 bare_unit, u64 *duration)
 	};
 	u64 unit = 0;
 	double value;
-	char *rest;
+	const char *rest = read_decimal(text, &value);
 
-	/* strtod() also reads signs, "nan", exponents and hexadecimal. */
-	text += strspn(text, " ");
-	value = strtod(text, &rest);
-	if (rest != text + strspn(text, "0123456789."))
+	if (!rest)
 		return false;
-
-	rest += strspn(rest, " ");
 	if (!*rest)
 		unit = bare_unit;
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
@@ -110,16 +116,11 @@ bool duration_parse(const char *text, u64 bare_unit, u64 *duration)
 bool size_parse(const char *text, u64 *size)
 {
 	static const char prefixes[] = "kmg";
-	const char *prefix;
 	double value;
-	char *rest;
+	const char *prefix, *rest = read_decimal(text, &value);
 
-	text += strspn(text, " ");
-	value = strtod(text, &rest);
-	if (rest != text + strspn(text, "0123456789."))
+	if (!rest)
 		return false;
-
-	rest += strspn(rest, " ");
 	prefix = *rest ? strchr(prefixes, tolower((unsigned char)*rest)) : NULL;
 	if (prefix) {
 		value *= 1 << 10 * (prefix - prefixes + 1);
@@ -147,14 +148,14 @@ static void add_peer(struct filter *filter, const char *text)
 
 static void add_subsystem(const char *name)
 {
-	char known[128] = "";
+	scoped_char *known = NULL;
 
-	for (int i = 0; subsystems[i]; i++) {
-		if (!strcasecmp(name, subsystems[i]->name)) {
-			options.filter.subsystems |= 1 << i;
+	for_each_subsystem(subsystem) {
+		if (!strcasecmp(name, subsystem->name)) {
+			options.filter.subsystems |= subsystem_bit(subsystem);
 			return;
 		}
-		sprintf(known + strlen(known), "%s%s", i ? ", " : "", subsystems[i]->name);
+		append(&known, "%s%s", known ? ", " : "", subsystem->name);
 	}
 	die("--subsystem %s: choose from %s", name, known);
 }
@@ -177,9 +178,6 @@ static void apply(int option)
 		break;
 	case 'o':
 		options.output = optarg;
-		break;
-	case OPT_DATA:
-		options.data = true;
 		break;
 	case OPT_DURATION:
 		if (!duration_parse(optarg, SEC, &options.duration))
@@ -213,20 +211,8 @@ static void apply(int option)
 		    options.max_files > MAX_FILES)
 			die("--max-files %s: give a number from 1 to %d", optarg, MAX_FILES);
 		break;
-	case OPT_HIST:
-		options.style.hist = true;
-		break;
-	case OPT_GAPS:
-		options.gaps = true;
-		break;
 	case OPT_CONN:
 		add_conn(optarg);
-		break;
-	case OPT_SEQUENCE:
-		options.style.sequence = true;
-		break;
-	case OPT_ALL:
-		options.all = true;
 		break;
 	case OPT_SVG:
 		options.svg = optarg;
@@ -239,9 +225,6 @@ static void apply(int option)
 		break;
 	case OPT_DEVICE:
 		options.filter.devices[options.filter.nr_devices++] = optarg;
-		break;
-	case OPT_JSON:
-		options.style.json = true;
 		break;
 	}
 }
@@ -292,7 +275,7 @@ void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
 	while ((option = getopt_long(argc, argv, letters, accepted, NULL)) != -1) {
 		if (option == ':')
 			die("%s needs a value", argv[optind - 1]);
-		if (option == '?' && optopt > 0 && optopt < OPT_DURATION)
+		if (option == '?' && optopt > 0 && optopt < ON)
 			die("%s does not take -%c; see rdmatrace %s --help",
 			    argv[0], optopt, argv[0]);
 		if (option == '?')

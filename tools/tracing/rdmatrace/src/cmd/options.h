@@ -21,10 +21,8 @@ struct options {
 	const char	*output;
 	u64		duration;
 	char		**command;
-	bool		data;
+	int		data, gaps, all;	/* flags, which getopt_long() sets */
 	u64		threshold;
-	bool		gaps;
-	bool		all;
 	const char	*svg;
 	u64		interval;
 	const char	*save;

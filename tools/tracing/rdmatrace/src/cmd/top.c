@@ -2,8 +2,6 @@
 /*
  * rdmatrace top.
  */
-#include <stdio.h>
-
 #include "analysis/top/top.h"
 #include "cmd/commands.h"
 #include "cmd/options.h"
@@ -46,11 +44,11 @@ static enum status finish(struct host *host)
 
 static __noreturn void refuse(const struct subsystem *asked)
 {
-	char others[256] = "";
+	scoped_char *others = NULL;
 
 	for_each_subsystem(subsystem)
 		if (subsystem->top)
-			sprintf(strchr(others, '\0'), "%s%s", *others ? ", " : "", subsystem->name);
+			append(&others, "%s%s", others ? ", " : "", subsystem->name);
 	die("top cannot measure %s: choose from %s", asked->nickname ?: asked->title, others);
 }
 

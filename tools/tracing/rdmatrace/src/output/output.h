@@ -15,10 +15,10 @@ struct irq_map;
 struct report;
 
 struct style {
-	bool	json;
+	int	json;		/* each int is a flag, which getopt_long() sets */
+	int	sequence;	/* of a timeline's steps, in place of its groups */
+	int	hist;
 	bool	several;	/* inputs, so each is named */
-	bool	sequence;	/* of a timeline's steps, in place of its groups */
-	bool	hist;
 	bool	refresh;	/* each interval is drawn over the last */
 };
 
