@@ -57,17 +57,17 @@ static void start(struct host *host)
 
 static enum status finish(struct host *host)
 {
+	/* An idle connection has gaps too, so they are not faults. */
+	struct verdict gaps = {};
+
 	if (!options.gaps)
 		return conclude_host(host, nr_found, "stall");
-	if (!nr_gaps) {
-		note("%s: cannot tell: no RDS connection over RDMA had two send completions.  A recording needs --data.",
-		     host->name);
-		return STATUS_CANNOT_TELL;
-	}
-	/* An idle connection has gaps too, so they are not faults. */
-	if (conclude_host(host, nr_found, "long gap") == STATUS_CANNOT_TELL)
-		return STATUS_CANNOT_TELL;
-	return STATUS_NO_FAULT;
+	if (nr_gaps)
+		gaps.doubtful = conclude_host(host, nr_found, "long gap") == STATUS_CANNOT_TELL;
+	else
+		verdict_doubt(&gaps, "%s: cannot tell: no RDS connection over RDMA had two send completions.  A recording needs --data.",
+			      host->name);
+	return conclude(gaps);
 }
 
 int stalls_main(int argc, char **argv)

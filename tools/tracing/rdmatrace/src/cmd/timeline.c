@@ -5,7 +5,6 @@
  */
 #include <errno.h>
 #include <libgen.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -49,7 +48,7 @@ static void check_svg(const char *path)
 int timeline_main(int argc, char **argv)
 {
 	struct session session = { .context = true, .start = start, .finish = finish };
-	struct verdict verdict;
+	struct verdict verdict = { .doubtful = true };
 	enum status status;
 	struct view view;
 
@@ -68,10 +67,10 @@ int timeline_main(int argc, char **argv)
 	view_build(&view);
 	if (!timeline.shown.count) {
 		if (status == STATUS_NO_FAULT || timeline.steps.count)
-			note("cannot tell: no event in the trace matches the filters%s.",
-			     timeline.nr_routine || timeline.nr_data ?
-			     ", short of --all or --data" : "");
-		return STATUS_CANNOT_TELL;
+			verdict_note(&verdict, "cannot tell: no event in the trace matches the filters%s.",
+				     timeline.nr_routine || timeline.nr_data ?
+				     ", short of --all or --data" : "");
+		return conclude(verdict);
 	}
 
 	if (options.svg && timeline.shown.count > MAX_DRAWN)
