@@ -38,8 +38,13 @@
 #define TEARDOWN_WINDOW		SEC
 /* A connect this soon after a close shows that the connection was still wanted. */
 #define RECONNECT_WINDOW	(2 * SEC)
-/* One event of a task leads straight to the next. */
+/* One event of a task leads straight to the next; sooner, to prove that a peer is RDMA's. */
 #define CALL_WINDOW		(100 * MSEC)
+#define STRICT_CALL_WINDOW	(5 * MSEC)
+/* A failed completion waits this long for a connection to claim it. */
+#define UNCLAIMED_LIMIT		(3 * TEARDOWN_WINDOW)
+/* A QP event and a failed completion this close together are one failure. */
+#define SAME_FAILURE_WINDOW	(100 * MSEC)
 
 /* A stall.  Shorter waits are ordinary on a busy machine, and not for "explain". */
 #define STALL_LIMIT		(3 * SEC / 2)
@@ -54,6 +59,8 @@
 #define POLL_INTERVAL		(50 * MSEC)
 #define TICK_INTERVAL		(250 * MSEC)
 #define SAMPLE_INTERVAL		(2 * SEC)
+/* A connection that has been in no dump for this long is idle. */
+#define SAMPLE_LIMIT		(5 * SAMPLE_INTERVAL / 2)
 /* A record has its time a moment before it can be read. */
 #define COMMIT_SLACK		(20 * MSEC)
 /* A command can end before the teardown that it began. */

@@ -76,7 +76,7 @@ static bool is_waiting(struct conn *conn)
 	if (host->blind_until && wait->evidence->time <= host->blind_until) {
 		/* Up to the loss it was seen to last; within the loss, nothing was. */
 		finish(conn, wait->sampled ?: host->blind_since, STALL_UNKNOWN);
-	} else if (wait->sampled && elapsed(wait->sampled, host->now) > 5 * SAMPLE_INTERVAL / 2) {
+	} else if (wait->sampled && elapsed(wait->sampled, host->now) > SAMPLE_LIMIT) {
 		/* An idle connection is left out of the dumps. */
 		finish(conn, wait->sampled, STALL_ENDED);
 	}
@@ -88,6 +88,14 @@ void wait_end(struct conn *conn)
 {
 	if (is_waiting(conn))
 		finish(conn, conn->wait.sampled ?: conn->host->now, STALL_ENDED);
+}
+
+/* The work is gone with @conn, which is freed.  A stall stays a fault. */
+void wait_release(struct conn *conn)
+{
+	wait_end(conn);
+	report_wait_ended(conn);
+	conn_free(conn);
 }
 
 /* @event says what is outstanding.  More work, or a new reason, is not progress. */

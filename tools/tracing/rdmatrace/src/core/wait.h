@@ -57,6 +57,7 @@ void wait_sample(struct conn *conn, enum wait_kind kind, u64 outstanding,
 void wait_count(struct conn *conn, u64 counter);
 void wait_reconnected(struct conn *conn);
 void wait_end(struct conn *conn);
+void wait_release(struct conn *conn);
 void wait_review(struct conn *conn);
 void wait_tick(struct conn *conn);
 

@@ -33,9 +33,8 @@ static struct conn *peer_of(const struct conn *id)
 
 static bool is_failure(const struct event *event)
 {
-	return event_is(event, "event", "ADDR_ERROR") || event_is(event, "event", "ROUTE_ERROR") ||
-	       event_is(event, "event", "REJECTED") || event_is(event, "event", "UNREACHABLE") ||
-	       event_is(event, "event", "CONNECT_ERROR");
+	return is_among(event_label(event, "event"),
+			"ADDR_ERROR|ROUTE_ERROR|REJECTED|UNREACHABLE|CONNECT_ERROR");
 }
 
 static void enter_stage(struct conn *id, const char *stage)

@@ -135,13 +135,6 @@ static void on_port_event(void *host, const struct event *event)
 		lose_carrier(host, event);
 }
 
-static void release(struct conn *conn)
-{
-	wait_end(conn);
-	report_wait_ended(conn);
-	conn_free(conn);
-}
-
 static void on_link_change(void *context, const struct event *event)
 {
 	struct host *host = context;
@@ -160,7 +153,7 @@ static void on_link_change(void *context, const struct event *event)
 	} else if (event_is(event, "change", "destroyed")) {
 		regain_carrier(host, event);
 		conn_free(conn_of(host, event, ID_NO_SA));
-		release(link);
+		wait_release(link);
 	}
 }
 
@@ -211,11 +204,6 @@ static void on_cm_established(void *host, const struct event *event)
 	conn_enter(conn, PHASE_UP);
 }
 
-static bool is_fatal(const struct event *event)
-{
-	return !event_has(event, "event") || qp_event_is_fatal(event);
-}
-
 /* IPoIB does not tear down every QP that fails, so the failure itself is reported. */
 static void on_cm_wc_error(void *host, const struct event *event)
 {
@@ -249,7 +237,7 @@ static void on_datagram_error(void *host, const struct event *event)
 {
 	struct conn *scratch = conn_get(host, &ipoib_subsystem, ID_SCRATCH);
 
-	if (!is_fatal(event))
+	if (event_has(event, "event") && !qp_event_is_fatal(event))
 		return;
 	update(host, event);
 	conn_remember(scratch, event);
@@ -289,7 +277,7 @@ static void on_cm_free(void *host, const struct event *event)
 	struct conn *conn = conn_of(host, event, 0);
 
 	judge_qp_event(conn, true);
-	release(conn);
+	wait_release(conn);
 }
 
 static void on_send(void *host, const struct event *event)

@@ -197,7 +197,7 @@ static void on_removal_wait(void *context, const struct event *event)
 	}
 }
 
-void rpcrdma_tick_teardown(struct conn *conn, bool final)
+void rpcrdma_tick_teardown(struct conn *conn)
 {
 	const struct event *step = conn_recall(conn, "step");
 	u64 waited = conn_silence(conn), limit = DRAIN_LIMIT;
@@ -236,7 +236,7 @@ static void tick(struct conn *conn, bool final)
 	u64 waited = conn_silence(conn);
 
 	if (conn->phase != PHASE_CONNECTING)
-		rpcrdma_tick_teardown(conn, final);
+		rpcrdma_tick_teardown(conn);
 	else if (waited > (handshake || final ? HANDSHAKE_LIMIT : RESOLVE_LIMIT) &&
 		 would_show_outcome(conn))
 		report_waiting(conn, CONNECT_PENDING, waited);

@@ -146,7 +146,7 @@ static void tick_stray(struct host *host, bool final)
 {
 	const struct event *stray = stock_of(host)->stray;
 
-	if (stray && (final || elapsed(stray->time, host->now) > 3 * TEARDOWN_WINDOW))
+	if (stray && (final || elapsed(stray->time, host->now) > UNCLAIMED_LIMIT))
 		report_stray(host);
 }
 
@@ -186,7 +186,7 @@ static void on_force(struct conn *peer, const struct event *event)
 	if (event_matches(event, "state", "CONNECTING"))
 		return;
 	if (completion && !event_in_interrupt(event) && elapsed(completion->time, event->time) <
-	    (stock_state(peer)->rdma ? CALL_WINDOW : CALL_WINDOW / 20)) {
+	    (stock_state(peer)->rdma ? CALL_WINDOW : STRICT_CALL_WINDOW)) {
 		peer_is_rdma(peer);
 		if (stock->stray && stock->stray->time == completion->time) {
 			free(stock->stray);

@@ -25,7 +25,7 @@ extern const struct diff_ops xprtrdma_diff, svcrdma_diff;
 /* The client and the server drain alike. */
 void rpcrdma_recall_qp_event(struct conn *conn, const struct event *teardown, const char *name);
 void rpcrdma_on_drain(struct conn *conn, const struct event *event);
-void rpcrdma_tick_teardown(struct conn *conn, bool final);
+void rpcrdma_tick_teardown(struct conn *conn);
 
 void xprtrdma_transport_changed(struct host *host, const struct event *event, bool up);
 void xprtrdma_on_call(void *host, const struct event *event);

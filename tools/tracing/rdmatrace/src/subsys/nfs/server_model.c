@@ -69,7 +69,7 @@ static void tick(struct conn *conn, bool final)
 		conn_derive(conn, "reason", "qp-error");
 		report_at(conn, DROPPED, 0, time);
 	}
-	rpcrdma_tick_teardown(conn, final);
+	rpcrdma_tick_teardown(conn);
 }
 
 static const struct hook hooks[] = {

@@ -62,7 +62,7 @@ static void dropped(struct host *host, const struct event *event, const char *re
 {
 	struct conn *conn = stock_conn(host, &svcrdma_subsystem, KEY_DROP);
 
-	if (conn->since && elapsed(conn->since, event->time) < TEARDOWN_WINDOW / 10)
+	if (conn->since && elapsed(conn->since, event->time) < SAME_FAILURE_WINDOW)
 		return;
 	conn->since = event->time;
 	if (peer)
@@ -84,9 +84,8 @@ static void on_server_error(void *host, const struct event *event)
 	else if (streq(event->type->name, "svcrdma_device_removal"))
 		dropped(host, event, "device-removal",
 			event_address(event, "addr", &peer) ? &peer : NULL);
-	else if (!event_is(event, "event", "PATH_MIG") && !event_is(event, "event", "COMM_EST") &&
-		 !event_is(event, "event", "SQ_DRAINED") &&
-		 !event_is(event, "event", "QP_LAST_WQE_REACHED"))
+	else if (!is_among(event_label(event, "event"),
+			   "PATH_MIG|COMM_EST|SQ_DRAINED|QP_LAST_WQE_REACHED"))
 		dropped(host, event, "qp-error",
 			address_parse(event_string(event, "addr"), &peer) ? &peer : NULL);
 }

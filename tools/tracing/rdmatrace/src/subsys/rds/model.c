@@ -2,8 +2,6 @@
 /*
  * How RDS paths connect, fail and are dropped.
  */
-#include <stdlib.h>
-
 #include "subsys/cm/stock.h"
 #include "subsys/rds/rds.h"
 

@@ -191,13 +191,6 @@ static struct conn *block(struct conn *path, uint16_t port, const struct event *
 	return senders;
 }
 
-static void unblock(struct conn *conn)
-{
-	wait_end(conn);
-	report_wait_ended(conn);
-	conn_free(conn);
-}
-
 static bool lists_port(const char *list, unsigned long port)
 {
 	char *end;
@@ -252,7 +245,7 @@ void rds_on_cong_woken(void *host, const struct event *event)
 	if (event_number(event, "error") && (state->sleepers || state->turned_away))
 		senders->wait.outstanding = state->sleepers + state->turned_away;
 	else
-		unblock(senders);
+		wait_release(senders);
 }
 
 /* End the waits for every port of @path's peer that is not among @congested. */
@@ -270,7 +263,7 @@ void rds_unblock(struct conn *path, const char *congested)
 		if (lists_port(congested, (uint16_t)conn->id))
 			rds_state(path)->has_blocked = true;
 		else
-			unblock(conn);
+			wait_release(conn);
 	}
 }
 
@@ -321,5 +314,5 @@ void rds_on_port_uncongested(void *host, const struct event *event)
 	struct conn *port = conn_find(host, &rds_subsystem, socket_id(event));
 
 	if (port)
-		unblock(port);
+		wait_release(port);
 }
