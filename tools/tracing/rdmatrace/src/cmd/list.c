@@ -3,7 +3,6 @@
  * rdmatrace --list WHAT: the tool's own tables, for tests and scripts.
  */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "cmd/commands.h"
 #include "core/rule.h"

@@ -21,8 +21,8 @@
 #define list_add_new(list)	list_add(list, zalloc(sizeof(**(list)->at)))
 
 /* The list must not grow meanwhile. */
-#define list_for_each(item, list) \
-	for (typeof(**(list)->at) **item##_at = (list)->at, *item;	\
+#define list_for_each(item, list)					\
+	for (typeof((list)->at[0]) item, *item##_at = (list)->at;	\
 	     item##_at && (item = *item##_at); item##_at++)
 
 /* @compare gets pointers to the list's pointers.  qsort() must not be given NULL. */

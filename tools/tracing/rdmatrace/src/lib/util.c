@@ -47,17 +47,6 @@ void *zalloc(size_t size)
 	return must(calloc(1, size));
 }
 
-/* Make @array long enough to have @index, with zeroes. */
-void *array_extend(void *array, size_t *count, size_t index, size_t size)
-{
-	if (index < *count)
-		return array;
-	array = must(reallocarray(array, index + 1, size));
-	memset(array + *count * size, 0, (index + 1 - *count) * size);
-	*count = index + 1;
-	return array;
-}
-
 char *vformat(const char *format, va_list args)
 {
 	char *text;

@@ -39,7 +39,6 @@ __printf(1, 2) __noreturn void die(const char *format, ...);
 
 void *must(void *allocated);
 void *zalloc(size_t size);
-void *array_extend(void *array, size_t *count, size_t index, size_t size);
 __printf(1, 0) char *vformat(const char *format, va_list args);
 __printf(1, 2) char *format(const char *format, ...);
 __printf(2, 3) void append(char **text, const char *format, ...);
@@ -53,6 +52,17 @@ void read_and_discard(const char *path);
 static inline bool streq(const char *a, const char *b)
 {
 	return !strcmp(a, b);
+}
+
+/* Make @array long enough to have @index, with zeroes. */
+static inline void *array_extend(void *array, size_t *count, size_t index, size_t size)
+{
+	if (index < *count)
+		return array;
+	array = must(reallocarray(array, index + 1, size));
+	memset(array + *count * size, 0, (index + 1 - *count) * size);
+	*count = index + 1;
+	return array;
 }
 
 static inline void free_text(char **text)

@@ -71,7 +71,7 @@ static void print_text(const struct style *style, const struct row *row)
 	static unsigned int headed;
 	const struct host *host = row->conn->host;
 	scoped_char *duration = format("%s%s", row->wait->older ? ">" : "",
-				duration_text(row->duration).str);
+				       duration_text(row->duration).str);
 
 	if (headed != host->serial) {
 		if (style->several)

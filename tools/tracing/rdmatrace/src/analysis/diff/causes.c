@@ -2,8 +2,6 @@
 /*
  * Find the faults that "explain" has for one recording and not for the other.
  */
-#include <stdlib.h>
-
 #include "analysis/diff/diff.h"
 
 static void *pairs, *found;

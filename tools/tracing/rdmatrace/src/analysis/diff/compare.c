@@ -2,8 +2,6 @@
 /*
  * Find where each pair of tracks differs, and whether that can be trusted.
  */
-#include <stdlib.h>
-
 #include "analysis/diff/diff.h"
 
 /* A step is far slower if it passes this and SLOW_LIMIT. */

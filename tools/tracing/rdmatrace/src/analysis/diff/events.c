@@ -5,7 +5,6 @@
  */
 #include <fnmatch.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "analysis/diff/diff.h"
 

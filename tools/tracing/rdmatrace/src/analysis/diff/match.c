@@ -3,8 +3,6 @@
  * Line up the tracks of two recordings: those that are most alike first, and
  * among equals in the order in which they began.
  */
-#include <stdlib.h>
-
 #include "analysis/diff/diff.h"
 
 enum {

@@ -5,7 +5,6 @@
  * patched kernel's connections fall into the same ends as a stock kernel's.
  */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "analysis/diff/diff.h"
 #include "core/finding.h"

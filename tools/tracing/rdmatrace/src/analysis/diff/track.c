@@ -3,7 +3,6 @@
  * Fold a recording's ends into tracks.
  */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "analysis/diff/diff.h"
 

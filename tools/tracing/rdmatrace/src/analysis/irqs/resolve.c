@@ -2,8 +2,6 @@
 /*
  * Decide the interrupt of each CQ.  Where the evidence could mislead, it has none.
  */
-#include <stdlib.h>
-
 #include "analysis/irqs/irqs.h"
 
 /* What the CQs that were observed say of one vector of a device. */

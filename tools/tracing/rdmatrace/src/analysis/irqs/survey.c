@@ -4,7 +4,6 @@
  */
 #include <json.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "analysis/irqs/irqs.h"
 

@@ -3,7 +3,6 @@
  * Choose the steps that are shown, order and group them, and word the headings.
  */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "analysis/timeline/timeline.h"
 

@@ -2,8 +2,6 @@
 /*
  * Cut the trace into intervals, and make a report of each.
  */
-#include <stdlib.h>
-
 #include "analysis/top/top.h"
 
 /* More intervals than this without an event are one: a damaged time can be years away. */
