@@ -8,7 +8,8 @@
 
 static void on_marker(void *context, const struct event *event)
 {
-	char *name = event_marker(event, MARK_START), *wiped = event_marker(event, MARK_WIPED);
+	scoped_char *wiped = event_marker(event, MARK_WIPED);
+	char *name = event_marker(event, MARK_START);
 	struct host *host = context;
 
 	if (name) {
@@ -19,7 +20,6 @@ static void on_marker(void *context, const struct event *event)
 	}
 	if (wiped)
 		host_lost(host, 1, event->time);
-	free(wiped);
 }
 
 static const struct hook markers[] = { { "ftrace", "print", on_marker }, {} };
@@ -59,8 +59,8 @@ void host_free(struct host *host)
 			layer->release(private);
 		free(private);
 	}
-	for (size_t i = 0; i < host->types.count; i++)
-		free(host->types.at[i]->calls);
+	list_for_each(type, &host->types)
+		free(type->calls);
 	list_free(&host->types);
 	list_free(&host->subscriptions);
 	free(host->hidden);

@@ -47,16 +47,36 @@ void *zalloc(size_t size)
 	return must(calloc(1, size));
 }
 
+char *vformat(const char *format, va_list args)
+{
+	char *text;
+
+	return must(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
 char *format(const char *format, ...)
 {
 	va_list args;
 	char *text;
 
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = vformat(format, args);
 	va_end(args);
-	return must(text);
+	return text;
+}
+
+/* @text is for free(), or NULL. */
+void append(char **text, const char *format, ...)
+{
+	size_t len = *text ? strlen(*text) : 0;
+	scoped_char *more = NULL;
+	va_list args;
+
+	va_start(args, format);
+	more = vformat(format, args);
+	va_end(args);
+	*text = must(realloc(*text, len + strlen(more) + 1));
+	memcpy(*text + len, more, strlen(more) + 1);
 }
 
 /* Names in a trace are arbitrary bytes: keep them from steering a terminal. */

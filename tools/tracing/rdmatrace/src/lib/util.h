@@ -2,14 +2,19 @@
 #ifndef RDMATRACE_LIB_UTIL_H
 #define RDMATRACE_LIB_UTIL_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ARRAY_SIZE(a)	(sizeof(a) / sizeof((a)[0]))
 #define __printf(a, b)	__attribute__((__format__(printf, a, b)))
 #define __noreturn	__attribute__((__noreturn__))
+
+/* -1, 0 or 1, as qsort() wants it.  Chain them with ?: to break ties. */
+#define ORDER(a, b)	(((a) > (b)) - ((a) < (b)))
 
 typedef uint64_t u64;
 
@@ -34,7 +39,9 @@ __printf(1, 2) __noreturn void die(const char *format, ...);
 
 void *must(void *allocated);
 void *zalloc(size_t size);
+__printf(1, 0) char *vformat(const char *format, va_list args);
 __printf(1, 2) char *format(const char *format, ...);
+__printf(2, 3) void append(char **text, const char *format, ...);
 
 char *printable(const char *text, size_t len);
 struct short_text duration_text(u64 duration);
@@ -46,6 +53,25 @@ static inline bool streq(const char *a, const char *b)
 {
 	return !strcmp(a, b);
 }
+
+/* Make @array long enough to have @index, with zeroes. */
+static inline void *array_extend(void *array, size_t *count, size_t index, size_t size)
+{
+	if (index < *count)
+		return array;
+	array = must(reallocarray(array, index + 1, size));
+	memset(array + *count * size, 0, (index + 1 - *count) * size);
+	*count = index + 1;
+	return array;
+}
+
+static inline void free_text(char **text)
+{
+	free(*text);
+}
+
+/* "scoped_char *text = ..." is freed as it goes out of scope, as with the kernel's __free(). */
+#define scoped_char	__attribute__((__cleanup__(free_text))) char
 
 static inline unsigned int hash_pointers(const void *a, const void *b)
 {

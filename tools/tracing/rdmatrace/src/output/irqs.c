@@ -4,7 +4,6 @@
  */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "analysis/irqs/irqs.h"
 #include "output/output.h"
@@ -26,21 +25,18 @@ static const struct {
 	[BASIS_CALLBACK] = { "observed", "callback", "observed" },
 };
 
-/* A string of the event that describes @qp, for free(); NULL if it has none. */
-static char *fact(const struct qp *qp, const char *field)
+/* A string of the event that describes @qp; NULL if it has none. */
+static const char *fact(const struct qp *qp, const char *field)
 {
 	const char *text = event_string(qp->event, field);
 
-	return *text ? printable(text, strlen(text)) : NULL;
+	return *text ? intern(text) : NULL;
 }
 
 static void print_fact(const struct qp *qp, const char *before, const char *field)
 {
-	char *text = fact(qp, field);
-
-	if (text)
-		printf("%s%s", before, text);
-	free(text);
+	if (fact(qp, field))
+		printf("%s%s", before, fact(qp, field));
 }
 
 static const char *mode_of(const struct qp *qp)
@@ -148,9 +144,8 @@ static void print_irq(const struct irq_map *map, const struct irq *irq)
 
 static struct json_object *json_start(const struct irq_map *map, const char *type)
 {
-	struct json_object *object = json_new_object();
+	struct json_object *object = json_new_typed(type);
 
-	json_put_string(object, "type", type);
 	json_put_string(object, "host", map->host->name);
 	return object;
 }
@@ -192,12 +187,8 @@ static void json_connection(const struct irq_map *map, const struct qp *qp)
 
 	json_put_string(object, "subsystem", qp->subsystem->name);
 	json_put_number(object, "conn", qp->id);
-	for (size_t i = 0; i < ARRAY_SIZE(strings); i++) {
-		char *text = fact(qp, strings[i]);
-
-		json_put_string(object, strings[i], text);
-		free(text);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(strings); i++)
+		json_put_string(object, strings[i], fact(qp, strings[i]));
 	json_put_string(object, "mode", mode_of(qp));
 	json_put_if(object, "tos", event_has(qp->event, "tos"), event_number(qp->event, "tos"));
 	json_put_number(object, "qpn", event_number(qp->event, "qpn"));
@@ -235,7 +226,7 @@ static void json_irq(const struct irq_map *map, const struct irq *irq)
 static void output_imbalance(const struct style *style, const struct irq_map *map,
 			     const struct imbalance *load)
 {
-	char *summary = load->irq ?
+	scoped_char *summary = load->irq ?
 		format("IRQ %d serves %u of the %u CQs on %s, which has at least %u vectors.",
 		       load->irq->number, load->count, load->total, load->device, load->places) :
 		format("CPU %d takes %u of the %u IRQs, and %u CPUs are online.",
@@ -257,7 +248,6 @@ static void output_imbalance(const struct style *style, const struct irq_map *ma
 	} else {
 		printf("Uneven: %s\n        %s\n", summary, advice);
 	}
-	free(summary);
 }
 
 /* An even spread of queues says nothing of their traffic. */
@@ -284,43 +274,52 @@ static void print_busiest_cpu(const struct irq_map *map)
 		       busiest, most, total, plural(total));
 }
 
-void output_irqs(const struct style *style, const struct irq_map *map)
+static void print_json(const struct style *style, const struct irq_map *map)
 {
-	struct imbalance *loads;
-	size_t nr_loads = irqs_imbalances(map, &loads), nr_irqs = 0;
 	const struct irq *irq;
 	const struct qp *qp;
 
-	if (!style->json && style->several)
-		printf("%s:\n", map->host->name);
-	TAILQ_FOREACH(qp, &map->qps, link) {
-		if (qp->listed && style->json)
+	TAILQ_FOREACH(qp, &map->qps, link)
+		if (qp->listed)
 			json_connection(map, qp);
-		else if (qp->listed)
-			print_connection(qp);
-	}
+	TAILQ_FOREACH(irq, &map->irqs, link)
+		if (irq->nr_cqs)
+			json_irq(map, irq);
+	list_for_each(load, &map->imbalances)
+		output_imbalance(style, map, load);
+}
 
+static void print_text(const struct style *style, const struct irq_map *map)
+{
+	const struct irq *irq;
+	const struct qp *qp;
+	size_t nr_irqs = 0;
+
+	if (style->several)
+		printf("%s:\n", map->host->name);
+	TAILQ_FOREACH(qp, &map->qps, link)
+		if (qp->listed)
+			print_connection(qp);
 	TAILQ_FOREACH(irq, &map->irqs, link) {
 		if (!irq->nr_cqs)
 			continue;
-		if (!nr_irqs++ && !style->json)
+		if (!nr_irqs++)
 			putchar('\n');
-		if (style->json)
-			json_irq(map, irq);
-		else
-			print_irq(map, irq);
+		print_irq(map, irq);
 	}
 
-	if (!style->json)
-		printf("\n%u connection%s on %zu IRQ%s.\n", map->nr_listed, plural(map->nr_listed),
-		       nr_irqs, plural(nr_irqs));
-	for (size_t i = 0; i < nr_loads; i++)
-		output_imbalance(style, map, &loads[i]);
-	if (!style->json && !nr_loads && nr_irqs > 1)
+	printf("\n%u connection%s on %zu IRQ%s.\n", map->nr_listed, plural(map->nr_listed),
+	       nr_irqs, plural(nr_irqs));
+	list_for_each(load, &map->imbalances)
+		output_imbalance(style, map, load);
+	if (!map->imbalances.count && nr_irqs > 1)
 		printf("The CQs are spread fairly over the IRQs%s.\n",
 		       map->nr_online > 1 ? ", and the IRQs over the CPUs" : "");
-	if (!style->json)
-		print_busiest_cpu(map);
-	free(loads);
+	print_busiest_cpu(map);
+}
+
+void output_irqs(const struct style *style, const struct irq_map *map)
+{
+	(style->json ? print_json : print_text)(style, map);
 	output_flush();
 }

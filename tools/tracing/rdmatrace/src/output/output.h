@@ -9,14 +9,16 @@
 #include "core/verdict.h"
 #include "lib/json.h"
 
+#define WIDTH	100
+
 struct irq_map;
 struct report;
 
 struct style {
-	bool	json;
+	int	json;		/* each int is a flag, which getopt_long() sets */
+	int	sequence;	/* of a timeline's steps, in place of its groups */
+	int	hist;
 	bool	several;	/* inputs, so each is named */
-	bool	sequence;	/* of a timeline's steps, in place of its groups */
-	bool	hist;
 	bool	refresh;	/* each interval is drawn over the last */
 };
 
@@ -33,7 +35,9 @@ void output_timeline_summary(const struct verdict *verdict);
 void output_ladder(const char *path);
 void output_diff(const struct style *style, enum status status);
 
+struct json_object *json_new_typed(const char *type);
 void json_add_evidence(struct json_object *list, u64 time, const char *name, const char *text);
+void print_wrapped(int indent, const char *text);
 void output_flush(void);
 
 #endif

@@ -44,18 +44,16 @@ struct screen screen_open(bool refresh)
 void screen_line(struct screen *screen, const char *format, ...)
 {
 	va_list args;
-	char *text;
+	scoped_char *text = NULL;
 
 	if (++screen->nr_lines >= screen->height)
 		return;
 	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
+	text = vformat(format, args);
 	va_end(args);
-	if (strlen(must(text)) > screen->width)
+	if (strlen(text) > screen->width)
 		memcpy(text + screen->width - 1, ">", sizeof(">"));
 	printf("%s%s\n", screen->refresh ? ERASE_LINE : "", text);
-	free(text);
 }
 
 void screen_close(struct screen *screen)

@@ -37,7 +37,7 @@ struct writer {
 	void			*data;
 	size_t			page_size, long_size;
 	struct page		*pages;		/* by CPU */
-	int			nr_cpus;
+	size_t			nr_cpus;
 	bool			begun;
 };
 
@@ -93,11 +93,7 @@ static struct page *page_for(struct writer *writer, const struct tep_record *rec
 	size_t room = size + 4 * sizeof(uint32_t) + writer->long_size;
 	struct page *page;
 
-	for (; writer->nr_cpus <= record->cpu; writer->nr_cpus++) {
-		writer->pages = must(reallocarray(writer->pages, writer->nr_cpus + 1,
-						  sizeof(*page)));
-		writer->pages[writer->nr_cpus] = (struct page) {};
-	}
+	writer->pages = array_extend(writer->pages, &writer->nr_cpus, record->cpu, sizeof(*page));
 	page = &writer->pages[record->cpu];
 	if (record->missed_events || record->ts < page->time ||
 	    page->used + room > writer->page_size)
@@ -138,7 +134,7 @@ static void put_marker(struct writer *writer, u64 time, bool after_loss, const c
 	struct tep_event *type = must(tep_find_event_by_name(writer->tep, "ftrace", "print"));
 	int offset = tep_find_field(type, "buf")->offset, pid = getpid();
 	struct tep_record record = { .ts = time, .missed_events = -after_loss };
-	char *text = format("%s%s\n", marker, detail);
+	scoped_char *text = format("%s%s\n", marker, detail);
 	uint16_t id = type->id;
 
 	record.size = offset + strlen(text) + 1;
@@ -148,7 +144,6 @@ static void put_marker(struct writer *writer, u64 time, bool after_loss, const c
 	memcpy(record.data + offset, text, strlen(text));
 	put_record(writer, &record);
 	free(record.data);
-	free(text);
 }
 
 static void visit(const struct tep_record *record, void *data)
@@ -165,38 +160,32 @@ static int compare_events(const void *left, const void *right)
 {
 	const struct event *a = *(const struct event **)left, *b = *(const struct event **)right;
 
-	if (a->time != b->time)
-		return a->time < b->time ? -1 : 1;
-	return a->cpu - b->cpu ?: (int)(a->type->id - b->type->id);
+	return ORDER(a->time, b->time) ?: ORDER(a->cpu, b->cpu) ?: ORDER(a->type->id, b->type->id);
 }
 
 /* A cause can rest on what only the connect told, days before the ring begins. */
 static void put_grounds(struct writer *writer, u64 before)
 {
-	const struct event **events = NULL;
+	DECLARE_LIST(const struct event, events) = {};
+	const struct event *previous = NULL;
 	const struct finding *finding;
-	size_t count = 0;
 
-	TAILQ_FOREACH(finding, &writer->host->findings, link) {
-		for (size_t i = 0; i < CONN_MEMORY && finding->grounds[i]; i++) {
-			if (!finding_is_unsaved(finding) || finding->grounds[i]->time >= before)
-				continue;
-			events = must(reallocarray(events, count + 1, sizeof(*events)));
-			events[count++] = finding->grounds[i];
-		}
-	}
-	if (count)
-		qsort(events, count, sizeof(*events), compare_events);
-	for (size_t i = 0; i < count; i++) {
+	TAILQ_FOREACH(finding, &writer->host->findings, link)
+		for (size_t i = 0; i < CONN_MEMORY && finding->grounds[i]; i++)
+			if (finding_is_unsaved(finding) && finding->grounds[i]->time < before)
+				list_add(&events, finding->grounds[i]);
+	list_sort(&events, compare_events);
+	list_for_each(event, &events) {
 		struct tep_record record = {
-			.ts = events[i]->time, .cpu = events[i]->cpu,
-			.data = events[i]->data, .size = events[i]->size,
+			.ts = event->time, .cpu = event->cpu,
+			.data = event->data, .size = event->size,
 		};
 
-		if (!i || compare_events(&events[i - 1], &events[i]))
+		if (!previous || compare_events(&previous, &event))
 			visit(&record, writer);
+		previous = event;
 	}
-	free(events);
+	free(events.at);
 }
 
 /*
@@ -218,7 +207,7 @@ void history_write(const struct ring *ring, const struct host *host, page_sink *
 	put_grounds(&writer, ring_oldest(ring));
 	ring_walk(ring, visit, &writer);
 	put_marker(&writer, host->now, host->blind_until > host->now, MARK_SAVED, date.str);
-	for (int cpu = 0; cpu < writer.nr_cpus; cpu++)
+	for (size_t cpu = 0; cpu < writer.nr_cpus; cpu++)
 		end_page(&writer, cpu);
 	free(writer.pages);
 }

@@ -13,15 +13,14 @@
 #include <tracefs.h>
 #include <unistd.h>
 
+#include "lib/list.h"
 #include "lib/process.h"
-#include "lib/util.h"
 #include "source/spool.h"
 
 struct held_file {
-	struct held_file	*next;
-	char			*name;
-	size_t			size;
-	char			text[];
+	char	*name;
+	size_t	size;
+	char	text[];
 };
 
 struct spool {
@@ -33,7 +32,7 @@ struct spool {
 	bool		survives;	/* a failed write, which sets @error */
 	int		error;
 	/* Without @dir.  Cleaners empty /var/tmp of files that lie there for days. */
-	struct held_file *held;
+	DECLARE_LIST(struct held_file, held);
 };
 
 static struct spool the_spool;
@@ -101,9 +100,9 @@ struct spool *spool_open(const char *path)
 	return spool;
 }
 
-static void append(struct spool *spool, const char *name, const void *data, size_t size)
+static void append_to(struct spool *spool, const char *name, const void *data, size_t size)
 {
-	char *path = format("%s/%s", spool->dir, name);
+	scoped_char *path = format("%s/%s", spool->dir, name);
 	FILE *file = fopen(path, "ae");
 
 	if (!file || fwrite(data, 1, size, file) != size)
@@ -112,7 +111,6 @@ static void append(struct spool *spool, const char *name, const void *data, size
 		spool->error = spool->error ?: errno;
 	if (spool->error && !spool->survives)
 		die("cannot write %s: %s", path, strerror(spool->error));
-	free(path);
 }
 
 static void hold(struct spool *spool, const char *name, const char *text, size_t size)
@@ -122,8 +120,7 @@ static void hold(struct spool *spool, const char *name, const char *text, size_t
 	file->name = format("%s", name);
 	file->size = size;
 	memcpy(file->text, text, size);
-	file->next = spool->held;
-	spool->held = file;
+	list_add(&spool->held, file);
 }
 
 /* @name is relative to tracefs, which the directory stands in for. */
@@ -134,13 +131,12 @@ void spool_add_file(struct spool *spool, const char *name, const char *text, siz
 		return;
 	}
 	for (const char *slash = name; (slash = strchr(slash + 1, '/'));) {
-		char *dir = format("%s/%.*s", spool->dir, (int)(slash - name), name);
+		scoped_char *dir = format("%s/%.*s", spool->dir, (int)(slash - name), name);
 
 		if (mkdir(dir, 0700) && errno != EEXIST)
 			spool->error = spool->error ?: errno;
-		free(dir);
 	}
-	append(spool, name, text, size);
+	append_to(spool, name, text, size);
 }
 
 void spool_add_page(struct spool *spool, int cpu, const void *page, size_t size)
@@ -148,44 +144,39 @@ void spool_add_page(struct spool *spool, int cpu, const void *page, size_t size)
 	char name[32];
 
 	sprintf(name, "cpu%d", cpu);
-	append(spool, name, page, size);
+	append_to(spool, name, page, size);
 	spool->has_pages = true;
 }
 
 static void add_context(struct spool *spool)
 {
 	int size;
-	char *names = tracefs_instance_file_read(NULL, "saved_cmdlines", &size);
+	scoped_char *names = tracefs_instance_file_read(NULL, "saved_cmdlines", &size);
 
 	if (names)
 		spool_add_file(spool, "saved_cmdlines", names, size);
-	free(names);
 	spool_add_file(spool, "trace_clock", "[mono]\n", strlen("[mono]\n"));
 }
 
 static bool restore(struct spool *spool)
 {
-	char *head = format("%s/head.dat", spool->dir);
+	scoped_char *head = format("%s/head.dat", spool->dir);
 	char *make_head[] = {
 		"trace-cmd", "restore", "-c", "-t", spool->dir, "-k", "/dev/null", "-o", head, NULL
 	};
 	char *add_pages[] = { "trace-cmd", "restore", "-i", head, "-o", spool->draft };
-	size_t fixed = ARRAY_SIZE(add_pages);
-	char **argv = zalloc((fixed + spool->nr_cpus + 1) * sizeof(*argv));
+	DECLARE_LIST(char, argv) = {};
 	bool done;
 
 	add_context(spool);
-	memcpy(argv, add_pages, sizeof(add_pages));
+	for (size_t i = 0; i < ARRAY_SIZE(add_pages); i++)
+		list_add(&argv, format("%s", add_pages[i]));
 	for (int cpu = 0; cpu < spool->nr_cpus; cpu++) {
 		spool_add_page(spool, cpu, "", 0);
-		argv[fixed + cpu] = format("%s/cpu%d", spool->dir, cpu);
+		list_add(&argv, format("%s/cpu%d", spool->dir, cpu));
 	}
-	done = !spool->error && !process_run(make_head) && !process_run(argv);
-
-	for (int cpu = 0; cpu < spool->nr_cpus; cpu++)
-		free(argv[fixed + cpu]);
-	free(argv);
-	free(head);
+	done = !spool->error && !process_run(make_head) && !process_run(argv.at);
+	list_free(&argv);
 	return done;
 }
 
@@ -235,12 +226,11 @@ static char *make_scratch(const char *path)
 
 const char *spool_probe(const char *path)
 {
-	char *dir = make_scratch(path);
+	scoped_char *dir = make_scratch(path);
 
 	if (!dir)
 		return strerror(errno);
 	rmdir(dir);
-	free(dir);
 	return NULL;
 }
 
@@ -270,7 +260,7 @@ const char *spool_write(const struct spool *deferred, const char *path,
 	if (!spool.dir)
 		return strerror(errno);
 	spool.draft = format("%s/draft.dat", spool.dir);
-	for (const struct held_file *file = deferred->held; file; file = file->next)
+	list_for_each(file, &deferred->held)
 		spool_add_file(&spool, file->name, file->text, file->size);
 	add_pages(&spool);
 

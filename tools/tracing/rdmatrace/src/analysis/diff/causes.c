@@ -2,8 +2,6 @@
 /*
  * Find the faults that "explain" has for one recording and not for the other.
  */
-#include <stdlib.h>
-
 #include "analysis/diff/diff.h"
 
 static void *pairs, *found;
@@ -11,12 +9,10 @@ static void *pairs, *found;
 /* Only a client's peer has a port that lasts. */
 static const char *place_of(const struct subsystem *subsystem, const char *peer, unsigned int port)
 {
-	char *text = format("%s %s %u", subsystem ? subsystem->name : "", peer,
-			    has_trait(subsystem, TRAIT_CLIENT) ? port : 0);
-	const char *place = intern(text);
+	scoped_char *text = format("%s %s %u", subsystem ? subsystem->name : "", peer,
+				   has_trait(subsystem, TRAIT_CLIENT) ? port : 0);
 
-	free(text);
-	return place;
+	return intern(text);
 }
 
 static const char *place_of_track(const struct track *track)
@@ -24,18 +20,21 @@ static const char *place_of_track(const struct track *track)
 	return place_of(track->subsystem, track->peer, track->port);
 }
 
+static struct pair **pair_slot(int side, const char *place)
+{
+	return map_get(&pairs, struct pair *, "%d %s", side, place);
+}
+
 static void index_pairs(void)
 {
-	for (size_t i = 0; i < diff.pairs.count; i++) {
-		struct pair *pair = diff.pairs.at[i];
-
+	list_for_each(pair, &diff.pairs) {
 		for (int side = 0; side < NR_SIDES; side++) {
-			void **slot;
+			struct pair **slot;
 
 			if (!pair->tracks[side])
 				continue;
-			slot = map_slot(&pairs, "%d %s", side, place_of_track(pair->tracks[side]));
-			if (!*slot || (pair->wanted && !((struct pair *)*slot)->wanted))
+			slot = pair_slot(side, place_of_track(pair->tracks[side]));
+			if (!*slot || (pair->wanted && !(*slot)->wanted))
 				*slot = pair;
 		}
 	}
@@ -51,28 +50,25 @@ static const char *locate(const struct cause *cause, bool *wanted)
 	if (streq(cause->peer, "none") || !address_split(cause->peer, &peer))
 		peer = (struct host_port) {};
 	place = place_of(cause->subsystem, peer.host, peer.port);
-	pair = map_find(&pairs, "%d %s", cause->side, place);
+	pair = *pair_slot(cause->side, place);
 	*wanted = (pair && pair->wanted) ||
 		  (filter_peer(diff.filter, cause->peer) &&
 		   filter_device(diff.filter, cause->device));
 	return pair && pair->tracks[GOOD] ? place_of_track(pair->tracks[GOOD]) : place;
 }
 
-static void **slot_of(const struct cause *cause, int side, bool *wanted)
+static struct cause **slot_of(const struct cause *cause, int side, bool *wanted)
 {
-	return map_slot(&found, "%d %s %s", side, cause->name, locate(cause, wanted));
+	return map_get(&found, struct cause *, "%d %s %s", side, cause->name,
+		       locate(cause, wanted));
 }
 
 static const char *doubt_of(const struct cause *cause)
 {
-	const struct side *other = &diff.sides[!cause->side];
-
-	if (other->nr_lost)
-		return cause->side == BAD ? "GOOD lost events" : "BAD lost events";
-	if (!cause->comparable)
-		return cause->side == BAD ? "GOOD lacks the events that would show it" :
-					    "BAD lacks the events that would show it";
-	return NULL;
+	if (diff.sides[!cause->side].nr_lost)
+		return DOUBT(!cause->side, "lost events");
+	return cause->comparable ? NULL :
+				   DOUBT(!cause->side, "lacks the events that would show it");
 }
 
 static void judge(struct cause *cause)
@@ -96,19 +92,18 @@ void compare_causes(void)
 {
 	index_pairs();
 	for (int side = 0; side < NR_SIDES; side++) {
-		for (size_t i = 0; i < diff.sides[side].causes.count; i++) {
-			struct cause *cause = diff.sides[side].causes.at[i];
+		list_for_each(cause, &diff.sides[side].causes) {
 			bool wanted;
-			void **slot = slot_of(cause, side, &wanted);
+			struct cause **slot = slot_of(cause, side, &wanted);
 
 			/* The first speaks for those of other transports to the same peer. */
 			if (*slot)
-				((struct cause *)*slot)->count += cause->count;
+				(*slot)->count += cause->count;
 			else
 				*slot = cause;
 		}
 	}
 	for (int side = BAD; side >= GOOD; side--)
-		for (size_t i = 0; i < diff.sides[side].causes.count; i++)
-			judge(diff.sides[side].causes.at[i]);
+		list_for_each(cause, &diff.sides[side].causes)
+			judge(cause);
 }

@@ -5,7 +5,6 @@
  */
 #include <fnmatch.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "analysis/diff/diff.h"
 
@@ -36,6 +35,7 @@ static bool holds(const char *tests, const struct step *step, const struct event
 
 /* The rows whose pattern fits an event's name. */
 struct rows {
+	bool	found;
 	DECLARE_LIST(const struct meaning, meanings);
 	DECLARE_LIST(const struct setting, settings);
 };
@@ -44,13 +44,11 @@ static const struct rows *rows_of(const struct event *event)
 {
 	static void *by_name;
 	const char *name = event->type->name;
-	void **slot = map_slot(&by_name, "%s", name);
-	struct rows *rows = *slot;
+	struct rows *rows = map_get(&by_name, struct rows, "%s", name);
 
-	if (rows)
+	if (rows->found)
 		return rows;
-	rows = zalloc(sizeof(*rows));
-	*slot = rows;
+	rows->found = true;
 	for_each_layer(layer) {
 		if (!layer->diff)
 			continue;
@@ -108,12 +106,10 @@ void read_step(struct reading *reading, const struct event *event)
 	const struct rows *rows = rows_of(event);
 	const struct step *step = reading->step;
 
-	for (size_t i = 0; i < rows->settings.count; i++)
-		if (holds(rows->settings.at[i]->when, step, event))
-			reading->values = values_of(rows->settings.at[i], step, event);
-	for (size_t i = 0; i < rows->meanings.count; i++) {
-		const struct meaning *meaning = rows->meanings.at[i];
-
+	list_for_each(setting, &rows->settings)
+		if (holds(setting->when, step, event))
+			reading->values = values_of(setting, step, event);
+	list_for_each(meaning, &rows->meanings) {
 		if (!holds(meaning->when, step, event))
 			continue;
 		reading->flags = meaning->flags;

@@ -3,8 +3,6 @@
  * Line up the tracks of two recordings: those that are most alike first, and
  * among equals in the order in which they began.
  */
-#include <stdlib.h>
-
 #include "analysis/diff/diff.h"
 
 enum {
@@ -49,42 +47,31 @@ static bool takes_part(const struct track *track, unsigned int round)
 
 static struct queue *queue_of(const struct track *track, unsigned int round)
 {
-	void **slot = map_slot(&queues, "%u %d %d %s %s %s %u %s", round, track->kind,
-			       !*track->peer,
-			       round & SAME_SUBSYSTEM && track->subsystem ?
-			       track->subsystem->name : "",
-			       round & SAME_LOCAL ? track->local : "",
-			       round & SAME_PEER ? track->peer : "",
-			       round & SAME_PORT ? track->port : 0,
-			       round & SAME_PORT ? track->variant : "");
-
-	if (!*slot)
-		*slot = zalloc(sizeof(struct queue));
-	return *slot;
+	return map_get(&queues, struct queue, "%u %d %d %s %s %s %u %s", round, track->kind,
+		       !*track->peer,
+		       round & SAME_SUBSYSTEM && track->subsystem ? track->subsystem->name : "",
+		       round & SAME_LOCAL ? track->local : "",
+		       round & SAME_PEER ? track->peer : "",
+		       round & SAME_PORT ? track->port : 0,
+		       round & SAME_PORT ? track->variant : "");
 }
 
 static bool is_wanted(const struct track *track)
 {
-	char *peer;
-	bool wanted;
+	scoped_char *peer = track ? track_peer(track) : NULL;
 
-	if (!track)
-		return false;
-	peer = track_peer(track);
-	wanted = filter_passes(diff.filter, track->subsystem, peer, track->device, track->netdev);
-	free(peer);
-	return wanted;
+	return track &&
+	       filter_passes(diff.filter, track->subsystem, peer, track->device, track->netdev);
 }
 
 static void add_pair(struct track *good, struct track *bad)
 {
-	struct pair *pair = zalloc(sizeof(*pair));
+	struct pair *pair = list_add_new(&diff.pairs);
 
 	pair->tracks[GOOD] = good;
 	pair->tracks[BAD] = bad;
 	pair->wanted = is_wanted(good) || is_wanted(bad);
 	pair->serial = diff.pairs.count;
-	list_add(&diff.pairs, pair);
 	if (good)
 		good->pair = pair;
 	if (bad)
@@ -95,11 +82,10 @@ static void match_round(unsigned int round)
 {
 	const struct side *good = &diff.sides[GOOD], *bad = &diff.sides[BAD];
 
-	for (size_t i = 0; i < good->tracks.count; i++)
-		if (takes_part(good->tracks.at[i], round))
-			list_add(&queue_of(good->tracks.at[i], round)->tracks, good->tracks.at[i]);
-	for (size_t i = 0; i < bad->tracks.count; i++) {
-		struct track *track = bad->tracks.at[i];
+	list_for_each(track, &good->tracks)
+		if (takes_part(track, round))
+			list_add(&queue_of(track, round)->tracks, track);
+	list_for_each(track, &bad->tracks) {
 		struct queue *queue = takes_part(track, round) ? queue_of(track, round) : NULL;
 
 		if (queue && queue->taken < queue->tracks.count)
@@ -112,11 +98,8 @@ void match_tracks(void)
 	for (size_t i = 0; i < ARRAY_SIZE(rounds); i++)
 		match_round(rounds[i]);
 	for (int side = 0; side < NR_SIDES; side++) {
-		for (size_t i = 0; i < diff.sides[side].tracks.count; i++) {
-			struct track *track = diff.sides[side].tracks.at[i];
-
+		list_for_each(track, &diff.sides[side].tracks)
 			if (!track->pair && track->busy)
 				add_pair(side == GOOD ? track : NULL, side == BAD ? track : NULL);
-		}
 	}
 }

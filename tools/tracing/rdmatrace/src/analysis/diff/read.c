@@ -5,7 +5,6 @@
  * patched kernel's connections fall into the same ends as a stock kernel's.
  */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "analysis/diff/diff.h"
 #include "core/finding.h"
@@ -32,22 +31,18 @@ static bool is_added_to_cm(const char *event)
 /* Events that are turned on together: a system's stock ones, or those of the series. */
 static const char *family_of(const struct event_type *type)
 {
-	char *text = format("%s %d", type->system,
-			    type->decoder->declares(type, "conn") || is_added_to_cm(type->name));
-	const char *family = intern(text);
+	bool series = type->decoder->declares(type, "conn") || is_added_to_cm(type->name);
+	scoped_char *text = format("%s %d", type->system, series);
 
-	free(text);
-	return family;
+	return intern(text);
 }
 
 static void note_fired(void *context, const struct event *event)
 {
 	struct side *side = context;
-	void **slot = map_slot(&side->fired, "%s", event->type->name);
 
-	if (!*slot)
-		*map_slot(&side->families, "%s", family_of(event->type)) = side;
-	*slot = side;
+	if (map_add(&side->fired, "%s", event->type->name))
+		map_add(&side->families, "%s", family_of(event->type));
 }
 
 void survey_start(struct host *host, struct side *side)
@@ -61,12 +56,12 @@ void survey_finish(const struct host *host, struct side *side)
 {
 	/* "trace-cmd extract" saves every format, and "record" those that it was given. */
 	side->indiscriminate = !host->ours && host_find_type(host, NULL, "sched_switch");
-	for (size_t i = 0; i < host->types.count; i++) {
-		const char *name = host->types.at[i]->name;
+	list_for_each(type, &host->types) {
+		const char *name = type->name;
 		bool unsure = side->indiscriminate || (!host->ours && is_added_to_cm(name));
 
-		if (!unsure || map_find(&side->families, "%s", family_of(host->types.at[i])))
-			*map_slot(&side->possible, "%s", name) = side;
+		if (!unsure || map_find(&side->families, "%s", family_of(type)))
+			map_add(&side->possible, "%s", name);
 	}
 }
 
@@ -75,32 +70,23 @@ static bool could_have(const struct side *recording, const char *event)
 	return map_find(&recording->possible, "%s", event);
 }
 
-static void leave_out(struct side *other, const struct event *event)
-{
-	void **slot = map_slot(&other->left_out, "%s", event->type->name);
-
-	if (!*slot)
-		list_add(&other->lacked, intern(event->type->name));
-	*slot = other;
-}
-
 static void on_event(void *context, const struct event *event)
 {
-	struct side *side = context;
+	struct side *side = context, *other = other_of(side);
+	const char *name = event->type->name;
 	struct reading *reading;
 	const struct step *step;
 
-	if (!could_have(other_of(side), event->type->name)) {
-		if (event_matters(event))
-			leave_out(other_of(side), event);
+	if (!could_have(other, name)) {
+		if (event_matters(event) && map_add(&other->left_out, "%s", name))
+			list_add(&other->lacked, intern(name));
 		return;
 	}
 	step = collect_event(side->host, event);
 	if (!step)
 		return;
-	reading = zalloc(sizeof(*reading));
+	reading = list_add_new(&readings);
 	reading->step = step;
-	list_add(&readings, reading);
 	read_step(reading, event);
 }
 
@@ -119,12 +105,12 @@ static void keep_finding(struct side *side, const struct finding *finding)
 	struct cause *cause;
 
 	for (size_t i = 0; i < finding->nr_evidence; i++) {
-		*map_slot(&side->evidence, "%" PRIu64, finding->evidence[i].time) = side;
+		map_add(&side->evidence, "%" PRIu64, finding->evidence[i].time);
 		comparable &= could_have(other_of(side), finding->evidence[i].name);
 	}
 	if (!finding_is_fault(finding))
 		return;
-	cause = zalloc(sizeof(*cause));
+	cause = list_add_new(&side->causes);
 	cause->subsystem = finding->subsystem;
 	cause->name = finding->rule->cause;
 	cause->peer = format("%s", finding->peer);
@@ -134,7 +120,6 @@ static void keep_finding(struct side *side, const struct finding *finding)
 	cause->count = finding->count;
 	cause->side = side - diff.sides;
 	cause->comparable = comparable;
-	list_add(&side->causes, cause);
 }
 
 void reading_finish(struct host *host, struct side *side)

@@ -3,7 +3,6 @@
  * Fold a recording's ends into tracks.
  */
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "analysis/diff/diff.h"
 
@@ -28,9 +27,9 @@ struct move *track_move(const struct track *track, const char *label)
 
 struct value *track_value(const struct track *track, const char *name)
 {
-	for (size_t i = 0; i < track->values.count; i++)
-		if (track->values.at[i]->name == name)
-			return track->values.at[i];
+	list_for_each(value, &track->values)
+		if (value->name == name)
+			return value;
 	return NULL;
 }
 
@@ -43,22 +42,20 @@ char *track_peer(const struct track *track)
 }
 
 /* A stock end may not say whose it is, so a port stands for its subsystem. */
-static void **slot_of(const struct side *side, const struct track *key)
+static struct track *slot_of(const struct side *side, const struct track *key)
 {
-	return map_slot(&tracks, "%s %d %s %s %s %u %s", side->name, key->kind,
-			key->subsystem && !key->port ? key->subsystem->name : "",
-			key->local, key->peer, key->port, key->variant);
+	return map_get(&tracks, struct track, "%s %d %s %s %s %u %s", side->name, key->kind,
+		       key->subsystem && !key->port ? key->subsystem->name : "",
+		       key->local, key->peer, key->port, key->variant);
 }
 
 static struct track *track_for(struct side *side, const struct track *key)
 {
-	void **slot = slot_of(side, key);
-	struct track *track = *slot;
+	struct track *track = slot_of(side, key);
 
-	if (!track) {
-		track = memcpy(zalloc(sizeof(*key)), key, sizeof(*key));
+	if (!track->peer) {
+		*track = *key;
 		list_add(&side->tracks, track);
-		*slot = track;
 	}
 	track->subsystem = track->subsystem ?: key->subsystem;
 	track->device = *track->device ? track->device : key->device;
@@ -138,9 +135,8 @@ static void add_value(struct track *track, const char *name, const char *text)
 	size_t i;
 
 	if (!value) {
-		value = zalloc(sizeof(*value));
+		value = list_add_new(&track->values);
 		value->name = name;
-		list_add(&track->values, value);
 	}
 	if (track->kind == TRACK_INTERFACE && value->seen.count) {
 		value->seen.at[0] = text;
@@ -198,14 +194,11 @@ static bool is_timed(const struct attempt *attempt, const struct reading *readin
 static void add_move(struct attempt *attempt, struct reading *reading, u64 time)
 {
 	struct track *track = attempt->track;
-	void **slot = map_slot(&moves, "%p %p", track, reading->label);
-	struct move *move = *slot;
+	struct move *move = map_get(&moves, struct move, "%p %p", track, reading->label);
 
-	if (!move) {
-		move = zalloc(sizeof(*move));
+	if (!move->first) {
 		move->first = reading;
 		list_add(&track->moves, move);
-		*slot = move;
 	}
 	if (!move->counted && counts(attempt, reading))
 		move->counted = reading;
@@ -342,8 +335,9 @@ static struct track *track_of_loose(struct side *side, const struct step *step)
 		return NULL;
 	key.kind = TRACK_ACTIVE;
 	key.peer = host_of(peer.value, &key.port);
-	return reading_of(step)->flags & STEP_NO_TRACK ? *slot_of(side, &key) :
-							 track_for(side, &key);
+	if (reading_of(step)->flags & STEP_NO_TRACK)
+		return slot_of(side, &key)->peer ? slot_of(side, &key) : NULL;
+	return track_for(side, &key);
 }
 
 static void follow_loose(struct side *side, const struct end *end)
@@ -359,20 +353,11 @@ static void follow_loose(struct side *side, const struct end *end)
 
 void build_tracks(struct side *side)
 {
-	DECLARE_LIST(const struct end, loose) = {};
-
-	for (size_t i = 0; i < timeline.ends.count; i++) {
-		const struct end *end = timeline.ends.at[i];
-
-		if (end->recording != side->recording || !end->first)
-			continue;
-		if (end->kind == END_LOOSE)
-			list_add(&loose, end);
-		else
+	list_for_each(end, &timeline.ends)
+		if (end->recording == side->recording && end->first && end->kind != END_LOOSE)
 			follow_end(side, end);
-	}
 	/* Last, since these may join the tracks of the others. */
-	for (size_t i = 0; i < loose.count; i++)
-		follow_loose(side, loose.at[i]);
-	free(loose.at);
+	list_for_each(end, &timeline.ends)
+		if (end->recording == side->recording && end->kind == END_LOOSE)
+			follow_loose(side, end);
 }

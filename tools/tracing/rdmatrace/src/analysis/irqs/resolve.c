@@ -2,8 +2,6 @@
 /*
  * Decide the interrupt of each CQ.  Where the evidence could mislead, it has none.
  */
-#include <stdlib.h>
-
 #include "analysis/irqs/irqs.h"
 
 /* What the CQs that were observed say of one vector of a device. */
@@ -17,8 +15,7 @@ struct vector {
 
 struct resolver {
 	struct irq_map	*map;
-	struct vector	*vectors;
-	size_t		nr_vectors;
+	DECLARE_LIST(struct vector, vectors);
 };
 
 static bool belongs_to(const struct irq *irq, const char *device)
@@ -31,27 +28,15 @@ static struct vector *vector_of(struct resolver *resolver, const struct qp *qp, 
 	struct vector *vector;
 	struct irq *irq;
 
-	for (size_t i = 0; i < resolver->nr_vectors; i++) {
-		vector = &resolver->vectors[i];
-		if (vector->number == cq->vector && streq(vector->device, qp->device))
-			return vector;
-	}
-	resolver->vectors = must(reallocarray(resolver->vectors, resolver->nr_vectors + 1,
-					      sizeof(*vector)));
-	vector = &resolver->vectors[resolver->nr_vectors++];
+	list_for_each(known, &resolver->vectors)
+		if (known->number == cq->vector && streq(known->device, qp->device))
+			return known;
+	vector = list_add_new(&resolver->vectors);
 	*vector = (struct vector) { .device = qp->device, .number = cq->vector };
 	TAILQ_FOREACH(irq, &resolver->map->irqs, link)
 		if (irq->vector == cq->vector && belongs_to(irq, qp->device))
 			vector->named = irq;
 	return vector;
-}
-
-static bool is_software(const struct irq_map *map, const char *device)
-{
-	for (size_t i = 0; i < map->software.count; i++)
-		if (streq(map->software.at[i], device))
-			return true;
-	return false;
 }
 
 /*
@@ -85,7 +70,7 @@ static void observe(struct resolver *resolver, const struct qp *qp, struct cq *c
 		}
 	}
 
-	if (is_software(resolver->map, qp->device)) {
+	if (map_find(&resolver->map->software, "%s", qp->device)) {
 		cq->basis = BASIS_SOFTWARE;
 	} else if (nr_own == 1 && (!outside || belongs_to(own->irq, qp->device))) {
 		/* A callback that also runs outside interrupts can run inside a stranger's. */
@@ -179,7 +164,7 @@ void irqs_resolve(struct irq_map *map)
 
 	visit_cqs(&resolver, observe);
 	visit_cqs(&resolver, infer);
-	free(resolver.vectors);
+	list_free(&resolver.vectors);
 
 	TAILQ_FOREACH(qp, &map->qps, link)
 		if (qp->up && is_wanted(map, qp))

@@ -13,7 +13,7 @@ struct timeline timeline;
 
 /* What holds for every event of a type. */
 struct kind {
-	unsigned int		id;
+	struct key		key;		/* the type's id */
 	const char		*name;
 	const struct subsystem	*subsystem;
 	bool			known, data;
@@ -23,11 +23,6 @@ struct kind {
 
 static void *kinds;
 static struct recording *recording;
-
-static int compare_kinds(const void *a, const void *b)
-{
-	return ((const struct kind *)a)->id - ((const struct kind *)b)->id;
-}
 
 static void find_owner(struct host *host, const struct event_type *type, struct kind *kind)
 {
@@ -55,14 +50,12 @@ static void find_owner(struct host *host, const struct event_type *type, struct 
 
 static const struct kind *kind_of(struct host *host, const struct event_type *type)
 {
-	struct kind key = { .id = type->id }, *kind;
-	struct kind **found = must(tsearch(&key, &kinds, compare_kinds));
+	struct kind *kind = key_find(&kinds, NULL, type->id);
 	const struct step_rule *rule;
 
-	if (*found != &key)
-		return *found;
-	kind = memcpy(zalloc(sizeof(key)), &key, sizeof(key));
-	*found = kind;
+	if (kind)
+		return kind;
+	kind = key_new(&kinds, NULL, type->id, sizeof(*kind));
 	kind->name = intern(type->name);
 	find_owner(host, type, kind);
 	for (rule = steps_of(kind->subsystem)->rules; rule && rule->event; rule++)
@@ -148,9 +141,8 @@ struct step *collect_event(struct host *host, const struct event *event)
 		    timeline.with_data ? "Leave out --data, or trace for a shorter time." :
 					 "Trace for a shorter time, or use 'rdmatrace explain'.");
 
-	step = zalloc(sizeof(*step));
-	step->serial = timeline.steps.count;
-	list_add(&timeline.steps, step);
+	step = list_add_new(&timeline.steps);
+	step->serial = timeline.steps.count - 1;
 	step->time = event->time;
 	step->cpu = event->cpu;
 	step->event = kind->name;
@@ -159,8 +151,8 @@ struct step *collect_event(struct host *host, const struct event *event)
 	step->text = must(realloc(step->text, strlen(step->text) + 1));
 	if (!data) {
 		step->code = code_of(host, event);
-		for (size_t i = 0; i < kind->rules.count; i++)
-			apply(kind->rules.at[i], step, event);
+		list_for_each(rule, &kind->rules)
+			apply(rule, step, event);
 	}
 	join_step(step, event, kind->subsystem);
 	return step;
@@ -168,10 +160,9 @@ struct step *collect_event(struct host *host, const struct event *event)
 
 void collect_start(struct host *host)
 {
-	recording = zalloc(sizeof(*recording));
-	recording->index = timeline.recordings.count;
+	recording = list_add_new(&timeline.recordings);
+	recording->index = timeline.recordings.count - 1;
 	recording->first_step = timeline.steps.count;
-	list_add(&timeline.recordings, recording);
 }
 
 /* Only now is it known whether the IB CM speaks for the step's end. */
