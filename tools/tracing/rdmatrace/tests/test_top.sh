@@ -249,3 +249,10 @@ check "no latency spans a loss" no_latency_across_a_loss
 check "an offloaded interface is not visible" offloaded
 check "names stay text" names_stay_text
 check "what cannot be measured is refused" cannot_tell
+
+gaps_after_a_loss() {
+	run stalls --gaps --threshold 1us -i recordings/top/lost.dat
+	expect_err ' lost.'
+	expect_status 2
+}
+check "a long gap does not hide that events were lost" gaps_after_a_loss

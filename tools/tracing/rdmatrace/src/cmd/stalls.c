@@ -63,7 +63,8 @@ static enum status finish(struct host *host)
 	if (!options.gaps)
 		return conclude_host(host, nr_found, "stall");
 	if (nr_gaps)
-		gaps.doubtful = conclude_host(host, nr_found, "long gap") == STATUS_CANNOT_TELL;
+		gaps.doubtful = conclude_host(host, nr_found, "long gap") == STATUS_CANNOT_TELL ||
+				host->nr_lost;
 	else
 		verdict_doubt(&gaps, "%s: cannot tell: no RDS connection over RDMA had two send completions.  A recording needs --data.",
 			      host->name);
