@@ -142,13 +142,16 @@ static void on_sign(struct conn *id, enum sign kind, const struct event *event)
 {
 	struct conn *peer = peer_of(id);
 	const struct stock_state *state = stock_state(peer);
+	/* RDS hears of a removal before the CM does, and has closed for it by now. */
+	bool explains_close = kind == SIGN_REMOVAL && state->sign == SIGN_CLOSED &&
+			      has_trait(id->subsystem, TRAIT_MUTUAL);
 
 	if (id->phase == PHASE_CONNECTING && kind != SIGN_DISCONNECTED) {
 		stock_id_failed(id);
 		return;
 	}
 	/* iWARP traces no cm_disconnect, and reports the end of a close as any other. */
-	if (id->explained || stock_state(id)->closed ||
+	if (id->explained || (stock_state(id)->closed && !explains_close) ||
 	    (state->closed_at >= stock_state(id)->up_since &&
 	     elapsed(state->closed_at, event->time) < TEARDOWN_WINDOW))
 		return;
