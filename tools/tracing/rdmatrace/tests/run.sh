@@ -14,6 +14,7 @@ shift
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
 cp -R "$here"/{*.sh,*.jq,recordings,../src} "$build"/{rdmatrace,properties,dry-run} "$copy"
+cp "$here"/../../../testing/selftests/rdmatrace/{blind-spots,lib/blind_spots.sh} "$copy"
 cd "$copy"
 unprivileged=()
 if [ "$EUID" = 0 ]; then

@@ -2,17 +2,28 @@
 # shellcheck shell=bash
 # Recordings of kernels without the series, and those of plain trace-cmd.
 #
-# NAME.expected holds the command, and the findings and status that it got live.
+# NAME.expected holds the command, and the findings that its scenario states.  A
+# recording must give those, or what the selftests' blind-spots lists for it.
 . ./lib.sh
+# shellcheck source=../../../testing/selftests/rdmatrace/lib/blind_spots.sh
+. ./blind_spots.sh
+BLIND_SPOTS=blind-spots
 
+# replay recordings/KERNEL/SCENARIO-CASE
 replay() {
-	local command findings status cause
-	{ read -ra command; read -r findings; read -r status; } <"$1.expected"
+	local command wanted findings cause kernel name
+	IFS=/ read -r _ kernel name <<<"${1//-/:}"
+	{ read -ra command; read -r wanted; } <"$1.expected"
 	run "${command[@]}" --json -i "$1.dat"
-	expect_status "$status"
-	expect_same "[] $findings" \
-		"$(jq -rs -L . 'include "findings"; latest | "[\(broken_keys)] \(causes)"' "$TMP/out")"
-	[ "$status" = 2 ] || expect_err "series would add"
+	findings=$(jq -rs -L . 'include "findings"; latest | "[\(broken_keys)] \(causes)"' "$TMP/out")
+	expect_same "[]" "${findings%%] *}]"
+	findings=${findings#*] }
+	judge_stock "${kernel//:/-}" "${name%%:*}" "${name#*:}" "$wanted" "$findings" "$STATUS" ||
+		fail "$COMPLAINT"
+	# No alternative may keep an entry alive.
+	[[ ${#GIVES[@]} = 0 || $findings != "$wanted" || $STATUS = 2 ]] ||
+		fail "the entry in blind-spots is stale"
+	[ "$STATUS" = 2 ] || expect_err "series would add"
 
 	[[ $findings = *fault* ]] || return 0
 	run timeline "${command[@]:1}" -i "$1.dat"
@@ -25,6 +36,16 @@ replay() {
 for file in recordings/{unpatched,debian-6.1}/*.expected; do
 	check "${file#*/}" replay "${file%.expected}"
 done
+
+# A misspelt line would be skipped, and its entry lost.
+well_formed() {
+	local finding='(fault|info) [a-z]+ [a-z-]+' entry
+	entry="(case [^ ;]+ [^ ;]+( unpatched| debian-6.1)?;)+"
+	entry+="(gives [012] (nothing|$finding(, $finding)*);)+why .+"
+	! awk -v RS= '!/^#/ { gsub(/\n/, ";"); print }' blind-spots | grep -vxE "$entry" ||
+		fail "that entry is malformed"
+}
+check "each blind spot says what is given in its place, and why" well_formed
 
 # plain NAME STATUS TEXT: a mount to the wrong port, as nfs_stock.sh recorded it.
 plain() {

@@ -3,15 +3,16 @@
 # Run the same cases on a kernel that lacks the series.
 #
 # There are none of our events to wait for, so time stands in for them.  A case
-# passes if the tool names its cause or admits that it cannot, and fails if the
-# tool names another.
+# must give the findings that it states, or what ../blind-spots lists for it.
 
-STOCK=1
+. "$HERE/lib/blind_spots.sh"
+
+STOCK=1 BLIND_SPOTS=$HERE/blind-spots STOCK_KERNEL=unpatched
+[[ $(</proc/sys/kernel/osrelease) != 6.1.* ]] || STOCK_KERNEL=debian-6.1
 # A WARN of the stock kernel still fails the run, but not the cases after it.
 echo 0 >/proc/sys/kernel/panic_on_warn
 
 with_series() { :; }
-also_true() { ALSO_TRUE=$1; }
 has_fault() { says "$TMP/notes" 'the details follow' || says "$TMP/found" '"severity":"fault"'; }
 
 # pause SECONDS: or until the tool has found a fault.
@@ -40,28 +41,22 @@ watch() {
 	start_watching explain "${filter[@]}"
 }
 
-# What a finding may say in place of the cause: no more than is true.
-is_honest() {
-	[[ ${1##* } =~ ^(connect-error|dropped)$ || ", $2," = *" ${1##* },"* ]] ||
-		[[ "${1##* } for $2" = rejected-by-peer\ for\ *version-mismatch* ]] ||
-		[[ ${ALSO_TRUE:-} = "${1##* }" ]]
-}
-
 expect_findings() {
-	local want=() got finding
+	local want=() wanted got scenario=${0##*/}
 	while [ $# -gt 0 ] && [ "$1" != -- ]; do
 		want+=("$1")
 		shift
 	done
-	if [[ ${want[*]} = *fault* ]]; then pause 6; else sleep 1; fi
+	wanted=${want[*]}
+	[ ${#want[@]} -lt 2 ] || wanted=$(joined "${want[@]}")
+	if [[ $wanted = *fault* ]]; then pause 6; else sleep 1; fi
 	stop_watching
-	got=$(jq -rs "$LATEST | $CAUSES" "$TMP/found")
-	log_verdict "$(joined "${want[@]}")" "$got"
-	[ -z "${RECORDER:-}" ] || printf '%s\n' "$WATCHING" "$got" "$STATUS" >"$RECORDING.expected"
+	[ ! -s "$TMP/found" ] || got=$(jq -rs "$LATEST | $CAUSES" "$TMP/found")
+	log_verdict "$wanted" "${got:=}"
+	judge_stock "$STOCK_KERNEL" "${scenario%.sh}" "$CASE_NAME" "$wanted" "$got" "$STATUS" ||
+		fail "$COMPLAINT"
 
-	[[ ${want[*]} = *fault* || $got != *fault* ]] || fail "there is no fault, and the tool found: $got"
-	while read -r finding; do
-		[ -z "$finding" ] || is_honest "$finding" "$(joined "${want[@]}")" ||
-			fail "the cause is ${want[*]:-none}, and the tool found: $finding"
-	done <<<"${got//, /$'\n'}"
+	# A trace that shows nothing is not worth a replay.
+	[[ -z ${RECORDER:-} || $STATUS$got = 2 ]] ||
+		printf '%s\n' "$WATCHING" "$wanted" >"$RECORDING.expected"
 }
