@@ -26,6 +26,7 @@ objects = $(patsubst %.c,$(O)/objects/%.o,$(wildcard $(1)))
 TOOL	:= $(call objects,src/*/*.c src/*/*/*.c)
 TESTS	:= $(call objects,tests/*.c)
 MOCK	:= $(call objects,tests/mock/*.c)
+RULES	:= $(call objects,tests/rules/*.c)
 
 $(O)/rdmatrace: $(TOOL)
 	@echo "  LINK    $(@F)"
@@ -34,6 +35,10 @@ $(O)/rdmatrace: $(TOOL)
 $(O)/properties: $(TESTS) $(filter-out %/main.o,$(TOOL))
 	@echo "  LINK    $(@F)"
 	@$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(O)/reach-rules: $(RULES) $(filter-out %/main.o,$(TOOL))
+	@echo "  LINK    $(@F)"
+	@$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS) -Wl,--wrap=rule_match
 
 # Without libtracefs, so that a call which the mock lacks cannot reach the real kernel.
 $(O)/dry-run: $(MOCK) $(TOOL)
@@ -46,7 +51,7 @@ $(O)/objects/%.o: %.c Makefile
 	@echo "  CC      $<"
 	@$(CC) -std=gnu11 -D_GNU_SOURCE $(INCLUDE) $(WARN) $(CPPFLAGS) $(CFLAGS) $(SAN) -MMD -MP -c -o $@ $<
 
-tests: $(O)/rdmatrace $(O)/properties $(O)/dry-run
+tests: $(O)/rdmatrace $(O)/properties $(O)/dry-run $(O)/reach-rules
 
 PAGES	:= $(basename $(notdir $(wildcard $(DOCS)/rdmatrace*.rst)))
 ROOT	= $(DESTDIR)$(PREFIX)
@@ -66,7 +71,7 @@ install: $(O)/rdmatrace
 		"$(ROOT)/lib/systemd/system/rdmatrace.service"
 
 clean:
-	rm -rf $(O)/objects $(O)/rdmatrace $(O)/properties $(O)/dry-run
+	rm -rf $(O)/objects $(O)/rdmatrace $(O)/properties $(O)/dry-run $(O)/reach-rules
 
 .PHONY: tests install clean
--include $(TOOL:.o=.d) $(TESTS:.o=.d) $(MOCK:.o=.d)
+-include $(TOOL:.o=.d) $(TESTS:.o=.d) $(MOCK:.o=.d) $(RULES:.o=.d)

@@ -13,7 +13,7 @@ shift
 
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
-cp -R "$here"/{*.sh,*.jq,recordings,../src} "$build"/{rdmatrace,properties,dry-run} "$copy"
+cp -R "$here"/{*.sh,*.jq,recordings,rules,../src} "$build"/{rdmatrace,properties,dry-run,reach-rules} "$copy"
 cp "$here"/../../../testing/selftests/rdmatrace/{blind-spots,lib/blind_spots.sh} "$copy"
 cd "$copy"
 unprivileged=()

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Play a file of written cases through the model.  Its lines are:
+ *
+ *   formats RECORDING		take the kernel's event formats from there
+ *   always field=value...	for each later event that has such a field
+ *   steps NAME			the indented lines that follow, for "do NAME"
+ *   case TITLE			the same, played on a new host
+ *
+ * The indented lines are events, a millisecond apart (see written.c), and:
+ *
+ *   do NAME
+ *   wait MILLISECONDS		and judge the silence, as a live trace does
+ *   gives SUBSYSTEM SEVERITY CAUSE COUNT: PHRASE
+ *   gives nothing
+ *   status NUMBER
+ *
+ * The first "gives" ends the trace.  There must be one for each finding, in their
+ * order.  SEVERITY is as in "rdmatrace --list rules"; PHRASE is in the summary.
+ */
+#include <stdio.h>
+#include <trace-cmd.h>
+
+#include "core/finding.h"
+#include "core/verdict.h"
+#include "rules.h"
+
+static DECLARE_LIST(char, lines);
+static const char *defaults;
+
+struct play {
+	struct host		*host;
+	const struct finding	*next;
+	bool			failed;
+};
+
+/* The rest of @line, if it begins with @keyword. */
+static const char *after(const char *line, const char *keyword)
+{
+	return strncmp(line, keyword, strlen(keyword)) ? NULL : line + strlen(keyword);
+}
+
+static char *describe(const struct finding *finding)
+{
+	const struct rule *rule = finding->rule;
+
+	return format("%s %s %s %llu: ", finding->subsystem->name,
+		      rule->thin ? "thin" : rule->info ? "info" : "fault", rule->cause,
+		      (unsigned long long)finding->count);
+}
+
+/* Those that were pending and came to nothing are not printed either. */
+static const struct finding *counted(const struct finding *finding)
+{
+	while (finding && !finding->count)
+		finding = TAILQ_NEXT(finding, link);
+	return finding;
+}
+
+static void expect_finding(struct play *play, const char *wanted)
+{
+	const struct finding *finding = play->next;
+	char *got = finding ? describe(finding) : format("nothing");
+	const char *phrase = after(wanted, got);
+
+	if (!phrase || (finding && (!*phrase || !strstr(finding->summary, phrase) ||
+				    strstr(finding->summary, "not recorded") ||
+				    strstr(finding->advice, "not recorded")))) {
+		printf("# wanted: %s\n#    got: %s%s\n", wanted, got,
+		       finding ? finding->summary : "");
+		play->failed = true;
+	}
+	if (finding)
+		play->next = counted(TAILQ_NEXT(finding, link));
+	free(got);
+}
+
+static void gives(struct play *play, const char *wanted)
+{
+	if (!play->host->ended) {
+		host_tick(play->host, play->host->now, true);
+		play->next = counted(TAILQ_FIRST(&play->host->findings));
+	}
+	expect_finding(play, wanted);
+}
+
+static void expect_status(struct play *play, enum status wanted)
+{
+	const struct finding *finding;
+	struct verdict verdict;
+	u64 nr_faults = 0;
+
+	TAILQ_FOREACH(finding, &play->host->findings, link)
+		nr_faults += finding_is_fault(finding);
+	verdict = host_verdict(play->host, nr_faults);
+	if (verdict_status(&verdict) != wanted) {
+		printf("# wanted status %d, and got %d\n", wanted, verdict_status(&verdict));
+		play->failed = true;
+	}
+	list_free(&verdict.limits);
+}
+
+static size_t find_steps(const char *name)
+{
+	for (size_t i = 0; i < lines.count; i++)
+		if (streq(after(lines.at[i], "steps ") ?: "", name))
+			return i;
+	die("there are no steps called %s", name);
+}
+
+static void play_block(struct play *play, size_t heading)
+{
+	for (size_t i = heading + 1; i < lines.count && *lines.at[i] == '\t'; i++) {
+		const char *line = lines.at[i] + 1;
+
+		if (after(line, "do "))
+			play_block(play, find_steps(after(line, "do ")));
+		else if (after(line, "wait "))
+			host_tick(play->host, play->host->now + atoi(after(line, "wait ")) * MSEC,
+				  false);
+		else if (after(line, "gives "))
+			gives(play, after(line, "gives "));
+		else if (after(line, "status "))
+			expect_status(play, atoi(after(line, "status ")));
+		else
+			written_deliver(play->host, line, defaults);
+	}
+}
+
+static bool run_case(struct tracecmd_input *formats, const char *path, size_t heading)
+{
+	struct play play = { host_new("host", (struct filter) {}) };
+
+	records_learn(play.host, tracecmd_get_tep(must(formats)));
+	written_adopt(play.host);
+	play.host->ours = true;
+	host_advance(play.host, 100 * SEC);
+	play_block(&play, heading);
+	if (!play.host->ended)
+		die("%s:%zu: the case does not say what it gives", path, heading + 1);
+	while (play.next)
+		expect_finding(&play, "no more");
+	printf("%sok rules: %s: %s\n", play.failed ? "not " : "", basename(path),
+	       after(lines.at[heading], "case "));
+	host_free(play.host);
+	return !play.failed;
+}
+
+static void read_lines(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char line[512];
+
+	if (!file)
+		die("cannot read %s", path);
+	while (fgets(line, sizeof(line), file))
+		list_add(&lines, format("%.*s", (int)strcspn(line, "\n"), line));
+	fclose(file);
+}
+
+bool cases_run(const char *path)
+{
+	struct tracecmd_input *formats = NULL;
+	bool passed = true, in_block = false;
+
+	tep_set_loglevel(TEP_LOG_NONE);
+	defaults = "";
+	read_lines(path);
+	for (size_t i = 0; i < lines.count; i++) {
+		const char *line = lines.at[i];
+
+		if (*line == '\t' && in_block)
+			continue;
+		in_block = after(line, "case ") || after(line, "steps ");
+		if (after(line, "formats ")) {
+			tracecmd_close(formats);
+			formats = tracecmd_open(after(line, "formats "),
+						TRACECMD_FL_LOAD_NO_PLUGINS);
+			if (!formats)
+				die("%s:%zu: cannot read that recording", path, i + 1);
+		} else if (after(line, "always ")) {
+			defaults = after(line, "always ");
+		} else if (after(line, "case ")) {
+			passed &= run_case(formats, path, i);
+		} else if (*line && *line != '#' && !in_block) {
+			die("%s:%zu: what is this line?", path, i + 1);
+		}
+	}
+	tracecmd_close(formats);
+	list_free(&lines);
+	lines.at = NULL;
+	return passed;
+}
