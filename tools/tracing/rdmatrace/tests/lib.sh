@@ -5,7 +5,9 @@
 
 export LC_ALL=C
 # By default a sanitizer exits with 1, which is the tool's word for a fault.
-export ASAN_OPTIONS=exitcode=99:quarantine_size_mb=8 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+# Saving each allocation's stack is a sixth of a run: STACK=30 gives a report all of it.
+export ASAN_OPTIONS=exitcode=99:quarantine_size_mb=8:malloc_context_size=${STACK:-2}
+export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
 JOB=$(basename "$0" .sh)
 JOB=${JOB#test_}

@@ -112,14 +112,22 @@ too_much_to_draw() {
 
 # Whatever explain finds in a recording is on a step, and the status is the same.
 agrees_with_explain() {
-	local file causes status
+	local file status findings
+	# One jq for all, since it is slow to start.
 	for file in recordings/*.dat; do
 		run explain -i "$file" --json
-		status=$STATUS causes=$(jq -cs 'map(select(.count > 0) | .cause)' <<<"$OUT")
-		run timeline -i "$file" --json --data
+		status=$STATUS findings=$OUT
+		STDOUT=$TMP/steps run timeline -i "$file" --json --data
 		expect_status "$status"
-		expect_json "$causes - map(.cause) == []"
+		printf '{"file": "%s"}\n%s\n%s\n' "$file" "$findings" '{"steps": true}' >>"$TMP/all"
+		cat "$TMP/steps" >>"$TMP/all"
 	done
+	expect_same '' "$(jq -rn 'reduce inputs as $line ({};
+		if $line.file then .file = $line.file | .steps = false
+		elif $line.steps == true then .steps = true
+		elif .steps | not then .unmarked[.file] += [$line | select(.count > 0) | .cause]
+		elif $line.cause then .unmarked[.file] |= (. // []) - [$line.cause]
+		else . end) | .unmarked | to_entries[] | "\(.key): \(.value[])"' "$TMP/all" 2>&1)"
 }
 
 check "a ping from path query to DREP on one screen" one_screen
