@@ -80,6 +80,9 @@ step() {
 	[ "$status" = 0 ] || die "failed: $title"
 }
 
+# build_quietly [MAKE_ARGUMENT...]: the tool, or what the arguments say.
+build_quietly() { env -u MAKEFLAGS make -s -j"$JOBS" -C "$TOP" "$@"; }
+
 # Those of the series whose names match $LAB_PATCHES, by default all.
 series_patches() { grep '^[^#[:space:]]' "$TOP/patches/series" | grep -E -e "${LAB_PATCHES:-}" || true; }
 
@@ -176,6 +179,6 @@ header_labels() { sed -nE 's/^\tEM\([^"]*"([^"]+)".*/\1/p' "$@" | sort -u; }
 # tool_causes [stock-causes]: every cause that the tool names, or names without the series.
 tool_causes() {
 	"$TOP/lab/deps" tool
-	env -u MAKEFLAGS make -s -j"$JOBS" -C "$TOP" >/dev/null
+	build_quietly
 	"$TOP/build/rdmatrace" --list "${1:-causes}"
 }

@@ -58,7 +58,7 @@ unsigned int rpcrdma_trace_ident(struct rpcrdma_record *record,
 {
 	char peer[RPCRDMA_ADDR_TEXT], local[RPCRDMA_ADDR_TEXT];
 	const struct rdma_cm_id *id = ident->ri_id;
-	const char *strings[] = {
+	const char *strings[3] = {
 		rpcrdma_addr_text(peer, &ident->ri_peer),
 		rpcrdma_addr_text(local, id ? &id->route.addr.src_addr : NULL),
 		id && id->device ? id->device->name : "none",

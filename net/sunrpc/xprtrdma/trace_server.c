@@ -44,7 +44,7 @@ static bool svc_rdma_first_blame(struct svcxprt_rdma *rdma)
 
 /**
  * svc_rdma_blame - Say why a connection is about to be lost
- * @rdma: doomed transport
+ * @rdma: transport that is to be torn down
  * @reason: ignored if @rdma already has one, or if its QP has failed
  * @error: the errno or status behind @reason, or zero
  */
@@ -69,7 +69,7 @@ void svc_rdma_accept_failed(struct svcxprt_rdma *rdma, enum svcrdma_failure reas
 
 /**
  * svc_rdma_blame_wc - Blame an unsuccessful completion, unless it is a flush
- * @rdma: doomed transport
+ * @rdma: transport that is to be torn down
  * @wc: the completion
  */
 void svc_rdma_blame_wc(struct svcxprt_rdma *rdma, const struct ib_wc *wc)
@@ -105,7 +105,7 @@ void svc_rdma_watch_wrs(struct ib_send_wr *wr, const struct ib_send_wr *end)
 
 /**
  * svc_rdma_blame_peer - Blame DISCONNECTED, unless it answers our own request
- * @rdma: doomed transport
+ * @rdma: transport that is to be torn down
  * @status: of the CM event
  */
 void svc_rdma_blame_peer(struct svcxprt_rdma *rdma, int status)

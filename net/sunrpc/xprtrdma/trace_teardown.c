@@ -19,7 +19,7 @@ static bool rpcrdma_first_blame(struct rpcrdma_ep *ep)
 
 /**
  * rpcrdma_blame - Say why a connection is about to be lost
- * @ep: doomed endpoint
+ * @ep: endpoint that is to be torn down
  * @reason: ignored if @ep already has one, or if its QP has failed
  * @error: the errno or status behind @reason, or zero
  */
@@ -31,7 +31,7 @@ void rpcrdma_blame(struct rpcrdma_ep *ep, enum xprtrdma_teardown reason, int err
 
 /**
  * rpcrdma_blame_wc - Blame an unsuccessful completion, unless it is a flush
- * @ep: doomed endpoint
+ * @ep: endpoint that is to be torn down
  * @wc: the completion
  */
 void rpcrdma_blame_wc(struct rpcrdma_ep *ep, const struct ib_wc *wc)
@@ -44,7 +44,7 @@ void rpcrdma_blame_wc(struct rpcrdma_ep *ep, const struct ib_wc *wc)
 
 /**
  * rpcrdma_blame_peer - Blame DISCONNECTED, unless it answers our own request
- * @ep: doomed endpoint
+ * @ep: endpoint that is to be torn down
  * @status: of the CM event
  */
 void rpcrdma_blame_peer(struct rpcrdma_ep *ep, int status)

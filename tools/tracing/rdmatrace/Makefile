@@ -22,6 +22,8 @@ SAN	:= $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-re
 INCLUDE	:= -Isrc $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PKGS)))
 LIBS	:= $(shell pkg-config --silence-errors --libs $(PKGS))
 
+SAY	:= $(if $(findstring s,$(firstword -$(MAKEFLAGS))),:,echo)
+
 objects = $(patsubst %.c,$(O)/objects/%.o,$(wildcard $(1)))
 TOOL	:= $(call objects,src/*/*.c src/*/*/*.c)
 TESTS	:= $(call objects,tests/*.c)
@@ -29,26 +31,26 @@ MOCK	:= $(call objects,tests/mock/*.c)
 RULES	:= $(call objects,tests/rules/*.c)
 
 $(O)/rdmatrace: $(TOOL)
-	@echo "  LINK    $(@F)"
+	@$(SAY) "  LINK    $(@F)"
 	@$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(O)/properties: $(TESTS) $(filter-out %/main.o,$(TOOL))
-	@echo "  LINK    $(@F)"
+	@$(SAY) "  LINK    $(@F)"
 	@$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(O)/reach-rules: $(RULES) $(filter-out %/main.o,$(TOOL))
-	@echo "  LINK    $(@F)"
+	@$(SAY) "  LINK    $(@F)"
 	@$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(LIBS) -Wl,--wrap=rule_match
 
 # Without libtracefs, so that a call which the mock lacks cannot reach the real kernel.
 $(O)/dry-run: $(MOCK) $(TOOL)
-	@echo "  LINK    $(@F)"
+	@$(SAY) "  LINK    $(@F)"
 	@$(CC) $(CFLAGS) $(SAN) $(LDFLAGS) -o $@ $^ $(filter-out -ltracefs,$(LIBS)) \
 		$$(sed -n 's/^WRAP([^,]*, \([a-z_]*\),.*/-Wl,--wrap=\1/p' tests/mock/*.c)
 
 $(O)/objects/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	@echo "  CC      $<"
+	@$(SAY) "  CC      $<"
 	@$(CC) -std=gnu11 -D_GNU_SOURCE $(INCLUDE) $(WARN) $(CPPFLAGS) $(CFLAGS) $(SAN) -MMD -MP -c -o $@ $<
 
 tests: $(O)/rdmatrace $(O)/properties $(O)/dry-run $(O)/reach-rules

@@ -33,7 +33,7 @@ unsigned int ipoib_trace_port(struct ipoib_record *record, const struct ipoib_de
 			      const void *gid)
 {
 	char local[INET6_ADDRSTRLEN], other[INET6_ADDRSTRLEN];
-	const char *strings[] = { local, priv->ca->name, other };
+	const char *strings[3] = { local, priv->ca->name, other };
 	unsigned int at, end, room, len, i;
 
 	room = sprintf(local, "%pI6c", priv->local_gid.raw) + strlen(priv->ca->name) + 2;

@@ -20,7 +20,6 @@ address_changed() {
 
 # Only a kernel that leaks the endpoint has this fault.
 teardown_stuck() {
-	also_true device-removed
 	nfs_mount "$SERVER" vers=3
 	watch explain
 	activate standby

@@ -100,7 +100,6 @@ unknown_version() {
 # bad_message REASON HEX: from a client that connects as RDS would, and
 # lets its RTU arrive first.
 bad_message() {
-	also_true no-listener	# for the reconnects
 	watch explain --peer "$PEER"
 	far timeout 20 rdma_peer -p "$(offer 4 1)" -w 1 -s "$2" -l "$3" connect "$HOST" "$RDS_PORT"
 	expect_rds rds_drop "reason=$1 .*first=1"
@@ -166,7 +165,6 @@ rdma_operations() {
 }
 
 stale_key() {
-	also_true rejected-by-peer	# until the peer's own teardown ends
 	load_peer
 	serve lend
 	watch explain --peer "$PEER"
@@ -219,7 +217,6 @@ lose_packets() {
 }
 
 peer_unreachable() {
-	also_true connect-unanswered	# for the reconnect
 	watch explain --peer "$PEER"
 	lose_packets
 	expect_event 'rds_ib_send_blocked: .*reason=ring-full ring_used=32'

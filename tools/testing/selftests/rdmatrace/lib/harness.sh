@@ -61,9 +61,6 @@ await() { wait_for "$@"; }
 # For a check that reads the series' events; lib/stock.sh leaves it out.
 with_series() { "$@"; }
 
-# also_true CAUSE: the case has that too, though the series sees past it.
-also_true() { :; }
-
 expect_events() {
 	local pattern
 	for pattern; do expect_event "$pattern"; done

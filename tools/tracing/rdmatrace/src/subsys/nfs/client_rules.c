@@ -124,7 +124,7 @@ const struct rule xprtrdma_rules[] = {
 	{ TEARDOWN_STUCK, "step!=none", "teardown-stuck",
 	  "The teardown has been in its '{step}' step for {age}.", UNSTICK },
 	{ TEARDOWN_STUCK, "reason!=none", "teardown-stuck",
-	  "The connection was doomed ({reason}) {age} ago, but its teardown still waits for the transport's lock, which a send or a connect holds.",
+	  "The connection failed ({reason}) {age} ago, but its teardown still waits for the transport's lock, which a send or a connect holds.",
 	  UNSTICK },
 	{ TEARDOWN_STUCK, "", "teardown-stuck",
 	  "A teardown that began before the trace has not finished in {age}.", UNSTICK },

@@ -51,7 +51,7 @@ const struct rule svcrdma_rules[] = {
 	  "The teardown has waited {age} for the transport's last user: an nfsd thread, or an NFSv4 client's state or callback channel.",
 	  "It is released when that client's lease expires.  If it is not: " UNSTICK },
 	{ TEARDOWN_STUCK, "", "teardown-stuck",
-	  "The connection was doomed ({reason}) {age} ago, but no nfsd thread has been free to close it.",
+	  "The connection failed ({reason}) {age} ago, but no nfsd thread has been free to close it.",
 	  UNSTICK },
 
 	{ NOTICED, "", "listen-failed",
