@@ -6,7 +6,7 @@
 . "$HERE/lib/nfs.sh"
 
 prepare_case() {
-	wait_for 60 no_transport
+	forget_last_transport
 	lone_server "$@"
 }
 
@@ -24,7 +24,7 @@ peer_disconnected() {
 	nfs_mount "$SERVER" vers=3
 	stop_nfsd
 	background write_file
-	expect_event 'xprtrdma_connect_failed:'
+	expect_event 'xprtrdma_connect_failed: .*:20049 stage='
 	expect_findings 'fault xprtrdma peer-disconnected' -- '.[0].reconnect_cause == "no-listener"'
 }
 

@@ -6,9 +6,8 @@
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
 
-# The last case's transport stays for as long as its reconnect is under way.
 prepare_case() {
-	wait_for 60 no_transport
+	forget_last_transport
 	paired_server "$@"
 }
 

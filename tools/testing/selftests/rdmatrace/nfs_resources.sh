@@ -6,7 +6,7 @@
 . "$HERE/lib/nfs.sh"
 
 prepare_case() {
-	wait_for 60 no_transport
+	forget_last_transport
 	lone_server "$@"
 }
 

@@ -60,6 +60,14 @@ no_transport() {
 	done
 }
 
+# The last attempt of the case before must not pass for an event of this case.
+forget_last_transport() {
+	! no_transport || return 0
+	wait_for 60 no_transport
+	sleep "$PAUSE"
+	: >"$TMP/case.txt"
+}
+
 nfs_mount() {
 	mount_command "$@"
 	defer unmount
