@@ -5,7 +5,10 @@
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
 
-prepare_case() { lone_server "$@"; }
+prepare_case() {
+	forget_last_transport
+	lone_server "$@"
+}
 
 no_route() {
 	watch explain

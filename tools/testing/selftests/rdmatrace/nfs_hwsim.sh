@@ -10,6 +10,7 @@ MODULES=(rpcrdma nfsv3 nfsv4 nfsd ib_ipoib ib_hwsim)
 
 # The client is on hwsim1.  One fabric serves all the cases.
 prepare_case() {
+	forget_last_transport
 	addresses 4
 	[ -e $FAR_NET ] || { ipoib_up datagram; start_nfsd; }
 }
