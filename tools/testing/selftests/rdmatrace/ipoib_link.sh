@@ -32,7 +32,10 @@ children() {
 	ipoib_ping "$CHILD_PEER"
 	expect_event 'ipoib_link_change: .*netdev=ib0.8001 change=carrier-on parent=[1-9].* pkey=0x8001'
 	expect_findings
-	ip -batch - <<<$'link set ib0 down\nlink set ib0.8001 up'
+	ip link set ib0 down
+	# On 7.3 a work item takes the child down, a moment later.
+	expect_event 'ipoib_link_change: .*netdev=ib0.8001 change=closed'
+	ip link set ib0.8001 up
 	expect_event 'ipoib_link_change: .*change=parent-down'
 }
 
