@@ -57,7 +57,8 @@ accept_race() {
 	local status=0
 	tc qdisc del dev lo root 2>/dev/null || true
 	sysctl -q net.ipv4.tcp_early_retrans=0
-	early_sender "$SERVER" 20049 || status=$?
+	# It must have queued that message before nfsd gets the CPU.
+	chrt -f 1 early_sender "$SERVER" 20049 || status=$?
 	[ $status != 1 ] || reproduced "the first call got no reply"
 	[ $status = 0 ]
 }
@@ -110,8 +111,8 @@ early_cqs() {
 	knob hold_qp "$(tx_qp hwsim0)" Y
 	ipoib_ping "$PEER"
 	rmmod ib_hwsim &
-	wait_for 30 eval "warned ib_destroy_cq || ended $!"
-	! warned ib_destroy_cq || reproduced "a CQ was destroyed before its QP"
+	wait_for 30 eval "warned ipoib_transport_dev_cleanup || ended $!"
+	! warned ipoib_transport_dev_cleanup || reproduced "a CQ was destroyed before its QP"
 }
 
 run_cases_without_readers unresolved_enums reconnect_storm swapped_ids unknown_reject accept_race:siw \
