@@ -164,7 +164,10 @@ static int hwsim_fail_qp(struct hwsim_qp *qp, char *rest)
 
 static int hwsim_store_fail_qp(struct hwsim_dev *unused, char *line)
 {
-	return hwsim_with_qp(line, hwsim_fail_qp);
+	int err = hwsim_with_qp(line, hwsim_fail_qp);
+
+	flush_workqueue(hwsim_wq);
+	return err;
 }
 
 static int hwsim_hold_qp(struct hwsim_qp *qp, char *rest)

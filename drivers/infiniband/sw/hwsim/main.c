@@ -42,10 +42,7 @@ static int __init hwsim_init(void)
 		return -EINVAL;
 	}
 
-	/*
-	 * Storage transports wait for QP events while they reconnect.  At a lower
-	 * priority, a consumer could see the flushes and destroy its QP first.
-	 */
+	/* Storage transports wait for QP events while they reconnect. */
 	hwsim_wq = alloc_ordered_workqueue("ib_hwsim", WQ_MEM_RECLAIM | WQ_HIGHPRI);
 	if (!hwsim_wq)
 		return -ENOMEM;

@@ -24,6 +24,8 @@ static void hwsim_deliver_events(struct work_struct *work)
 	}
 
 	spin_lock_irq(&hwsim_lock);
+	if (events & BIT(IB_EVENT_QP_FATAL) && qp->attr.qp_state != IB_QPS_RESET)
+		hwsim_qp_error(qp);
 	if (qp->event_due && events & BIT(IB_EVENT_QP_ACCESS_ERR)) {
 		qp->event_due = false;
 		hwsim_release_sends(qp);

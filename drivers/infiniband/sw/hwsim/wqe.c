@@ -228,11 +228,9 @@ void hwsim_qp_error(struct hwsim_qp *qp)
 		hwsim_qp_event(qp, IB_EVENT_QP_LAST_WQE_REACHED);
 }
 
+/* The flushes follow the event, or a consumer could destroy its QP and never see that. */
 void hwsim_qp_fatal(struct hwsim_qp *qp)
 {
-	if (qp->attr.qp_state == IB_QPS_RESET || qp->attr.qp_state == IB_QPS_ERR)
-		return;
-
-	hwsim_qp_event(qp, IB_EVENT_QP_FATAL);
-	hwsim_qp_error(qp);
+	if (qp->attr.qp_state != IB_QPS_RESET && qp->attr.qp_state != IB_QPS_ERR)
+		hwsim_qp_event(qp, IB_EVENT_QP_FATAL);
 }

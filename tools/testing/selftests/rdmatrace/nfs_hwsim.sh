@@ -46,22 +46,25 @@ server_qp_error() {
 	expect_findings 'fault svcrdma qp-error'
 }
 
-read_file() { dd if=$MNT/file of=/dev/null bs=1M iflag=direct status=none; }
-write_megabyte() { dd if=/dev/zero of=$MNT/file bs=1M count=1 oflag=direct status=none; }
+read_megabyte() { dd of=/dev/null bs=1M count=1 iflag=direct status=none <&3; }
+write_megabyte() { dd if=/dev/zero bs=1M count=1 oflag=direct status=none >&3; }
 
 # server_fails COMMAND: the first work request of a chain fails, and only the last
-# is signalled.  The connection is older than the trace.
+# is signalled.  The connection is older than the trace.  The file is open before,
+# so that no other call has its reply fail instead.
 server_fails() {
-	far_mount vers=3
-	write_megabyte
-	watch explain --subsystem svcrdma
+	head -c 1M /dev/zero >$EXPORT/large
+	far_mount vers=3,actimeo=600
+	exec 3<>$MNT/large
+	defer eval 'exec 3>&-'
+	watch explain --subsystem svcrdma 3>&-
 	knob fail_send "$(cm_qp hwsim0)" rem_access_err
 	"$1"
 	expect_event 'svcrdma_teardown: .*reason=completion-error .*wc_status=REM_ACCESS_ERR .*fabric=ib '
 	expect_findings 'fault svcrdma completion-error' -- '.[0].summary | contains("REM_ACCESS_ERR")'
 }
 server_read_fails() { server_fails write_megabyte; }
-server_write_fails() { server_fails read_file; }
+server_write_fails() { server_fails read_megabyte; }
 
 # event_first ADAPTER SUBSYSTEM: the adapter reports a dead peer as an access error first.
 event_first() {

@@ -6,14 +6,19 @@
 
 enum { KEY_DROP, KEY_OTHER };
 
-static void tell(struct conn *conn, enum incident_kind kind, const struct event *event)
+static void tell_at(struct conn *conn, enum incident_kind kind, u64 time)
 {
-	conn_remember(conn, event);
 	if (!(conn->host->seen & subsystem_bit(&svcrdma_subsystem)))
 		conn_count(conn);
 	conn->explained = false;
-	report(conn, kind, 0);
+	report_at(conn, kind, 0, time);
 	conn_forget(conn);
+}
+
+static void tell(struct conn *conn, enum incident_kind kind, const struct event *event)
+{
+	conn_remember(conn, event);
+	tell_at(conn, kind, conn->host->now);
 }
 
 static void on_accept_error(void *context, const struct event *event)
@@ -56,13 +61,30 @@ static void on_listen_error(void *host, const struct event *event)
 	tell(conn, NOTICED, event);
 }
 
+/* A QP event is held back for a moment, as a completion that follows says more. */
+static void tell_drop(struct conn *conn)
+{
+	if (conn->memory[0])
+		tell_at(conn, DROPPED, conn->since);
+}
+
+static void tick_host(struct host *host, bool final)
+{
+	struct conn *conn = stock_conn(host, &svcrdma_subsystem, KEY_DROP);
+
+	if (final || elapsed(conn->since, host->now) >= SAME_FAILURE_WINDOW)
+		tell_drop(conn);
+}
+
 /* One failure can raise a QP event and fail a completion, and neither names the other. */
 static void dropped(struct host *host, const struct event *event, const char *reason,
 		    const struct address *peer)
 {
 	struct conn *conn = stock_conn(host, &svcrdma_subsystem, KEY_DROP);
 
-	if (conn->since && elapsed(conn->since, event->time) < SAME_FAILURE_WINDOW)
+	if (!conn->since || elapsed(conn->since, event->time) >= SAME_FAILURE_WINDOW)
+		tell_drop(conn);
+	else if (!conn->memory[0] || !event_has(event, "cq_id"))
 		return;
 	conn->since = event->time;
 	if (peer)
@@ -72,7 +94,9 @@ static void dropped(struct host *host, const struct event *event, const char *re
 	conn_derive(conn, "reason", reason);
 	if (event_has(event, "cq_id"))
 		stock_set_completion(conn, event);
-	tell(conn, DROPPED, event);
+	conn_remember(conn, event);
+	if (!streq(reason, "qp-error"))
+		tell_drop(conn);
 }
 
 static void on_server_error(void *host, const struct event *event)
@@ -95,7 +119,11 @@ static void removed(struct conn *id, const struct event *event)
 	dropped(id->host, event, "device-removal", &stock_state(id)->address);
 }
 
-const struct cm_user svcrdma_cm = { .turned_away = turned_away, .removed = removed };
+const struct cm_user svcrdma_cm = {
+	.turned_away = turned_away,
+	.removed = removed,
+	.tick_host = tick_host,
+};
 
 const struct hook svcrdma_stock_hooks[] = {
 	{ "rpcrdma", "svcrdma_pd_err", on_accept_error },
