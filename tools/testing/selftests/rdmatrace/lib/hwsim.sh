@@ -31,7 +31,7 @@ hwsim_unload() {
 close_connections() {
 	local adapter
 	for adapter in "$HWSIM"/hwsim*; do knob "${adapter##*/}/port_down" Y; done
-	wait_for 20 eval "! grep -qE ' RC .* [1-9][0-9]+ 0 [0-9]+ ib_ipoib\$' $HWSIM/qps"
+	wait_for 20 eval "! grep -qE ' RC .* [1-9][0-9]* 0 [0-9]+ ib_ipoib\$' $HWSIM/qps"
 }
 
 # ipoib_modes MODE [SUFFIX]
