@@ -66,6 +66,9 @@ static void expect_no_guess(const struct host *whole, const struct host *part)
 		bool admits = streq(cause, "connect-error") || streq(cause, "dropped") ||
 			      streq(cause, "completion-error");
 
+		/* A QP event is all that is left if the failed completion is off. */
+		if (streq(cause, "qp-error") && has_cause(whole, "completion-error"))
+			continue;
 		/* A test program that connects to NFS's port passes for the client. */
 		if (!(whole->seen & subsystem_bit(finding->subsystem)) && finding->transport < -1)
 			continue;
