@@ -10,6 +10,8 @@
 #define _TRACE_IPOIB_CM_H
 
 #include <linux/tracepoint.h>
+#include <rdma/ib_cm.h>
+#include <rdma/rdma_cm.h>
 #include <trace/misc/ipoib_cm.h>
 #include <trace/misc/rdma.h>
 #include <trace/misc/rdma_reject.h>

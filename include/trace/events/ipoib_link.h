@@ -9,6 +9,8 @@
 #define _TRACE_IPOIB_LINK_H
 
 #include <linux/tracepoint.h>
+#include <rdma/ib_cm.h>
+#include <rdma/rdma_cm.h>
 #include <trace/misc/ipoib.h>
 #include <trace/misc/rdma.h>
 
