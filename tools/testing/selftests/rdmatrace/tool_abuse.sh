@@ -83,13 +83,19 @@ two_at_once() {
 
 # The commands that rescue the trace are those of rdmatrace-record(1).
 full_disk() {
-	local i
+	local i marker
 	mkdir small
 	mount -t tmpfs -o size=1m tmpfs small
 	TMPDIR=$PWD/small start rdmatrace record --subsystem rds
 	bad_bind
-	for ((i = 0; i < 2000; i++)); do
-		printf '%-900d.' $i 2>/dev/null >"$(instance_of "$WATCHER")/trace_marker" || break
+	# An open marker file keeps the tool from removing its instance, so they take turns.
+	marker=$(instance_of "$WATCHER")/trace_marker
+	for _ in {1..20}; do
+		kill -STOP "$WATCHER" 2>/dev/null || break
+		sleep 0.05
+		for i in {1..100}; do printf '%-900d.' "$i" 2>/dev/null >"$marker" || break; done
+		kill -CONT "$WATCHER" 2>/dev/null || break
+		sleep 0.2
 	done
 	ends_by_itself 2
 	noted 'No space left on device'
