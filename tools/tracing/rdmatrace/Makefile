@@ -5,12 +5,12 @@
 O	?= .
 PREFIX	?= /usr/local
 DOCS	:= ../../../Documentation/tools/rdmatrace
-PKGS	:= libtracecmd libtracefs libtraceevent json-c
+PKGS	:= libtracecmd libtracefs libtraceevent json-c libmnl
 
 ifneq ($(MAKECMDGOALS),clean)
 ifneq ($(shell pkg-config --exists $(PKGS) && echo found),found)
 $(error The development files of $(PKGS) are needed.  On Debian: apt-get install \
-	pkg-config libtracecmd-dev libtracefs-dev libtraceevent-dev libjson-c-dev libzstd-dev)
+	pkg-config libtracecmd-dev libtracefs-dev libtraceevent-dev libjson-c-dev libmnl-dev libzstd-dev)
 endif
 endif
 

@@ -11,6 +11,7 @@ int irqs_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 int record_main(int argc, char **argv);
 int stalls_main(int argc, char **argv);
+int status_main(int argc, char **argv);
 int timeline_main(int argc, char **argv);
 int top_main(int argc, char **argv);
 

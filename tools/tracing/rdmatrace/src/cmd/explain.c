@@ -13,6 +13,7 @@
 #include "cmd/options.h"
 #include "cmd/recorder.h"
 #include "core/retire.h"
+#include "core/review.h"
 
 /* Of a live trace. */
 #define MAX_FINDINGS	1000
@@ -25,7 +26,8 @@ static char *saved_at;
 
 static bool is_news(const struct finding *finding)
 {
-	return finding->changed && !finding->parent && (finding->count || finding->printed);
+	return finding->changed && !finding->parent &&
+	       (finding_is_shown(finding) || (finding->printed && !finding->withdrawn));
 }
 
 static void print(struct finding *finding)
@@ -34,6 +36,8 @@ static void print(struct finding *finding)
 	finding->input = options.style.several ? options.inputs[input] : NULL;
 	output_finding(&options.style, finding);
 	finding->printed = finding->host->now;
+	finding->printed_rule = finding->rule;
+	finding->withdrawn = !finding_is_shown(finding);
 	finding->changed = 0;
 }
 
@@ -42,8 +46,14 @@ static bool is_due(const struct finding *finding)
 	bool bounded = options.command || options.duration;
 	u64 now = finding->host->now;
 
+	if (finding_awaits_look(finding) && !finding->looked &&
+	    elapsed(finding->changed, now) < LOOK_PATIENCE)
+		return false;
+	if (finding->printed && finding->rule != finding->printed_rule && finding_is_shown(finding) &&
+	    !streq(finding->rule->cause, finding->printed_rule->cause))
+		return true;
 	if (finding->printed)
-		return !bounded && (!finding->count ||
+		return !bounded && (!finding_is_shown(finding) ||
 				    elapsed(finding->printed, now) > FINDING_INTERVAL);
 	if (finding->nr_pending || (finding->fallout && finding->fallout->nr_pending))
 		return true;

@@ -49,16 +49,19 @@ int list_main(int argc, char **argv)
 	const char *what = argc == 2 ? argv[1] : "";
 
 	if (streq(what, "rules")) {
-		for_each_subsystem(subsystem) {
-			print_rules(subsystem->name, "series", subsystem->rules);
-			print_rules(subsystem->name, "stock", subsystem->stock_rules);
+		for_each_layer(layer) {
+			print_rules(layer->name, "series", layer->rules);
+			print_rules(layer->name, "stock", layer->stock_rules);
+			print_rules(layer->name, "state", layer->state_rules);
 		}
 		return 0;
 	}
 	if (is_among(what, "causes|stock-causes")) {
-		for_each_subsystem(subsystem) {
-			add_causes(streq(what, "causes") ? subsystem->rules : NULL);
-			add_causes(subsystem->stock_rules);
+		for_each_layer(layer) {
+			if (streq(what, "causes") || has_trait(layer, TRAIT_ANY_USER))
+				add_causes(layer->rules);
+			add_causes(layer->stock_rules);
+			add_causes(layer->state_rules);
 		}
 	} else if (streq(what, "stall-causes")) {
 		for (int kind = 0; kind < NR_WAIT_KINDS; kind++)

@@ -13,6 +13,7 @@ static const struct {
 	{ "irqs", irqs_main, "map connections to their CQs, interrupts and CPUs" },
 	{ "record", record_main, "record the events into a trace.dat" },
 	{ "stalls", stalls_main, "show sends and calls that wait too long" },
+	{ "status", status_main, "say what is wrong now, without tracing" },
 	{ "timeline", timeline_main, "show each connection's events in order" },
 	{ "top", top_main, "show rates and latency by connection" },
 };
@@ -22,7 +23,8 @@ static void usage(FILE *out)
 	fputs("usage: rdmatrace COMMAND [OPTION...]\n\n", out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].job);
-	fputs("\nFor example: rdmatrace explain -- mount -o rdma server:/export /mnt\n"
+	fputs("\nOn a sick host: rdmatrace status\n"
+	      "To see why something fails: rdmatrace explain -- mount -o rdma server:/export /mnt\n"
 	      "Each command takes --help.\n", out);
 }
 

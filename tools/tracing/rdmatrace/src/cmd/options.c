@@ -45,6 +45,8 @@ static const struct {
 	  "--all              show routine events too" },
 	{ { "data", no_argument, &options.data, ON }, TAKES_TIMELINE,
 	  "--data             show the data path too" },
+	{ { "all", no_argument, &options.style.all, ON }, TAKES_MOMENT,
+	  "--all              list every connection, however many are healthy" },
 	{ { "svg", required_argument, NULL, OPT_SVG }, TAKES_TIMELINE,
 	  "--svg FILE         also draw a ladder diagram in FILE, which must not exist" },
 	{ { "interval", required_argument, NULL, OPT_INTERVAL }, TAKES_INTERVALS,
@@ -235,6 +237,8 @@ static bool is_taken(size_t row, unsigned int takes)
 
 	if (takes & TAKES_PAIR && (option == 'i' || option == OPT_DURATION))
 		return false;
+	if (takes & TAKES_MOMENT && option == OPT_DURATION)
+		return false;
 	return !(table[row].needs & ~takes);
 }
 
@@ -282,8 +286,9 @@ void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
 			die("%s does not take %s; see rdmatrace %s --help",
 			    argv[0], argv[optind - 1], argv[0]);
 		if (option == 'h') {
-			printf("usage: rdmatrace %s [OPTION...] %s\n\n%s\n\n", argv[0],
-			       takes & TAKES_PAIR ? "GOOD BAD" : "[-- COMMAND...]", usage);
+			printf("usage: rdmatrace %s [OPTION...]%s\n\n%s\n\n", argv[0],
+			       takes & TAKES_PAIR ? " GOOD BAD" :
+			       takes & TAKES_MOMENT ? "" : " [-- COMMAND...]", usage);
 			for (size_t i = 0; i < ARRAY_SIZE(table); i++)
 				if (is_taken(i, takes))
 					printf("  %s\n", table[i].help);
@@ -296,6 +301,9 @@ void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
 		take_pair(argv[0], argc - optind, argv + optind);
 		return;
 	}
+	if (optind < argc && takes & TAKES_MOMENT)
+		die("unexpected '%s': name a file with -i.  To trace a command, use 'rdmatrace explain'.",
+		    argv[optind]);
 	if (optind < argc && !streq(argv[optind - 1], "--"))
 		die("unexpected '%s': name a file with %s, or put -- before a command",
 		    argv[optind], takes & TAKES_RECORDING ? "-o" : "-i");

@@ -13,6 +13,7 @@ enum {
 	TAKES_INTERVALS	= 1 << 4,	/* --interval, --hist */
 	TAKES_PAIR	= 1 << 5,	/* two recordings, in place of -i and a live trace */
 	TAKES_SAVE	= 1 << 6,	/* --save, --ring, --max-files */
+	TAKES_MOMENT	= 1 << 7,	/* --all, and neither --duration nor a command */
 };
 
 struct options {

@@ -2,8 +2,19 @@
 /*
  * What every command does: read its inputs, and end with a verdict.
  */
+#include <sys/stat.h>
+
 #include "cmd/commands.h"
 #include "cmd/options.h"
+
+static enum status read_input(const struct session *session, const char *path)
+{
+	struct stat st;
+
+	if (session->at_once && !stat(path, &st) && S_ISDIR(st.st_mode))
+		return read_state(session, path);
+	return read_file(session, path);
+}
 
 /* A fault on any host is the answer, even if another's recording shows nothing. */
 enum status run(struct session *session, struct filter filter)
@@ -15,10 +26,10 @@ enum status run(struct session *session, struct filter filter)
 	session->command = options.command;
 	session->owns_stdout = options.style.json;
 	if (!options.nr_inputs)
-		return read_live(session);
+		return session->at_once ? read_state(session, NULL) : read_live(session);
 
 	for (size_t i = 0; i < options.nr_inputs; i++) {
-		enum status one = read_file(session, options.inputs[i]);
+		enum status one = read_input(session, options.inputs[i]);
 
 		all.nr_faults += one == STATUS_FAULT;
 		all.doubtful |= one == STATUS_CANNOT_TELL;
@@ -42,6 +53,6 @@ enum status conclude_host(const struct host *host, u64 nr_faults, const char *no
 
 	output_flush();
 	status = conclude(verdict);
-	output_summary(&options.style, host, &verdict, noun);
+	output_summary(&options.style, host, &verdict, noun, host->nr_conns);
 	return status;
 }

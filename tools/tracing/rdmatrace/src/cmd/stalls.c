@@ -25,8 +25,8 @@ static void on_stall(struct conn *conn, u64 duration, enum stall_state state)
 		wait->id = ++last_id;
 		nr_found++;
 	}
-	wait->printed = host->now;
 	output_stall(&options.style, conn, wait, duration, state);
+	wait->printed = host->now;
 }
 
 static void on_gap(struct conn *conn, u64 gap, const struct event *completion)

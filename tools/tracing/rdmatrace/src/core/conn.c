@@ -40,6 +40,8 @@ void conn_note(struct conn *conn, const struct event *event)
 
 void conn_count(struct conn *conn)
 {
+	if (conn->host->filter.nr_devices)
+		host_note_device(conn->host, conn_string(conn, "device"));
 	if (conn->counted || !conn_wanted(conn))
 		return;
 	conn->counted = true;
@@ -162,6 +164,7 @@ char *conn_fact(const struct conn *conn, const char *field)
 void conn_enter(struct conn *conn, enum conn_phase phase)
 {
 	conn->phase = phase;
+	conn->older = false;
 	conn->since = conn->host->now;
 }
 
@@ -186,6 +189,16 @@ bool conn_wanted(const struct conn *conn)
 	return !filter_is_set(filter) ||
 	       filter_passes(filter, conn->subsystem, conn_string(conn, "peer"),
 			     conn_string(conn, "device"), conn_string(conn, "netdev"));
+}
+
+/* The same, if what is not known of it is taken to match.  Review has the last word. */
+bool conn_may_be_wanted(const struct conn *conn)
+{
+	const struct filter *filter = &conn->host->filter;
+	const char *peer = conn_string(conn, "peer");
+
+	return filter_subsystem(filter, conn->subsystem) &&
+	       (filter_peer(filter, peer) || !*peer || streq(peer, "none"));
 }
 
 void conn_free(struct conn *conn)

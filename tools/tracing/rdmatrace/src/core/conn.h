@@ -38,6 +38,8 @@ struct conn {
 	int64_t			transport;	/* what outlives a reconnect, or -1; */
 						/* below that, one with no number */
 	bool			stock;		/* it is the stock model's */
+	bool			older;		/* its wait began before it was first seen */
+	unsigned int		sign;		/* it is of the host's state: the latest look */
 	struct finding		*pending;	/* what its silence has been taken for */
 	struct wait		wait;
 	void			*private;	/* the subsystem's, for free() */
@@ -70,6 +72,7 @@ void conn_enter(struct conn *conn, enum conn_phase phase);
 bool conn_is_stale(const struct conn *conn);
 u64 conn_silence(const struct conn *conn);
 bool conn_wanted(const struct conn *conn);
+bool conn_may_be_wanted(const struct conn *conn);
 void conn_free(struct conn *conn);
 
 #endif

@@ -47,10 +47,18 @@ bool host_follows_stock(const struct host *host, const struct subsystem *layer)
 	       host_follows(host, first->system, first->name);
 }
 
-static bool has_series(const struct host *host, const struct subsystem *subsystem)
+static bool has_type(const struct host *host, const struct hook *hook)
+{
+	const struct event_type *type = host_find_type(host, hook->system, hook->name);
+
+	return type && hook_owns(hook, type);
+}
+
+bool host_has_series(const struct host *host, const struct subsystem *subsystem)
 {
 	for_each_hook(hook, subsystem->hooks)
-		if (hook->flags == EVENT_ESSENTIAL && host_follows(host, hook->system, hook->name))
+		if (hook->flags == EVENT_ESSENTIAL && has_type(host, hook) &&
+		    host_follows(host, hook->system, hook->name))
 			return true;
 	return false;
 }
@@ -61,7 +69,7 @@ unsigned int host_stock_bits(struct host *host)
 		host->stock_epoch = host->types.count;
 		host->stock_bits = 0;
 		for_each_subsystem(subsystem)
-			if (!has_series(host, subsystem))
+			if (!host_has_series(host, subsystem))
 				host->stock_bits |= subsystem_bit(subsystem);
 	}
 	return host->needs_series ? 0 : host->stock_bits;
@@ -93,7 +101,7 @@ void host_expect(struct host *host, const char *system)
 
 static bool is_missing(const struct host *host, const struct hook *hook)
 {
-	return hook->flags & EVENT_ESSENTIAL && !host_find_type(host, hook->system, hook->name);
+	return hook->flags & EVENT_ESSENTIAL && !has_type(host, hook);
 }
 
 /* An essential event of the subsystem's own module that the trace cannot hold. */
@@ -118,7 +126,8 @@ static const char *missing_stock(const struct host *host, const struct subsystem
 const char *host_missing_evidence(const struct host *host, const struct subsystem *subsystem)
 {
 	if (host->stock_bits & subsystem_bit(subsystem) && !host->needs_series)
-		return (subsystem->cm ? missing_stock(host, common_layer) : NULL) ?:
+		return (subsystem->cm && host->saw_connect ? missing_stock(host, common_layer) :
+							     NULL) ?:
 		       missing_stock(host, subsystem);
 	for_each_hook(hook, subsystem->hooks) {
 		bool expected = streq(hook->system, subsystem->hooks->system);

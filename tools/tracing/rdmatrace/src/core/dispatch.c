@@ -17,10 +17,16 @@ bool hook_fits(const struct hook *hook, const char *system, const char *name)
 	return (!hook->system || streq(hook->system, system)) && !fnmatch(hook->name, name, 0);
 }
 
+/* @type has @hook's name. */
+bool hook_owns(const struct hook *hook, const struct event_type *type)
+{
+	return !hook->field || type->decoder->declares(type, hook->field);
+}
+
 const struct hook *hook_find(const struct hook *table, const struct event_type *type)
 {
 	for_each_hook(hook, table)
-		if (hook_fits(hook, type->system, type->name))
+		if (hook_fits(hook, type->system, type->name) && hook_owns(hook, type))
 			return hook;
 	return NULL;
 }
@@ -60,6 +66,7 @@ void host_event(struct host *host, const struct event *event)
 {
 	if (!event->type->calls)
 		event->type->calls = find_calls(host, event->type);
+	host->event_user = NULL;
 	for (const struct call *call = event->type->calls; call->handle; call++)
 		if (!call->stock || call->stock & host_stock_bits(host))
 			call->handle(call->context, event);

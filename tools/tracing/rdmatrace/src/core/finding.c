@@ -6,7 +6,9 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "core/finding.h"
+#include "core/describe.h"
+#include "core/state.h"
+#include "lib/map.h"
 
 /* A transport that a fault brought down, and that is not up again. */
 struct outage {
@@ -44,70 +46,12 @@ static int compare_findings(const void *a, const void *b)
 	return strcmp(((const struct finding *)a)->key, ((const struct finding *)b)->key);
 }
 
-static int compare_times(const void *left, const void *right)
-{
-	const struct event *a = *(const struct event **)left, *b = *(const struct event **)right;
-
-	return ORDER(a->time, b->time);
-}
-
-static char *stage_of(const struct incident *incident, const struct rule *rule)
-{
-	if (rule->stage)
-		return format("%s", rule->stage);
-	if (incident->kind == TEARDOWN_STUCK)
-		return format("teardown");
-	if (incident->kind == DROPPED || incident->kind >= NOTICED)
-		return format("connected");
-	return conn_knows(incident->conn, "stage") ? conn_fact(incident->conn, "stage") :
-						     format("connect");
-}
-
-static void forget_words(struct finding *finding)
-{
-	free(finding->peer);
-	free(finding->local);
-	free(finding->device);
-	free(finding->stage);
-	free(finding->summary);
-	free(finding->advice);
-	for (size_t i = 0; i < finding->nr_evidence; i++) {
-		free(finding->evidence[i].name);
-		free(finding->evidence[i].text);
-	}
-}
-
-static void describe(struct finding *finding, const struct incident *incident,
-		     const struct rule *rule, struct proof *proof)
-{
-	const struct event *tos = conn_recall(incident->conn, "tos");
-
-	forget_words(finding);
-	finding->rule = rule;
-	finding->peer = conn_fact(incident->conn, "peer");
-	finding->local = conn_fact(incident->conn, "local");
-	finding->device = conn_fact(incident->conn, "device");
-	finding->tos = tos ? event_number(tos, "tos") : -1;
-	finding->stage = stage_of(incident, rule);
-	finding->summary = template_fill(rule->summary, incident, proof, false);
-	finding->advice = template_fill(rule->advice, incident, proof, true);
-
-	qsort(proof->events, proof->count, sizeof(proof->events[0]), compare_times);
-	finding->nr_evidence = proof->count;
-	for (size_t i = 0; i < proof->count; i++) {
-		const struct event *event = proof->events[i];
-
-		finding->evidence[i].time = event->time;
-		finding->evidence[i].name = printable(event->type->name, strlen(event->type->name));
-		finding->evidence[i].text = event_text(event);
-	}
-}
-
 static void keep_grounds(struct finding *finding, const struct proof *proof)
 {
 	for (size_t i = 0; i < CONN_MEMORY; i++) {
 		free(finding->grounds[i]);
-		finding->grounds[i] = i < proof->count ? event_copy(proof->events[i]) : NULL;
+		finding->grounds[i] = i < proof->count && !is_state(proof->events[i]->type->name) ?
+				      event_copy(proof->events[i]) : NULL;
 	}
 }
 
@@ -120,9 +64,9 @@ static char *key_of(const struct conn *conn, const struct rule *rule, const stru
 	address_split(conn_string(conn, "peer"), &peer);
 	if (has_trait(conn->subsystem, TRAIT_SERVER))
 		peer.port = 0;
-	return format("%s %s %d %s %u %" PRId64 " %u %s", conn->subsystem->name, rule->cause,
+	return format("%s %s %d %s %u %" PRId64 " %u %s %d", conn->subsystem->name, rule->cause,
 		      rule->info, peer.host, peer.port, conn->transport, parent ? parent->id : 0,
-		      apart ?: "");
+		      apart ?: "", !conn->sign);
 }
 
 static struct finding *finding_for(struct conn *conn, const struct rule *rule,
@@ -148,9 +92,11 @@ static struct finding *finding_for(struct conn *conn, const struct rule *rule,
 	return finding;
 }
 
-static void touch(struct finding *finding)
+void finding_touch(struct finding *finding)
 {
+	finding->reviewed = false;
 	finding = finding->parent ?: finding;
+	finding->reviewed = false;
 	finding->changed = finding->changed ?: finding->host->now;
 }
 
@@ -165,6 +111,68 @@ static void extend(struct finding *finding, const struct incident *incident)
 		finding->last = incident->time;
 }
 
+/* A server's clients have a new port each time. */
+static char *comeback_key(const struct subsystem *subsystem, const char *peer)
+{
+	struct host_port parts = {};
+
+	address_split(peer, &parts);
+	return format("%s %s %u", subsystem->name, parts.host,
+		      has_trait(subsystem, TRAIT_CLIENT) ? parts.port : 0);
+}
+
+/* A failure with no transport to follow is over when there is any connection to its peer. */
+static bool awaits_comeback(const struct finding *finding)
+{
+	return !finding->parent && !streq(finding->peer, "none") &&
+	       (finding->kind == CONNECT_FAILED ||
+		(finding->kind == DROPPED && finding->transport == -1));
+}
+
+void report_connected(struct conn *conn)
+{
+	u64 *up;
+
+	if (!conn->host->comebacks)
+		return;
+	up = map_look_up(&conn->host->comebacks,
+			 comeback_key(conn->subsystem, conn_string(conn, "peer")));
+	if (up && !*up)
+		*up = conn->host->now;
+}
+
+void finding_check_recovery(struct finding *finding)
+{
+	const u64 *up;
+
+	if (finding->recovered || !finding->count || !awaits_comeback(finding))
+		return;
+	up = map_look_up(&finding->host->comebacks,
+			 comeback_key(finding->subsystem, finding->peer));
+	if (up && *up > finding->last) {
+		finding->recovered = *up;
+		finding_touch(finding);
+	}
+}
+
+static void count_streak(struct finding *finding, const struct incident *incident)
+{
+	bool bounced = finding->recovered && !finding->troubled &&
+		       elapsed(finding->recovered, incident->time) < BOUNCE_LIMIT;
+
+	finding->streak = bounced ? finding->streak + 1 : 0;
+	finding->troubled = false;
+}
+
+static void ask_for_look(struct host *host, struct finding *finding, const struct conn *conn)
+{
+	enum look_wish wish = finding->told ? LOOK_SOON : LOOK_NOW;
+
+	finding->told = conn->sign ? host->state->begun : host->now;
+	if (wish > host->needs_look)
+		host->needs_look = wish;
+}
+
 static struct finding *add_incident(const struct incident *incident)
 {
 	struct finding *parent = NULL, *finding;
@@ -174,7 +182,7 @@ static struct finding *add_incident(const struct incident *incident)
 	struct proof proof;
 
 	rule = rule_match(incident, &proof);
-	if (!rule || !rule->cause || !conn_wanted(conn))
+	if (!rule || !rule->cause || !conn_may_be_wanted(conn))
 		return NULL;
 
 	if (incident->kind == CONNECT_FAILED || incident->kind == CONNECT_PENDING)
@@ -182,20 +190,32 @@ static struct finding *add_incident(const struct incident *incident)
 
 	/* The first occurrence speaks for all. */
 	finding = finding_for(conn, rule, parent);
+	finding_check_recovery(finding);
+	if (incident->kind == DROPPED)
+		count_streak(finding, incident);
 	if (!finding->count++) {
-		describe(finding, incident, rule, &proof);
+		finding->rule = rule;
+		finding->base = rule;
+		finding->told = 0;
+		finding->looked = false;
+		finding_describe(finding, incident, rule, &proof);
 		finding->first = incident->time;
 		finding->last = 0;
 	}
 	keep_grounds(finding, &proof);
 	extend(finding, incident);
+	ask_for_look(host, finding, conn);
+	if (awaits_comeback(finding))
+		*(u64 *)map_enter(&host->comebacks, comeback_key(conn->subsystem, finding->peer),
+				  sizeof(u64)) = 0;
 	finding->recovered = 0;
 	finding->ended = false;
 	finding->unsaved = finding->unsaved ?: host->now;
-	touch(finding);
+	finding_touch(finding);
 
 	if (parent) {
 		parent->fallout = finding;
+		parent->troubled = true;
 		parent->failed_reconnects++;
 	} else if (conn->transport != -1 && incident->kind == DROPPED) {
 		end_outage(host, conn->subsystem, conn->transport);
@@ -245,7 +265,8 @@ void report_waiting(struct conn *conn, enum incident_kind kind, u64 age)
 
 	/* What is known by now may point to another cause. */
 	rule = finding ? rule_match(&incident, &proof) : NULL;
-	if (finding && (!rule || !rule->cause || !streq(rule->cause, finding->rule->cause))) {
+	if (finding && (!rule || !rule->cause || !streq(rule->cause, finding->base->cause) ||
+			rule->info != finding->base->info)) {
 		report_wait_over(conn);
 		finding = NULL;
 	}
@@ -256,10 +277,12 @@ void report_waiting(struct conn *conn, enum incident_kind kind, u64 age)
 		return;
 	}
 	extend(finding, &incident);
+	if (!conn->host->needs_look)
+		conn->host->needs_look = LOOK_SOON;
 	if (elapsed(finding->printed, conn->host->now) > STALE_AGE)
-		touch(finding);
+		finding_touch(finding);
 	if (finding->count == 1)
-		describe(finding, &incident, rule, &proof);
+		finding_describe(finding, &incident, rule, &proof);
 }
 
 /* The wait has an outcome now, which replaces the finding about the wait. */
@@ -273,7 +296,7 @@ void report_wait_over(struct conn *conn)
 	finding->count--;
 	if (finding->parent)
 		finding->parent->failed_reconnects--;
-	touch(finding);
+	finding_touch(finding);
 }
 
 /* The wait is over, and was a fault in itself. */
@@ -282,7 +305,7 @@ void report_wait_ended(struct conn *conn)
 	if (!conn->pending)
 		return;
 	conn->pending->ended = true;
-	touch(conn->pending);
+	finding_touch(conn->pending);
 	report_wait_dropped(conn);
 }
 
@@ -299,14 +322,23 @@ bool report_is_outage(const struct conn *conn)
 	return outage_cause(conn);
 }
 
+bool finding_is_outage(const struct finding *finding)
+{
+	const struct outage *outage = key_find(&finding->host->outage_tree, finding->subsystem,
+					       finding->transport);
+
+	return outage && outage->cause == finding;
+}
+
 void report_recovery(struct conn *conn)
 {
 	struct finding *cause = outage_cause(conn);
 
+	report_connected(conn);
 	if (!cause)
 		return;
 	cause->recovered = conn->host->now;
-	touch(cause);
+	finding_touch(cause);
 	end_outage(conn->host, conn->subsystem, conn->transport);
 }
 
@@ -320,7 +352,7 @@ static void finding_free(void *node)
 {
 	struct finding *finding = node;
 
-	forget_words(finding);
+	finding_forget_words(finding);
 	keep_grounds(finding, &(struct proof) {});
 	free(finding->saved);
 	free(finding->key);
@@ -330,10 +362,10 @@ static void finding_free(void *node)
 /* It must not be pending, and its parent and its fallout must go too. */
 void finding_remove(struct host *host, struct finding *finding)
 {
-	struct outage *outage = key_find(&host->outage_tree, finding->subsystem,
-					 finding->transport);
+	scoped_char *key = comeback_key(finding->subsystem, finding->peer);
 
-	if (outage && outage->cause == finding)
+	map_remove(&host->comebacks, key);
+	if (finding_is_outage(finding))
 		end_outage(host, finding->subsystem, finding->transport);
 	tdelete(finding, &host->finding_tree, compare_findings);
 	TAILQ_REMOVE(&host->findings, finding, link);
@@ -344,4 +376,5 @@ void findings_free(struct host *host)
 {
 	tdestroy(host->finding_tree, finding_free);
 	tdestroy(host->outage_tree, free);
+	map_free(&host->comebacks);
 }

@@ -18,13 +18,19 @@ struct finding {
 
 	const struct host	*host;
 	const struct subsystem	*subsystem;
-	const struct rule	*rule;
-	char			*peer, *local, *device, *stage;
+	enum incident_kind	kind;
+	const struct rule	*base;		/* that its own events matched */
+	const struct rule	*rule;		/* the same, or a review's */
+	char			*peer, *local, *device, *netdev, *stage;
+	char			*mount, *user;	/* "none" if not known, as those are */
+	u64			netns;		/* or 0 */
+	char			*said;		/* the summary of @base */
 	char			*summary, *advice;
+	bool			older;		/* it began before @first */
 	int64_t			transport;	/* or -1 */
 	int			tos;		/* or -1 */
 	struct evidence		evidence[CONN_MEMORY];
-	size_t			nr_evidence;
+	size_t			nr_evidence, nr_base_evidence;
 
 	u64			count;		/* 0: it was pending, and came to nothing */
 	u64			first, last;
@@ -37,8 +43,21 @@ struct finding {
 	u64			failed_reconnects;
 	u64			recovered;	/* when it was last up again, or 0 */
 
+	bool			troubled;	/* a reconnect has failed since the latest drop */
+	unsigned int		streak;		/* drops in a row, each soon after an easy reconnect */
+
+	/* Review */
+	u64			told;		/* when the latest occurrence was reported */
+	bool			reviewed, looked;
+	unsigned int		leader;		/* the id of the finding that explains it, or 0 */
+	unsigned int		nr_followers;	/* those that it explains, of other peers */
+	bool			hidden;		/* by the filters */
+	const char		*unmatched;	/* what they ask for, and is not known of it */
+
 	u64			changed;	/* when, if since it was last printed */
 	u64			printed;	/* when, or 0 */
+	const struct rule	*printed_rule;
+	bool			withdrawn;	/* it was last printed to take it back */
 	bool			announced;
 	bool			retiring;
 
@@ -50,6 +69,7 @@ struct finding {
 
 	/* For output. */
 	bool			names_host;
+	bool			is_over;	/* and so no fault now */
 	const char		*input;		/* if there are several */
 };
 
@@ -62,15 +82,26 @@ void report_wait_ended(struct conn *conn);
 void report_wait_dropped(struct conn *conn);
 bool report_is_outage(const struct conn *conn);
 void report_recovery(struct conn *conn);
+void report_connected(struct conn *conn);
 void report_new_transport(struct host *host, const struct subsystem *subsystem,
 			  int64_t transport);
 void stall_to_finding(struct conn *conn, u64 duration, enum stall_state state);
+void finding_touch(struct finding *finding);
+void finding_revise(struct finding *finding, const struct incident *incident,
+		    const struct rule *rule, struct proof *proof);
+void finding_check_recovery(struct finding *finding);
+bool finding_is_outage(const struct finding *finding);
 void finding_remove(struct host *host, struct finding *finding);
 void findings_free(struct host *host);
 
+static inline bool finding_is_shown(const struct finding *finding)
+{
+	return finding->count && !finding->leader && !finding->hidden;
+}
+
 static inline bool finding_is_fault(const struct finding *finding)
 {
-	return finding->count && !finding->rule->info;
+	return finding_is_shown(finding) && !finding->rule->info && !finding->is_over;
 }
 
 static inline bool finding_is_unsaved(const struct finding *finding)

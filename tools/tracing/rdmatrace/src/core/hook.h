@@ -23,12 +23,14 @@ struct hook {
 	unsigned int	flags;
 	const char	*busy;		/* for a dump: the filter that its samples pass */
 	const char	*only;		/* the filter that all its records pass, live */
+	const char	*field;		/* tells it from another kernel's event of that name */
 };
 
 #define for_each_hook(hook, table) \
 	for (const struct hook *hook = (table); hook && hook->name; hook++)
 
 bool hook_fits(const struct hook *hook, const char *system, const char *name);
+bool hook_owns(const struct hook *hook, const struct event_type *type);
 const struct hook *hook_find(const struct hook *table, const struct event_type *type);
 
 #endif

@@ -4,11 +4,13 @@
  */
 #include <stdlib.h>
 
-#include "core/finding.h"
+#include "core/review.h"
+#include "core/state.h"
 
 static void on_marker(void *context, const struct event *event)
 {
 	scoped_char *wiped = event_marker(event, MARK_WIPED);
+	scoped_char *line = event_marker(event, MARK_STATE);
 	char *name = event_marker(event, MARK_START);
 	struct host *host = context;
 
@@ -20,6 +22,8 @@ static void on_marker(void *context, const struct event *event)
 	}
 	if (wiped)
 		host_lost(host, 1, event->time);
+	if (line)
+		state_take_line(host, event->time, line);
 }
 
 static const struct hook markers[] = { { "ftrace", "print", on_marker }, {} };
@@ -44,6 +48,7 @@ struct host *host_new(const char *name, struct filter filter)
 	for_each_layer(layer)
 		host_subscribe(host, layer, layer->stock_hooks, host)->stock = stock_users(layer);
 	host->nr_modelled = host->subscriptions.count;
+	host_subscribe(host, NULL, common_layer->state_hooks, host);
 	return host;
 }
 
@@ -52,6 +57,8 @@ void host_free(struct host *host)
 	while (!TAILQ_EMPTY(&host->conns))
 		conn_free(TAILQ_FIRST(&host->conns));
 	findings_free(host);
+	state_free(host);
+	list_free(&host->doubts);
 	for_each_layer(layer) {
 		void *private = host->private[subsystem_index(layer)];
 
@@ -96,6 +103,22 @@ void host_lost(struct host *host, u64 count, u64 until)
 		host->blind_until = until;
 }
 
+/* A name in the filter can be that of a device or of an interface. */
+void host_note_device(struct host *host, const char *device)
+{
+	for (size_t i = 0; i < host->filter.nr_devices && i < 64; i++)
+		if (!strcasecmp(device, host->filter.devices[i]))
+			host->filter_devices |= 1ULL << i;
+}
+
+bool host_knows_device(const struct host *host, const char *name)
+{
+	for (size_t i = 0; i < host->filter.nr_devices && i < 64; i++)
+		if (name == host->filter.devices[i])
+			return host->filter_devices & 1ULL << i;
+	return false;
+}
+
 void host_tick(struct host *host, u64 now, bool final)
 {
 	struct conn *conn;
@@ -103,10 +126,10 @@ void host_tick(struct host *host, u64 now, bool final)
 	host_advance(host, now);
 	host->ended = final;
 	for_each_subsystem(subsystem) {
-		if (host_missing_event(host, subsystem))
+		if (!subsystem->tick || host_missing_event(host, subsystem))
 			continue;
 		TAILQ_FOREACH(conn, &host->conns, link)
-			if (conn->subsystem == subsystem && !conn->stock)
+			if (conn->subsystem == subsystem && !conn->stock && !conn->sign)
 				subsystem->tick(conn, final);
 	}
 	for_each_layer(layer)
@@ -114,4 +137,5 @@ void host_tick(struct host *host, u64 now, bool final)
 			layer->tick_host(host, final);
 	TAILQ_FOREACH(conn, &host->conns, link)
 		wait_tick(conn);
+	review_findings(host);
 }

@@ -15,6 +15,8 @@
 #define MARK_WIPED	"rdmatrace: wiped"
 /* Ends a saved history.  The date and time follow. */
 #define MARK_SAVED	"rdmatrace: saved at "
+/* A line of a look at the host follows. */
+#define MARK_STATE	"rdmatrace: state "
 /* What /proc and /sys said as the trace ended.  A JSON object follows. */
 #define MARK_SURVEY	"rdmatrace: survey "
 
@@ -32,17 +34,23 @@ struct type_query {
 	struct event_type	*type;
 };
 
+/* How soon a live source should take a close look at the host. */
+enum look_wish { LOOK_NOT_NEEDED, LOOK_SOON, LOOK_NOW };
+
 struct host {
 	char			*name;
 	struct filter		filter;
 	unsigned int		serial;
 	u64			now;
+	u64			epoch;		/* the date at which that was 0, or 0 */
 	bool			ended;
 	bool			ours;		/* rdmatrace made the trace */
 	bool			selective;	/* another recorder, which saved only what was on */
 	bool			needs_data;
 	bool			needs_series;	/* stock events will not do */
 	bool			needs_dump;	/* of idle connections too */
+	enum look_wish		needs_look;
+	struct state		*state;		/* or NULL */
 
 	/* What is done with a wait that outlasts the limit, and with each gap. */
 	u64			stall_limit;
@@ -53,7 +61,6 @@ struct host {
 	unsigned int		seen;		/* the bit of each subsystem with a connection */
 	u64			nr_conns;	/* that pass the filters */
 	u64			nr_undecided;	/* connects that the trace ends in */
-	u64			nr_ownerless;	/* failures of CM ids that may be anyone's */
 	u64			nr_lost;	/* at least */
 	u64			blind_since;	/* the start of the latest loss, */
 	u64			blind_until;	/* and its end */
@@ -66,6 +73,13 @@ struct host {
 	unsigned int		stock_bits;	/* the subsystems that lack the series, */
 	size_t			stock_epoch;	/* when there were this many types */
 	bool			used_stock;
+	bool			saw_connect;	/* in the stock events */
+	DECLARE_LIST(char, doubts);		/* that the latest look raised */
+	u64			filter_devices;	/* a bit for each name that is a device's */
+	/* Whose the CM's event is that is being handed out, if of no subsystem of its own. */
+	const char		*event_user;
+	/* The name of the task that fired @event, or NULL.  It is the source's. */
+	const char		*(*task_name)(struct host *host, const struct event *event);
 
 	DECLARE_LIST(struct subscription, subscriptions);
 	size_t			nr_modelled;	/* the first of them, which are the model's */
@@ -74,6 +88,7 @@ struct host {
 	TAILQ_HEAD(, conn)	conns;
 	void			*finding_tree;
 	void			*outage_tree;
+	void			*comebacks;
 	TAILQ_HEAD(, finding)	findings;
 
 	/* Each for free(). */
@@ -88,6 +103,8 @@ struct host *host_new(const char *name, struct filter filter);
 void host_free(struct host *host);
 void *host_private(struct host *host, const struct subsystem *layer, size_t size);
 void host_lost(struct host *host, u64 count, u64 until);
+void host_note_device(struct host *host, const char *device);
+bool host_knows_device(const struct host *host, const char *name);
 void host_tick(struct host *host, u64 now, bool final);
 
 /* dispatch.c */
@@ -100,6 +117,7 @@ void host_add_type(struct host *host, struct event_type *type);
 struct event_type *host_find_type(const struct host *host, const char *system, const char *name);
 bool host_follows(const struct host *host, const char *system, const char *name);
 bool host_follows_stock(const struct host *host, const struct subsystem *layer);
+bool host_has_series(const struct host *host, const struct subsystem *subsystem);
 unsigned int host_stock_bits(struct host *host);
 bool host_is_stock(struct host *host, const struct subsystem *subsystem);
 void host_hide(struct host *host, const struct subsystem *subsystem, const char *netdev);
@@ -121,7 +139,8 @@ static inline bool host_wants(const struct host *host, const struct subsystem *s
 /* Whether @subsystem is wanted, and the trace can hold the series' events of it. */
 static inline bool host_traces(const struct host *host, const struct subsystem *subsystem)
 {
-	return host_wants(host, subsystem) && !host_missing_event(host, subsystem);
+	return host_wants(host, subsystem) && !has_trait(subsystem, TRAIT_ANY_USER) &&
+	       !host_missing_event(host, subsystem);
 }
 
 #endif

@@ -22,6 +22,8 @@
 #define PORT_LIMIT		(2 * SEC)
 /* After each change of the port, the SA layer needs a moment to find it again. */
 #define NO_SA_LIMIT		SEC
+/* Twice the longest time between two tries of a join. */
+#define REJOIN_LIMIT		(32 * SEC)
 /* A connect follows its path query at once.  An older query was for datagrams. */
 #define PATH_WINDOW		SEC
 
@@ -54,6 +56,31 @@
 #define MAP_WINDOW		MSEC
 /* "diff" calls no step slow that is shorter. */
 #define SLOW_LIMIT		SEC
+
+/* A call.  A busy server's disks can take a second or two. */
+#define CALL_LIMIT		(5 * SEC)
+/* A connection that fails this soon after it came up has never really worked. */
+#define BOUNCE_LIMIT		(45 * SEC)
+/* Findings that are no further apart can have one cause. */
+#define FOLD_WINDOW		(10 * SEC)
+/* A failure that is no older may be followed by another try. */
+#define RECENT_LIMIT		(10 * SEC)
+/* Counters of loss that stand still for this long end an episode. */
+#define LOSS_WINDOW		(10 * SEC)
+/* A neighbour that answered this soon before a connect was there for it. */
+#define NEIGHBOUR_WINDOW	(30 * SEC)
+/* An interface that sends for this long, and hears nothing, may be cut off. */
+#define SILENCE_LIMIT		(3 * SEC)
+/* For modprobe, and for a mount to show after its connect. */
+#define LOAD_LIMIT		(5 * SEC)
+#define MOUNT_WINDOW		(5 * SEC)
+/* A subnet manager that is not flapping does not ask a port to register so often. */
+#define REREGISTER_WINDOW	(60 * SEC)
+
+/* Looks at the host: between the first two, and at least between any two. */
+#define SECOND_LOOK		(300 * MSEC)
+/* A finding waits this long for the look that it has asked for. */
+#define LOOK_PATIENCE		(3 * SEC)
 
 /* A live trace: how often it is read, is judged, and has the busy connections dumped. */
 #define POLL_INTERVAL		(50 * MSEC)

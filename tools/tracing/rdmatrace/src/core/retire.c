@@ -31,17 +31,18 @@ size_t retire_conns(struct host *host, size_t limit)
 	size_t count = 0, excess;
 
 	TAILQ_FOREACH(conn, &host->conns, link)
-		count++;
+		count += !conn->sign;
 	if (count <= limit)
 		return 0;
 
 	all = zalloc(count * sizeof(*all));
 	count = 0;
 	TAILQ_FOREACH(conn, &host->conns, link)
-		all[count++] = (struct candidate) {
-			conn, conn->pending || conn->wait.kind,
-			MAX(conn->since, conn->memory[0] ? conn->memory[0]->time : 0),
-		};
+		if (!conn->sign)
+			all[count++] = (struct candidate) {
+				conn, conn->pending || conn->wait.kind,
+				MAX(conn->since, conn->memory[0] ? conn->memory[0]->time : 0),
+			};
 	qsort(all, count, sizeof(*all), compare);
 
 	excess = count - limit * 3 / 4;

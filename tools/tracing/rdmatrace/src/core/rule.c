@@ -25,17 +25,17 @@ static bool holds(const char *tests, const struct conn *conn, struct proof *proo
 	return true;
 }
 
-const struct rule *rule_match(const struct incident *incident, struct proof *proof)
+static const struct rule *match_in(const struct rule *rule, const struct incident *incident,
+				   struct proof *proof)
 {
 	const struct conn *conn = incident->conn;
-	const struct rule *rule = conn->stock ? conn->subsystem->stock_rules :
-						conn->subsystem->rules;
 
-	for (; rule->kind; rule++) {
+	for (; rule && rule->kind; rule++) {
 		if (rule->kind != incident->kind)
 			continue;
 		proof->count = 0;
-		proof_add(proof, conn->memory[0]);
+		if (incident->kind != REVIEWED)
+			proof_add(proof, conn->memory[0]);
 		/* A stock event says little, so the one before it is shown too. */
 		if (conn->stock && conn->memory[1])
 			proof_add(proof, conn->memory[1]);
@@ -43,4 +43,15 @@ const struct rule *rule_match(const struct incident *incident, struct proof *pro
 			return rule;
 	}
 	return NULL;
+}
+
+const struct rule *rule_match(const struct incident *incident, struct proof *proof)
+{
+	const struct subsystem *subsystem = incident->conn->subsystem;
+
+	if (incident->kind == STATE_SHOWS || incident->kind == REVIEWED)
+		return match_in(subsystem->state_rules, incident, proof) ?:
+		       match_in(common_layer->state_rules, incident, proof);
+	return match_in(incident->conn->stock ? subsystem->stock_rules : subsystem->rules, incident,
+			proof);
 }

@@ -15,6 +15,8 @@ enum incident_kind {
 	DROPPED,
 	TEARDOWN_STUCK,
 	NO_CARRIER,
+	STATE_SHOWS,		/* a look at the host, and no event */
+	REVIEWED,		/* not an incident, but a finding: see core/review.h */
 	NOTICED,		/* the connection carries on */
 
 	/* Stalls */
@@ -30,6 +32,9 @@ struct incident {
 	u64			age;	/* how long it has waited */
 	u64			time;
 };
+
+/* Where a root cause has its effects. */
+enum across { ACROSS_PEER, ACROSS_INTERFACE, ACROSS_DEVICE };
 
 struct rule {
 	enum incident_kind	kind;
@@ -47,6 +52,10 @@ struct rule {
 	const char		*apart;		/* a field that keeps findings apart */
 	bool			thin;		/* info, but only for want of evidence */
 	bool			by_chance;	/* a healthy run may have it or not */
+	/* Causes that follow from this one, and are folded under it. */
+	const char		*explains;
+	enum across		across;
+	bool			yields;		/* to what events show of the same trouble */
 };
 
 /* The events that were read to match a rule and fill in its templates. */

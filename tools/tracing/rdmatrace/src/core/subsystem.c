@@ -31,6 +31,14 @@ const struct subsystem *subsystem_on_port(unsigned int port, unsigned int traits
 	return NULL;
 }
 
+const struct subsystem *subsystem_with_trait(unsigned int traits)
+{
+	for_each_subsystem(subsystem)
+		if (has_trait(subsystem, traits))
+			return subsystem;
+	return NULL;
+}
+
 /* The bit of each subsystem that the stock events of @layer can be about. */
 unsigned int stock_users(const struct subsystem *layer)
 {

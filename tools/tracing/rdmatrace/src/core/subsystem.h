@@ -8,7 +8,9 @@
 #include "core/hook.h"
 
 struct conn;
+struct finding;
 struct host;
+struct look;
 
 enum {
 	TRAIT_CLIENT		= 1 << 0,	/* it connects to a port of its peer */
@@ -17,6 +19,13 @@ enum {
 	TRAIT_PORTS		= 1 << 3,	/* its addresses have their ports in them */
 	TRAIT_PATHS		= 1 << 4,	/* a connection has paths, which reconnect */
 	TRAIT_INTERFACES	= 1 << 5,	/* a connection with no peer is an interface */
+	TRAIT_ANY_USER		= 1 << 6,	/* it has what no other claims, by stock events */
+};
+
+/* A name by which the kernel asks for a module. */
+struct alias {
+	const char	*name, *module;	/* the first is choices */
+	const char	*needs;		/* a module that the real one uses; or NULL */
 };
 
 struct subsystem {
@@ -49,6 +58,19 @@ struct subsystem {
 	const struct rule	*stock_rules;
 	const char		*stock_limits;	/* what the user is told of that */
 
+	/* The host's state: see core/look.h and core/state.h. */
+	void			(*read_state)(struct look *look);
+	void			(*release_state)(void *private);
+	void			(*judge_state)(struct host *host);
+	const struct rule	*state_rules;	/* tried before the common layer's */
+	const char		*row;		/* the kind of line that its connections are */
+	const struct alias	*aliases;
+	/* The file of configuration that asks for it, or NULL. */
+	const char		*(*find_wish)(struct look *look);
+	/* The common layer's: events that judge_state() needs, and the facts for a review. */
+	const struct hook	*state_hooks;
+	void			(*add_state)(struct conn *review, const struct finding *finding);
+
 	/* Its part in each analysis. */
 	const struct probe	*top;
 	const struct irq_ops	*irqs;
@@ -76,6 +98,7 @@ unsigned int subsystem_index(const struct subsystem *subsystem);
 const struct subsystem *layer_after(const struct subsystem *layer);
 bool subsystem_has_port(const struct subsystem *subsystem, unsigned int port);
 const struct subsystem *subsystem_on_port(unsigned int port, unsigned int traits);
+const struct subsystem *subsystem_with_trait(unsigned int traits);
 unsigned int stock_users(const struct subsystem *layer);
 
 static inline unsigned int subsystem_bit(const struct subsystem *subsystem)

@@ -47,7 +47,8 @@ static char *lookup(const char *name, const struct incident *incident, struct pr
 	struct host_port peer;
 
 	if (streq(name, "age"))
-		return format("%s", duration_text(incident->age).str);
+		return format("%s%s", incident->conn->older ? "at least " : "",
+			      duration_text(incident->age).str);
 	if (streq(name, "since"))
 		return format("%s", timestamp_text(elapsed(incident->age, incident->time)).str);
 	if (address_split(conn_string(incident->conn, "peer"), &peer)) {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 
-#include "core/finding.h"
+#include "core/state.h"
 #include "core/verdict.h"
 
 /* A fault is the answer, whatever else is in doubt. */
@@ -22,6 +22,9 @@ void verdict_note_loss(struct verdict *verdict, const char *name, u64 nr_lost, c
 
 static void explain_blindness(struct verdict *verdict, const struct host *host)
 {
+	const char *next = host_has_state(host) ?
+		"Nothing was seen to hang.  If a connect fails, repeat it while the trace runs: rdmatrace explain -- mount ..." :
+		"If something hangs, run 'rdmatrace status' on that host.  If a connect fails, repeat it while the trace runs.";
 	bool patched = false, stock = false;
 
 	for_each_subsystem(subsystem)
@@ -34,20 +37,22 @@ static void explain_blindness(struct verdict *verdict, const struct host *host)
 			      host->name, host->needs_series ?
 			      ", on a kernel or modules that carry the rdmatrace series" : "");
 	else if (!patched && !filter_has_names(&host->filter))
-		verdict_doubt(verdict, "%s: cannot tell: the trace lacks the events of the rdmatrace series%s, and the stock events show no connect or teardown.  Repeat what fails while the trace runs.  Older connections, RDS over TCP and IPoIB take the series.",
-			      host->name, host->filter.subsystems ? " for that subsystem" : "");
-	else if (filter_is_set(&host->filter))
+		verdict_doubt(verdict, "%s: cannot tell: the trace lacks the events of the rdmatrace series%s, and the stock events show no connect or teardown.  %s  The faults of RDS and IPoIB connections that are up take the series.",
+			      host->name, host->filter.subsystems ? " for that subsystem" : "", next);
+	else if (filter_has_names(&host->filter))
 		verdict_doubt(verdict, "%s: cannot tell: no connection in the trace matches the filters.",
 			      host->name);
 	else
-		verdict_doubt(verdict, "%s: cannot tell: no RDMA connection was recorded.  Repeat what fails while the trace runs: rdmatrace explain -- mount ...",
-			      host->name);
+		verdict_doubt(verdict, "%s: cannot tell: no RDMA connection%s was recorded.  %s",
+			      host->name, host->filter.subsystems ? " of that subsystem" : "", next);
 }
 
 /* The bit of each subsystem whose connections were. */
-unsigned int judged_from_stock(const struct host *host)
+static unsigned int judged_from_stock(const struct host *host)
 {
-	return host->used_stock ? host->seen & host->stock_bits : 0;
+	unsigned int always = subsystem_bit(subsystem_with_trait(TRAIT_ANY_USER));
+
+	return host->used_stock || host_has_state(host) ? host->seen & host->stock_bits & ~always : 0;
 }
 
 static void state_stock_limits(struct verdict *verdict, const struct host *host)
@@ -62,11 +67,8 @@ static void state_stock_limits(struct verdict *verdict, const struct host *host)
 		said = subsystem->stock_limits;
 		verdict_note(verdict, "%s: %s", host->name, said);
 	}
-	if (host->nr_ownerless)
-		verdict_doubt(verdict, "%s: %" PRIu64 " RDMA connect%s failed, and the trace does not show whose.  Record the rpcrdma events too; 'rdmatrace timeline' shows the connects.",
-			      host->name, host->nr_ownerless, plural(host->nr_ownerless));
 	TAILQ_FOREACH(finding, &host->findings, link)
-		verdict->doubtful |= finding->count && finding->rule->thin;
+		verdict->doubtful |= finding_is_shown(finding) && finding->rule->thin;
 }
 
 static void state_missing_events(struct verdict *verdict, const struct host *host)
@@ -83,13 +85,26 @@ static void state_missing_events(struct verdict *verdict, const struct host *hos
 	}
 }
 
+/* What the latest look could not see, or could not judge. */
+void verdict_note_state(struct verdict *verdict, const struct host *host)
+{
+	for_each_item(item, host, "unseen")
+		verdict_note(verdict, "%s: could not see %s: %s.", host->name,
+			     event_string(item->line, "id"), event_string(item->line, "why"));
+	list_for_each(doubt, &host->doubts)
+		if (!verdict->nr_faults)
+			verdict_doubt(verdict, "%s: cannot tell: %s", host->name, doubt);
+}
+
 /* The verdict of a command that rests on the model. */
 struct verdict host_verdict(const struct host *host, u64 nr_faults)
 {
 	struct verdict verdict = { .nr_faults = nr_faults, .doubtful = host->nr_lost };
 
-	if (!host->nr_conns)
+	if (!host->nr_conns && !nr_faults)
 		explain_blindness(&verdict, host);
+	if (!host->needs_series)
+		verdict_note_state(&verdict, host);
 	state_stock_limits(&verdict, host);
 	verdict_note_loss(&verdict, host->name, host->nr_lost,
 			  ".  Faults may be missing and counts too low, and nothing is concluded from a silence that spans the loss.");
@@ -103,5 +118,6 @@ struct verdict host_verdict(const struct host *host, u64 nr_faults)
 		verdict_doubt(&verdict, "%s: the trace ends during %" PRIu64 " connect%s, too early to tell the outcome.  Trace for longer.",
 			      host->name, host->nr_undecided, plural(host->nr_undecided));
 	state_missing_events(&verdict, host);
+	verdict.from_stock = judged_from_stock(host);
 	return verdict;
 }

@@ -11,6 +11,7 @@
 struct verdict {
 	u64			nr_faults;
 	bool			doubtful;	/* silence cannot be trusted */
+	bool			from_stock;	/* the series would have shown more */
 	DECLARE_LIST(char, limits);		/* sentences for the user */
 };
 
@@ -21,7 +22,7 @@ struct verdict {
 
 void verdict_note_loss(struct verdict *verdict, const char *name, u64 nr_lost, const char *rest);
 enum status verdict_status(const struct verdict *verdict);
-unsigned int judged_from_stock(const struct host *host);
+void verdict_note_state(struct verdict *verdict, const struct host *host);
 struct verdict host_verdict(const struct host *host, u64 nr_faults);
 
 #endif

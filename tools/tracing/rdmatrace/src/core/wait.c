@@ -43,6 +43,7 @@ void stall_to_finding(struct conn *conn, u64 duration, enum stall_state state)
 	if (!kind)
 		return;
 	conn_remember(conn, conn->wait.evidence);
+	conn->older = conn->wait.older;
 	report_waiting(conn, kind, duration);
 	if (state != STALL_ONGOING)
 		report_wait_ended(conn);

@@ -53,6 +53,36 @@ bool address_is_wildcard(const struct address *address)
 	       (IN6_IS_ADDR_V4MAPPED(&address->ip) && !address->ip.s6_addr32[3]);
 }
 
+/* As the series prints it: with its port, if it has one. */
+struct short_text address_text(const struct address *address)
+{
+	bool ip4 = IN6_IS_ADDR_V4MAPPED(&address->ip);
+	char ip[INET6_ADDRSTRLEN];
+	struct short_text text;
+
+	inet_ntop(ip4 ? AF_INET : AF_INET6, address->ip.s6_addr + (ip4 ? 12 : 0), ip, sizeof(ip));
+	if (!address->port)
+		sprintf(text.str, "%s", ip);
+	else
+		sprintf(text.str, ip4 ? "%s:%u" : "[%s]:%u", ip, address->port);
+	return text;
+}
+
+/* Of this machine's kernel.  False unless it is one of IP. */
+bool address_from_sockaddr(const void *sockaddr, size_t len, struct address *address)
+{
+	union {
+		struct sockaddr_in	sin;
+		struct sockaddr_in6	sin6;
+	} copy = {};
+
+	memcpy(&copy, sockaddr, len < sizeof(copy) ? len : sizeof(copy));
+	address->port = ntohs(copy.sin.sin_port);
+	address->ip = copy.sin.sin_family == AF_INET ? address_mapped(copy.sin.sin_addr) :
+						       copy.sin6.sin6_addr;
+	return copy.sin.sin_family == AF_INET || copy.sin.sin_family == AF_INET6;
+}
+
 bool address_parse(const char *text, struct address *address)
 {
 	struct host_port parts;

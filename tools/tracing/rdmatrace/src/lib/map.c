@@ -2,6 +2,7 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "lib/list.h"
 #include "lib/map.h"
 
 struct item {
@@ -44,6 +45,39 @@ static void free_item(void *item)
 {
 	free(((struct item *)item)->key);
 	free(item);
+}
+
+void map_remove(void **map, const char *key)
+{
+	struct item wanted = { (char *)key }, **found = tfind(&wanted, map, compare), *item;
+
+	if (!found)
+		return;
+	item = *found;
+	tdelete(&wanted, map, compare);
+	free_item(item);
+}
+
+/* twalk() has no room for this, and a tree must not change during a walk. */
+static DECLARE_LIST(struct item, walked);
+
+static void gather(const void *node, VISIT visit, int depth)
+{
+	if (visit == postorder || visit == leaf)
+		list_add(&walked, *(struct item *const *)node);
+}
+
+void map_remove_if(void **map, bool (*goes)(const char *key, void *value, void *data), void *data)
+{
+	typeof(walked) items;
+
+	twalk(*map, gather);
+	items = walked;
+	walked = (typeof(walked)) {};
+	list_for_each(item, &items)
+		if (goes(item->key, item->value, data))
+			map_remove(map, item->key);
+	free(items.at);
 }
 
 void map_free(void **map)

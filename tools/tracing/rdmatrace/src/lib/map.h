@@ -17,6 +17,9 @@
 /* These two take @key. */
 void *map_enter(void **map, char *key, size_t size);
 void *map_look_up(void *const *map, char *key);
+void map_remove(void **map, const char *key);
+/* @goes frees what the value points to, if it goes. */
+void map_remove_if(void **map, bool (*goes)(const char *key, void *value, void *data), void *data);
 void map_free(void **map);
 const char *intern(const char *text);
 

@@ -1,50 +1,89 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Visit every network namespace that has a name or a process.
- */
 #include <fcntl.h>
-#include <glob.h>
+#include <inttypes.h>
 #include <sched.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/files.h"
 #include "lib/map.h"
 #include "lib/netns.h"
 
-static bool is_new(const char *path, void **seen)
-{
-	struct stat st;
+#define OWN	"/proc/self/ns/net"
 
-	return !stat(path, &st) && map_add(seen, "%ju", (uintmax_t)st.st_ino);
+static void add(struct namespaces *all, const char *path, const char *name, void **seen)
+{
+	struct stat st = {};
+	struct netns *netns;
+
+	if ((files_are_live() && stat(path, &st) && all->count) ||
+	    !map_add(seen, "%ju", (uintmax_t)st.st_ino))
+		return;
+	netns = list_add(all, zalloc(sizeof(*netns) + strlen(path) + 1));
+	netns->inode = st.st_ino;
+	netns->own = all->count == 1;
+	memcpy(netns->path, path, strlen(path));
+	if (name)
+		snprintf(netns->name, sizeof(netns->name), "%s", name);
+	else
+		sprintf(netns->name, "%" PRIu64, netns->inode);
 }
 
-/* No descriptor is kept between calls: it would keep a deleted namespace alive. */
-void in_each_netns(void (*visit)(void))
+struct namespaces netns_find_all(void)
 {
-	const char *self = "/proc/self/ns/net";
-	int home = open(self, O_RDONLY | O_CLOEXEC);
-	glob_t paths = {};
+	struct namespaces all = {};
 	void *seen = NULL;
 
-	visit();
-	if (home < 0)
-		return;
-	is_new(self, &seen);
-	glob("{/run/netns/*,/proc/[0-9]*/ns/net}", GLOB_BRACE | GLOB_NOSORT, NULL, &paths);
-	for (size_t i = 0; i < paths.gl_pathc; i++) {
-		int fd = is_new(paths.gl_pathv[i], &seen) ?
-			 open(paths.gl_pathv[i], O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+	add(&all, OWN, "own", &seen);
+	/* Only root can enter another. */
+	if (files_are_live() && !geteuid()) {
+		for_each_path(path, "/run/netns/*")
+			add(&all, path, basename(path), &seen);
+		for_each_path(path, "/proc/[0-9]*") {
+			scoped_char *link = format("%s/ns/net", path);
 
-		if (fd < 0)
-			continue;
-		if (!setns(fd, CLONE_NEWNET)) {
-			visit();
-			if (setns(home, CLONE_NEWNET))
-				die("cannot return to this network namespace");
+			add(&all, link, NULL, &seen);
 		}
-		close(fd);
 	}
-	globfree(&paths);
 	map_free(&seen);
+	return all;
+}
+
+/* Returns false if it is gone. */
+bool netns_visit(const struct netns *netns, void (*visit)(void *data), void *data)
+{
+	struct stat st;
+	bool entered;
+	int home, fd;
+
+	if (netns->own) {
+		visit(data);
+		return true;
+	}
+	home = open(OWN, O_RDONLY | O_CLOEXEC);
+	fd = open(netns->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	entered = home >= 0 && !fstat(fd, &st) && st.st_ino == netns->inode &&
+		  !setns(fd, CLONE_NEWNET);
+	close(fd);
+	if (entered) {
+		visit(data);
+		if (setns(home, CLONE_NEWNET))
+			die("cannot return to this network namespace");
+	}
 	close(home);
+	return entered;
+}
+
+static void call(void *visit)
+{
+	(*(void (**)(void))visit)();
+}
+
+void in_each_netns(void (*visit)(void))
+{
+	struct namespaces all = netns_find_all();
+
+	list_for_each(netns, &all)
+		netns_visit(netns, call, &visit);
+	list_free(&all);
 }

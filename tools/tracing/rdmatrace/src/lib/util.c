@@ -118,6 +118,21 @@ struct short_text timestamp_text(u64 time)
 	return text;
 }
 
+/* @date counts from 1970.  For people it is in the reader's zone, and for programs in UTC. */
+struct short_text date_text(u64 date, bool iso)
+{
+	time_t seconds = date / SEC;
+	struct short_text text;
+	struct tm parts;
+	size_t len;
+
+	(iso ? gmtime_r : localtime_r)(&seconds, &parts);
+	len = strftime(text.str, sizeof(text.str), iso ? "%FT%T" : "%F %T %Z", &parts);
+	if (iso)
+		sprintf(text.str + len, ".%03uZ", (unsigned int)(date % SEC / MSEC));
+	return text;
+}
+
 u64 monotonic_now(void)
 {
 	struct timespec now;

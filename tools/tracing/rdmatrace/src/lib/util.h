@@ -46,6 +46,7 @@ __printf(2, 3) void append(char **text, const char *format, ...);
 char *printable(const char *text, size_t len);
 struct short_text duration_text(u64 duration);
 struct short_text timestamp_text(u64 time);
+struct short_text date_text(u64 date, bool iso);
 u64 monotonic_now(void);
 void read_and_discard(const char *path);
 

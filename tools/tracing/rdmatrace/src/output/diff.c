@@ -42,7 +42,7 @@ static const char *role_of(const struct track *track)
 }
 
 /* This and the next are for free(). */
-static char *address_text(const struct track *track)
+static char *peer_text(const struct track *track)
 {
 	scoped_char *peer = track_peer(track);
 	char *text = zalloc(1);
@@ -104,8 +104,8 @@ static void print_heading(const struct pair *pair)
 {
 	const struct subsystem *subsystem = subsystem_of(pair);
 	const struct track *track = any_track(pair);
-	scoped_char *first = address_text(pair->tracks[GOOD] ?: track);
-	scoped_char *second = address_text(track);
+	scoped_char *first = peer_text(pair->tracks[GOOD] ?: track);
+	scoped_char *second = peer_text(track);
 
 	fputs((subsystem ?: common_layer)->title, stdout);
 	if (track->kind == TRACK_HOST)

@@ -5,8 +5,13 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "output/output.h"
+
+#define DEFAULT_WIDTH	100
+#define MIN_WIDTH	40
 
 struct json_object *json_new_typed(const char *type)
 {
@@ -25,13 +30,39 @@ void json_add_evidence(struct json_object *list, u64 time, const char *name, con
 	json_put_string(item, "text", text);
 }
 
+/* Of the terminal.  For a file or a pipe it is $COLUMNS, or what a mail can take. */
+size_t output_width(void)
+{
+	struct winsize size = {};
+	int columns = atoi(getenv("COLUMNS") ?: "0");
+
+	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+	columns = size.ws_col ?: columns > 0 ? columns : DEFAULT_WIDTH;
+	return columns < MIN_WIDTH ? MIN_WIDTH : columns;
+}
+
+/* The lines after the first are indented by @hang.  A word that is too long is not cut. */
+void print_hanging(int indent, int hang, const char *text)
+{
+	size_t width = output_width();
+
+	for (; *text; indent = hang) {
+		size_t len = line_length(text, width - indent);
+
+		len += strcspn(text + len, " ");
+		printf("%*s%.*s\n", indent, "", (int)len, text);
+		text += len + strspn(text + len, " ");
+	}
+}
+
 /* The line has @indent columns already. */
 void print_wrapped(int indent, const char *text)
 {
 	const char *rest = text;
+	int width = output_width();
 
 	do {
-		int len = line_length(rest, indent < WIDTH / 2 ? WIDTH - indent : WIDTH / 2);
+		int len = line_length(rest, indent < width / 2 ? width - indent : width / 2);
 
 		printf("%*s%.*s\n", rest == text ? 0 : indent, "", len, rest);
 		rest += len + strspn(rest + len, " ");
@@ -46,7 +77,7 @@ void output_flush(void)
 
 /* @noun is what the verdict counts. */
 void output_summary(const struct style *style, const struct host *host,
-		    const struct verdict *verdict, const char *noun)
+		    const struct verdict *verdict, const char *noun, u64 nr_conns)
 {
 	if (style->json || verdict_status(verdict) == STATUS_CANNOT_TELL)
 		return;
@@ -56,7 +87,8 @@ void output_summary(const struct style *style, const struct host *host,
 		printf("%" PRIu64 " %s%s", verdict->nr_faults, noun, plural(verdict->nr_faults));
 	else
 		printf("No %s", noun);
-	printf(" in %" PRIu64 " connection%s%s.\n", host->nr_conns, plural(host->nr_conns),
-	       judged_from_stock(host) ? ", as far as stock events show" : "");
+	if (nr_conns)
+		printf(" in %" PRIu64 " connection%s", nr_conns, plural(nr_conns));
+	printf("%s.\n", verdict->from_stock ? ", as far as stock events show" : "");
 	output_flush();
 }

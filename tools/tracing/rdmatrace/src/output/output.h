@@ -9,8 +9,7 @@
 #include "core/verdict.h"
 #include "lib/json.h"
 
-#define WIDTH	100
-
+struct health;
 struct irq_map;
 struct report;
 
@@ -18,6 +17,7 @@ struct style {
 	int	json;		/* each int is a flag, which getopt_long() sets */
 	int	sequence;	/* of a timeline's steps, in place of its groups */
 	int	hist;
+	int	all;		/* of the connections of a status */
 	bool	several;	/* inputs, so each is named */
 	bool	refresh;	/* each interval is drawn over the last */
 };
@@ -26,7 +26,8 @@ void output_finding(const struct style *style, const struct finding *finding);
 void output_stall(const struct style *style, const struct conn *conn, const struct wait *wait,
 		  u64 duration, enum stall_state state);
 void output_summary(const struct style *style, const struct host *host,
-		    const struct verdict *verdict, const char *noun);
+		    const struct verdict *verdict, const char *noun, u64 nr_conns);
+void output_status(const struct style *style, const struct health *health);
 void output_top(const struct style *style, const struct report *report);
 void output_top_json(const struct style *style, const struct report *report);
 void output_irqs(const struct style *style, const struct irq_map *map);
@@ -37,6 +38,10 @@ void output_diff(const struct style *style, enum status status);
 
 struct json_object *json_new_typed(const char *type);
 void json_add_evidence(struct json_object *list, u64 time, const char *name, const char *text);
+#define json_put_date(object, key, host, time) \
+	json_put_string(object, key, (host)->epoch ? date_text((host)->epoch + (time), true).str : NULL)
+size_t output_width(void);
+void print_hanging(int indent, int hang, const char *text);
 void print_wrapped(int indent, const char *text);
 void output_flush(void);
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/state.h"
 #include "lib/map.h"
 #include "output/output.h"
 
@@ -21,6 +22,7 @@ struct row {
 	u64			duration;
 	enum stall_state	state;
 	char			*local, *peer, *tos, *work, *waiting_for;
+	const char		*mount;		/* or NULL */
 };
 
 static void print_json(const struct row *row)
@@ -45,6 +47,8 @@ static void print_json(const struct row *row)
 	json_put_string(object, "peer", row->peer);
 	json_put_string(object, "local", row->local);
 	json_put_string(object, "device", device);
+	if (row->mount)
+		json_put_string(object, "mount", row->mount);
 	if (conn_recall(conn, "tos"))
 		json_put_number(object, "tos", event_number(conn_recall(conn, "tos"), "tos"));
 	if (conn->transport >= 0)
@@ -53,6 +57,7 @@ static void print_json(const struct row *row)
 	json_put_number(object, "count", 1);
 	json_put_seconds(object, "first", wait->since);
 	json_put_seconds(object, "last", wait->since + row->duration);
+	json_put_date(object, "first_date", conn->host, wait->since);
 	json_put_seconds(object, "duration", row->duration);
 	json_put_bool(object, "at_least", wait->older);
 	json_put_string(object, "state", states[row->state]);
@@ -76,12 +81,19 @@ static void print_text(const struct style *style, const struct row *row)
 	if (headed != host->serial) {
 		if (style->several)
 			printf("%s:\n", host->name);
+		if (host->epoch)
+			printf("Trace time %s is %s.\n", timestamp_text(row->wait->since).str,
+			       date_text(host->epoch + row->wait->since, false).str);
 		printf(ROW, "SINCE", "STATE", "DURATION", "SYSTEM", "LOCAL", "PEER", "TOS",
 		       "OUTSTANDING", "WAITING FOR");
 	}
 	headed = host->serial;
+	if (row->state == STALL_ONGOING && row->wait->printed) {
+		printf("%-14s still lasts, after %s\n", timestamp_text(row->wait->since).str, duration);
+		return;
+	}
 	printf(ROW, timestamp_text(row->wait->since).str, states[row->state], duration,
-	       row->conn->subsystem->name, row->local, row->peer,
+	       row->conn->subsystem->name, row->mount ?: row->local, row->peer,
 	       streq(row->tos, "none") ? "-" : row->tos, row->work, row->waiting_for);
 }
 
@@ -108,6 +120,7 @@ void output_stall(const struct style *style, const struct conn *conn, const stru
 		.work = format("%" PRIu64 " %s%s", wait->outstanding, unit,
 			       plural(wait->outstanding)),
 		.waiting_for = waiting_for(conn, wait),
+		.mount = state_mount(conn->host, conn->subsystem, conn_string(conn, "peer")),
 	};
 
 	if (style->json)

@@ -39,6 +39,17 @@ static void print_step(const struct step *origin, const struct step *step, const
 
 static const char *const arrows[] = { [INTERNAL] = "   ", [SENT] = "-->", [RECEIVED] = "<--" };
 
+static void print_origin(const struct step *origin)
+{
+	const struct recording *recording = origin->end->recording;
+
+	printf("%*s  since %s on %s", TIME_WIDTH, "seconds", timestamp_text(origin->time).str,
+	       recording->name);
+	if (recording->epoch)
+		printf(" (%s)", date_text(recording->epoch + origin->time, false).str);
+	putchar('\n');
+}
+
 static void print_group(const struct group *group)
 {
 	/* A is on the left and B on the right, so a message keeps its arrow. */
@@ -51,8 +62,7 @@ static void print_group(const struct group *group)
 	print_heading(group->ends[1] ? printf("A  ") : 0, group->ends[0]);
 	if (group->ends[1])
 		print_heading(printf("B  "), group->ends[1]);
-	printf("%*s  since %s on %s\n", TIME_WIDTH, "seconds", timestamp_text(origin->time).str,
-	       origin->end->recording->name);
+	print_origin(origin);
 	list_for_each(step, &group->steps)
 		print_step(origin, step, !group->ends[1] ? arrows[step->direction] :
 			   lanes[step->end == group->ends[1]][step->direction]);
@@ -77,8 +87,8 @@ static void print_sequence(void)
 		if (end)
 			print_heading(printf("%-*s  ", width, name), end);
 	}
-	printf("\n%*s  since %s on %s\n", TIME_WIDTH, "seconds", timestamp_text(origin->time).str,
-	       origin->end->recording->name);
+	putchar('\n');
+	print_origin(origin);
 	list_for_each(step, &timeline.shown) {
 		scoped_char *name = end_name(step->end);
 		scoped_char *lane = format("%-*s %s", width, name, arrows[step->direction]);

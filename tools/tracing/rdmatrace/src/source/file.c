@@ -15,6 +15,7 @@
 #include <trace-cmd.h>
 #include <unistd.h>
 
+#include "lib/map.h"
 #include "source/merge.h"
 #include "source/source.h"
 
@@ -213,6 +214,14 @@ static void read_buffers(struct host *host, struct tracecmd_input *top)
 	free(inputs);
 }
 
+static const char *task_name(struct host *host, const struct event *event)
+{
+	struct tep_handle *tep = records_tep(host);
+	int pid = event_number(event, "common_pid");
+
+	return pid && tep_is_pid_registered(tep, pid) ? intern(tep_data_comm_from_pid(tep, pid)) : NULL;
+}
+
 enum status read_file(const struct session *session, const char *path)
 {
 	struct tracecmd_input *input;
@@ -233,6 +242,7 @@ enum status read_file(const struct session *session, const char *path)
 
 	host = session_start(session, path);
 	records_learn(host, tracecmd_get_tep(input));
+	host->task_name = task_name;
 	read_buffers(host, input);
 	host_tick(host, host->now, true);
 	status = session->finish(host);

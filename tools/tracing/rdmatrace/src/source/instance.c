@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "lib/map.h"
 #include "source/instance.h"
 #include "source/record.h"
 #include "source/spool.h"
@@ -201,8 +202,7 @@ static bool is_followed(const struct instance *instance, const char *system)
 
 static bool lacks_series(const struct instance *instance, const struct subsystem *subsystem)
 {
-	return host_wants(instance->host, subsystem) &&
-	       !is_enabled(instance, subsystem->hooks->system, subsystem->hooks->name);
+	return host_wants(instance->host, subsystem) && !host_has_series(instance->host, subsystem);
 }
 
 /* For the subsystems whose module lacks the series, or is not loaded yet. */
@@ -219,7 +219,7 @@ static void enable_stock(struct instance *instance)
 	list_for_each(system, &instance->systems)
 		for_each_subsystem(subsystem)
 			for_each_hook(hook, subsystem->stock_hooks)
-				if (streq(hook->system, system) &&
+				if (streq(hook->system ?: "", system) && !(hook->flags & EVENT_DATA) &&
 				    lacks_series(instance, subsystem))
 					enable_hook(instance, hook);
 }
@@ -270,6 +270,25 @@ bool instance_follow_modules(struct instance *instance)
 		enable_stock(instance);
 	enable_subscribed(instance);
 	return found;
+}
+
+/* The kernel keeps few names, so a recording gets each as it is found. */
+const char *instance_task_name(struct host *host, const struct event *event)
+{
+	int pid = event_number(event, "common_pid");
+	scoped_char *names = NULL, *start = format("\n%d ", pid), *lines = NULL;
+	const char *line;
+	char name[32];
+
+	if (!pid)
+		return NULL;
+	names = tracefs_instance_file_read(NULL, "saved_cmdlines", NULL);
+	lines = format("\n%s", names ?: "");
+	line = strstr(lines, start);
+	if (!line || sscanf(line + strlen(start), "%31[^\n]", name) != 1)
+		return NULL;
+	spool_add_task(pid, name);
+	return intern(name);
 }
 
 /* Idle connections are left out of samples, so that a quiet trace stays empty. */

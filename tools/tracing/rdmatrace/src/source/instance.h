@@ -7,6 +7,7 @@
 
 #include <tracefs.h>
 
+#include "core/look.h"
 #include "source/source.h"
 
 struct instance {
@@ -28,6 +29,10 @@ void instance_filter_dumps(struct instance *instance, bool busy_only);
 const char *instance_unloaded_system(struct instance *instance);
 
 void survey_write(struct instance *instance);
+const char *instance_task_name(struct host *host, const struct event *event);
+
+void state_write(struct instance *instance, enum look_depth depth, bool last);
+void state_poll(struct instance *instance);
 
 struct stream *cpu_stream_open(struct instance *instance, int cpu);
 void cpu_stream_close(struct stream *stream);

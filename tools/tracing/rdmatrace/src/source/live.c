@@ -64,33 +64,35 @@ static bool is_loaded(const struct subsystem *subsystem)
 	return !access(path, F_OK);
 }
 
-/* Refuse to wait for events that will never come. */
+/* Refuse to wait for events that will never come, unless the host's state may tell. */
 static void check_events(const struct instance *instance, struct host *host)
 {
 	const struct subsystem *unloaded = NULL, *unpatched = NULL;
-	bool usable = false;
+	bool usable = false, looks = !host->needs_series;
 
 	for_each_subsystem(subsystem) {
-		if (!host_wants(host, subsystem))
+		if (!host_wants(host, subsystem) ||
+		    (!looks && has_trait(subsystem, TRAIT_ANY_USER)))
 			continue;
-		if (!host_missing_event(host, subsystem))
+		if (host_traces(host, subsystem))
 			usable = true;
 		else if (!is_loaded(subsystem))
 			unloaded = unloaded ?: subsystem;
-		else if (subsystem->cm && host_is_stock(host, subsystem) &&
+		else if (looks && (subsystem->cm || has_trait(subsystem, TRAIT_ANY_USER)) &&
 			 host_follows_stock(host, common_layer))
 			usable = true;
 		else
 			unpatched = unpatched ?: subsystem;
 	}
-
-	if (unpatched && (usable || instance->session->spool))
+	if (unpatched && (usable || looks || instance->session->spool))
 		note("this %s lacks the rdmatrace series, so it cannot say why it fails",
 		     unpatched->module);
 	else if (unpatched)
 		die("this %s lacks the rdmatrace series: it has no event %s.  Load the patched module, or boot a patched kernel.",
 		    unpatched->module, host_missing_event(host, unpatched));
-	else if (!usable)
+	else if (!usable && !unloaded)
+		die("the rdmatrace series has no events for that subsystem");
+	else if (!usable && !(looks && instance->session->command))
 		die("%s is not loaded, so it has no events yet.  Try: modprobe %s",
 		    unloaded->module, unloaded->module);
 }
@@ -117,6 +119,8 @@ static void sample_state(struct instance *instance, struct host *host)
 	if (host->needs_dump) {
 		host->needs_dump = false;
 		dump_state(instance, host);
+		if (!host->needs_series)
+			state_write(instance, LOOK_FULL, false);
 		return;
 	}
 	for_each_subsystem(subsystem)
@@ -135,8 +139,10 @@ static bool watch_modules(struct instance *instance, struct host *host)
 		instance_mark(instance, MARK_WIPED, "");
 		return false;
 	}
-	if (instance_follow_modules(instance))
+	if (instance_follow_modules(instance)) {
 		dump_state(instance, host);
+		host->needs_look = host->needs_look ?: LOOK_SOON;
+	}
 	return true;
 }
 
@@ -152,6 +158,8 @@ static void follow(struct instance *instance, struct host *host, const sigset_t 
 		if (command_ended(session) && now + COMMAND_SLACK < deadline)
 			deadline = now + COMMAND_SLACK;
 		merge_streams(host, instance->streams, instance->nr_cpus, now - COMMIT_SLACK);
+		if (!host->needs_series)
+			state_poll(instance);
 		if (now - last_tick < TICK_INTERVAL)
 			continue;
 		last_tick = now;
@@ -191,6 +199,7 @@ enum status read_live(const struct session *session)
 	records_learn(host, instance->tep);
 	instance->host = host;
 	host->ours = true;
+	host->task_name = instance_task_name;
 	load_modules(host);
 	instance_mark(instance, MARK_START, system.nodename);
 	instance_follow_modules(instance);
@@ -199,6 +208,7 @@ enum status read_live(const struct session *session)
 	else
 		check_events(instance, host);
 	dump_state(instance, host);
+	state_write(instance, LOOK_FULL, false);
 
 	if (session->command)
 		start_command(session);
@@ -211,6 +221,9 @@ enum status read_live(const struct session *session)
 		dump_state(instance, host);
 		survey_write(instance);
 	}
+	/* The last look asks for the routes of what the events so far have shown. */
+	merge_streams(host, instance->streams, instance->nr_cpus, monotonic_now() - COMMIT_SLACK);
+	state_write(instance, LOOK_CLOSE, true);
 	instance_mark(instance, MARK_END, "");
 	tracefs_instance_file_write(instance->tracefs, "tracing_on", "0");
 	stop_command();

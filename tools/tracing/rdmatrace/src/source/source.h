@@ -11,6 +11,7 @@
 struct session {
 	struct filter	filter;
 	bool		needs_series;	/* stock events tell only of connects and teardowns */
+	bool		at_once;	/* the host's state will do, with no trace */
 	void		(*start)(struct host *host);
 	enum status	(*finish)(struct host *host);
 
@@ -35,6 +36,7 @@ struct session {
 
 struct host *session_start(const struct session *session, const char *name);
 enum status read_file(const struct session *session, const char *path);
+enum status read_state(const struct session *session, const char *root);
 enum status read_live(const struct session *session);
 
 #endif

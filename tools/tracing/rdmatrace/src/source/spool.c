@@ -148,11 +148,22 @@ void spool_add_page(struct spool *spool, int cpu, const void *page, size_t size)
 	spool->has_pages = true;
 }
 
+/* The latest tasks that a finding may name, as lines of saved_cmdlines. */
+static struct short_text tasks[256];
+
+void spool_add_task(int pid, const char *name)
+{
+	snprintf(tasks[pid % ARRAY_SIZE(tasks)].str, sizeof(tasks[0]), "%d %s\n", pid, name);
+}
+
 static void add_context(struct spool *spool)
 {
 	int size;
 	scoped_char *names = tracefs_instance_file_read(NULL, "saved_cmdlines", &size);
 
+	for (size_t i = 0; i < ARRAY_SIZE(tasks); i++)
+		if (*tasks[i].str)
+			spool_add_file(spool, "saved_cmdlines", tasks[i].str, strlen(tasks[i].str));
 	if (names)
 		spool_add_file(spool, "saved_cmdlines", names, size);
 	spool_add_file(spool, "trace_clock", "[mono]\n", strlen("[mono]\n"));

@@ -10,6 +10,7 @@ struct spool;
 struct spool *spool_open(const char *path);
 void spool_add_file(struct spool *spool, const char *name, const char *text, size_t size);
 void spool_add_page(struct spool *spool, int cpu, const void *page, size_t size);
+void spool_add_task(int pid, const char *name);
 void spool_save(struct spool *spool);
 
 /* For any number, each written at once.  The last two return NULL, or what went wrong. */

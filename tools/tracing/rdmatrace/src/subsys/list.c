@@ -8,7 +8,8 @@
 	X(xprtrdma_subsystem)	\
 	X(svcrdma_subsystem)	\
 	X(rds_subsystem)	\
-	X(ipoib_subsystem)
+	X(ipoib_subsystem)	\
+	X(rdma_cm_subsystem)
 
 #define NAME(name)	name,
 #define POINT_TO(name)	&name,

@@ -159,7 +159,8 @@ char *tracefs_instance_file_read(struct tracefs_instance *instance, const char *
 			      "\tfield: char data;\toffset:16;\tsize:4080;\tsigned:1;\n");
 	else
 		text = format("\n");
-	*size = text ? strlen(text) : 0;
+	if (size)
+		*size = text ? strlen(text) : 0;
 	return text;
 }
 
@@ -292,6 +293,9 @@ WRAP(int, getsockopt, int fd, int level, int name, void *value, socklen_t *len)
 }
 
 WRAP(int, socket, int family, int type, int protocol) { return open("/dev/null", O_RDONLY); }
+WRAP(void, state_write, void *instance, int depth, bool last) { tell("look %d", depth); }
+WRAP(void, state_poll, void *instance) {}
+WRAP(int, read_state, void *session, const char *root) { die("%s", "the mock has no state"); }
 WRAP(void, read_and_discard, const char *path) { tell("read %s", path); }
 WRAP(void, in_each_netns, void (*visit)(void)) { visit(); }
 WRAP(int, glob, const char *pattern, int flags, void *error, glob_t *paths) { return GLOB_NOMATCH; }

@@ -110,9 +110,10 @@ int main(int argc, char **argv)
 	bool passed = true;
 
 	setlinebuf(stdout);
-	for_each_subsystem(subsystem) {
-		add_rows(subsystem, "series", subsystem->rules);
-		add_rows(subsystem, "stock", subsystem->stock_rules);
+	for_each_layer(layer) {
+		add_rows(layer, "series", layer->rules);
+		add_rows(layer, "stock", layer->stock_rules);
+		add_rows(layer, "state", layer->state_rules);
 	}
 	for (int i = 1; i < argc; i++) {
 		reading = strstr(argv[i], ".cases") ? BY_CASE : BY_RECORDING;

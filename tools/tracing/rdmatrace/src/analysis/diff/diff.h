@@ -123,6 +123,7 @@ struct side {
 	const struct recording	*recording;
 	u64			end, nr_lost;
 	bool			indiscriminate;	/* it has the formats of events that were off */
+	bool			has_state;
 	void			*possible, *fired, *families;	/* of events */
 	void			*evidence;	/* the times of what findings cite */
 	void			*left_out;

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 #include "analysis/diff/diff.h"
+#include "core/state.h"
 #include "core/finding.h"
 
 struct diff diff = { .sides = { [GOOD] = { .name = "GOOD" }, [BAD] = { .name = "BAD" } } };
@@ -56,6 +57,7 @@ void survey_finish(const struct host *host, struct side *side)
 {
 	/* "trace-cmd extract" saves every format, and "record" those that it was given. */
 	side->indiscriminate = !host->ours && host_find_type(host, NULL, "sched_switch");
+	side->has_state = host_has_state(host);
 	list_for_each(type, &host->types) {
 		const char *name = type->name;
 		bool unsure = side->indiscriminate || (!host->ours && is_added_to_cm(name));
@@ -105,6 +107,10 @@ static void keep_finding(struct side *side, const struct finding *finding)
 	struct cause *cause;
 
 	for (size_t i = 0; i < finding->nr_evidence; i++) {
+		if (is_state(finding->evidence[i].name)) {
+			comparable &= other_of(side)->has_state || i >= finding->nr_base_evidence;
+			continue;
+		}
 		map_add(&side->evidence, "%" PRIu64, finding->evidence[i].time);
 		comparable &= could_have(other_of(side), finding->evidence[i].name);
 	}

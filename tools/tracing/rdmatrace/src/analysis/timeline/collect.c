@@ -39,7 +39,7 @@ static void find_owner(struct host *host, const struct event_type *type, struct 
 	/* Without the series, stock events that would be left out are all that there is. */
 	for_each_subsystem(subsystem) {
 		hook = hook_find(subsystem->stock_hooks, type);
-		if (hook && host_is_stock(host, subsystem)) {
+		if (hook && host_is_stock(host, subsystem) && !has_trait(subsystem, TRAIT_ANY_USER)) {
 			kind->known = true;
 			kind->subsystem = subsystem;
 			kind->data = hook->only;
@@ -123,6 +123,16 @@ static const char *code_of(const struct host *host, const struct event *event)
 	return *label && !streq(label, "none") ? intern(label) : NULL;
 }
 
+/* A subsystem can claim an id late, so the last of its events decides. */
+static void name_user(struct end *end, const char *user)
+{
+	if (user && !end->subsystem)
+		end->subsystem = subsystem_with_trait(TRAIT_ANY_USER);
+	else if (!user && has_trait(end->subsystem, TRAIT_ANY_USER))
+		end->subsystem = NULL;
+	end->user = user;
+}
+
 /* Returns its step, or NULL if it is left out. */
 struct step *collect_event(struct host *host, const struct event *event)
 {
@@ -155,6 +165,8 @@ struct step *collect_event(struct host *host, const struct event *event)
 			apply(rule, step, event);
 	}
 	join_step(step, event, kind->subsystem);
+	if (event_has(event, "dstaddr") && step->end->kind == END_NAMELESS)
+		name_user(step->end, host->event_user);
 	return step;
 }
 
@@ -193,6 +205,7 @@ void collect_finish(struct host *host)
 		taken |= streq(timeline.recordings.at[i]->name, host->name);
 	recording->name = taken ? format("%s#%zu", host->name, recording->index + 1) :
 				  format("%s", host->name);
+	recording->epoch = host->epoch;
 	recording->traces_receives = host_follows(host, "ib_cma", "icm_receive");
 	tdestroy(kinds, kind_free);
 	kinds = NULL;

@@ -65,6 +65,7 @@ struct end *end_merge(struct end *end, struct end *other)
 	from = into == end ? other : end;
 	from->merged = into;
 	into->subsystem = into->subsystem ?: from->subsystem;
+	into->user = into->user ?: has_trait(into->subsystem, TRAIT_ANY_USER) ? from->user : NULL;
 	into->local_id = into->local_id ?: from->local_id;
 	into->remote_id = into->remote_id ?: from->remote_id;
 	return into;

@@ -113,7 +113,7 @@ void mark_findings(const struct host *host)
 		struct step *step = NULL;
 		struct mark *mark;
 
-		if (!finding->count)
+		if (!finding_is_shown(finding))
 			continue;
 		mark = list_add_new(&timeline.marks);
 		mark->recording = recording;

@@ -16,6 +16,7 @@ struct recording {
 	char			*name;
 	size_t			index;
 	size_t			first_step;
+	u64			epoch;			/* as its host's */
 	bool			traces_receives;	/* its ib_cm has icm_receive */
 	bool			placed;
 	int64_t			shift;			/* to the common clock */
@@ -52,6 +53,7 @@ enum end_kind {
 struct end {
 	struct recording	*recording;
 	const struct subsystem	*subsystem;	/* or NULL */
+	const char		*user;		/* a program or a protocol, or NULL */
 	enum end_kind		kind;
 	u64			conn;
 	unsigned int		path, attempt;

@@ -120,6 +120,8 @@ char *end_title(const struct end *end)
 			    (end->subsystem ?: common_layer)->title);
 	char *const *facts = end->facts;
 
+	if (has_trait(end->subsystem, TRAIT_ANY_USER) && end->user)
+		append(&text, " (%s)", end->user);
 	if (end->kind == END_LOOSE)
 		append(&text, ", events of no one connection");
 	if (end->kind == END_NAMED && has_trait(end->subsystem, TRAIT_INTERFACES) &&

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "subsys/cm/stock.h"
+#include "subsys/cm/wiring.h"
 
 /* The essential ones fire in every connect, so a trace without them had them off. */
 static const struct hook stock_hooks[] = {
@@ -57,6 +58,12 @@ const struct subsystem cm_layer = {
 	.tick_host = tick_host,
 	.release = release,
 	.stock_hooks = stock_hooks,
+	.read_state = wiring_put,
+	.release_state = wiring_release,
+	.judge_state = judge_wiring,
+	.state_rules = state_rules,
+	.state_hooks = (const struct hook[]) { { "module", "module_request", on_module_request }, {} },
+	.add_state = add_state_facts,
 	.steps = &cm_steps,
 	.diff = &cm_diff,
 };

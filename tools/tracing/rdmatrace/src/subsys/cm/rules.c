@@ -39,12 +39,10 @@ const struct rule stock_client_rules[] = {
 	  "There is no route to {peer_host} ({error}).",
 	  "Check the address, and the routing table: ip route get {peer_host}" },
 	{ CONNECT_FAILED, "stage=address error=-19|-99", "no-rdma-device",
-	  "The route to {peer_host} leaves by an interface that has no RDMA device ({error})."
-	  ADDS("the interface's name"),
+	  "No RDMA device fits the interface and the source address of the route to {peer_host} ({error}).",
 	  "Compare 'ip route get {peer_host}' with 'rdma link'." },
 	{ CONNECT_FAILED, "stage=address error=-110", "address-unresolved",
-	  "Nothing answered ARP or neighbour discovery for {peer_host}, or for the gateway to it."
-	  ADDS("the interface's name"), CHECK_NEIGHBOUR },
+	  NOT_RESOLVED("did not resolve in time"), CHECK_NEIGHBOUR },
 	{ CONNECT_FAILED, "reason=qp", "out-of-resources",
 	  "Creating the QP failed ({error}).", CHECK_MEMORY, .apart = "stage" },
 	{ CONNECT_FAILED, "error=-12", "out-of-resources",
@@ -93,8 +91,7 @@ const struct rule stock_client_rules[] = {
 	  .apart = "stage" },
 
 	{ CONNECT_PENDING, "stage=address", "address-unresolved",
-	  "The address {peer_host} has not resolved in {age}: nothing answers ARP or neighbour discovery.",
-	  CHECK_NEIGHBOUR },
+	  NOT_RESOLVED("has not resolved in {age}"), CHECK_NEIGHBOUR },
 	{ CONNECT_PENDING, "stage=route", "path-not-found",
 	  "The address resolved, but the query for a path to it has had no answer for {age}.",
 	  CHECK_GIDS },
@@ -135,6 +132,10 @@ const struct rule stock_client_rules[] = {
 	{ DROPPED, "", "dropped",
 	  "This side closed the connection, and no event in the trace says why.  It may or may not have been for a fault."
 	  ADDS("the reason"), USE_SERIES, .info = true, .thin = true },
+
+	{ NOTICED, "", "call-stalled",
+	  "A call had had no reply for {age} when the trace ended, and no connection had failed.",
+	  "See whether nfsd on the server waits for its storage.  'rdmatrace status' names the mount, while it lasts." },
 
 	{ TEARDOWN_STUCK, "", "teardown-stuck",
 	  "Removing {name} has been blocked for {age} by an NFS/RDMA connection that is not freed."

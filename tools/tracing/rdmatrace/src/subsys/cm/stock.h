@@ -81,13 +81,13 @@ struct cm_user {
 	/* A client's ids are not told by their port alone. */
 	bool		(*owns)(struct host *host, const struct event *event,
 				const struct address *local, const struct address *remote);
-	/* Whether an id that nobody owns may be its own, for want of events. */
-	bool		(*may_own)(struct host *host);
+	void		(*connected)(const struct conn *peer);
 	/* Whether the trace would show its answer to a disconnect. */
 	bool		(*would_react)(const struct host *host);
 
 	/* For a server, which has no model of its peers. */
 	void		(*turned_away)(struct conn *id);
+	void		(*closes)(struct conn *id);
 	void		(*removed)(struct conn *id, const struct event *event);
 
 	/* Judge a conn that is neither an id nor a peer, and then the host. */
@@ -112,6 +112,8 @@ struct conn *stock_peer(struct host *host, const struct subsystem *subsystem,
 struct stock_task *stock_task(struct host *host, const struct event *event);
 
 /* stock_id.c */
+const struct subsystem *stock_owner(struct host *host, const struct event *event,
+				    const struct address *local, const struct address *remote);
 void stock_on_cm(void *host, const struct event *event);
 void stock_id_failed(struct conn *id);
 void stock_tick_id(struct conn *id, bool final);

@@ -46,16 +46,11 @@ struct conn *stock_conn(struct host *host, const struct subsystem *subsystem, u6
 /* As the series would print it. */
 void stock_name(struct conn *conn, const char *fact, const struct address *address)
 {
-	bool ip4 = IN6_IS_ADDR_V4MAPPED(&address->ip);
-	char ip[INET6_ADDRSTRLEN];
-	struct short_text text;
+	struct address name = {
+		address->ip, has_trait(conn->subsystem, TRAIT_PORTS) ? address->port : 0
+	};
 
-	inet_ntop(ip4 ? AF_INET : AF_INET6, address->ip.s6_addr + (ip4 ? 12 : 0), ip, sizeof(ip));
-	if (!has_trait(conn->subsystem, TRAIT_PORTS) || !address->port)
-		sprintf(text.str, "%s", ip);
-	else
-		sprintf(text.str, ip4 ? "%s:%u" : "[%s]:%u", ip, address->port);
-	conn_derive(conn, fact, text.str);
+	conn_derive(conn, fact, address_text(&name).str);
 }
 
 void stock_set_error(struct conn *conn, int64_t error)

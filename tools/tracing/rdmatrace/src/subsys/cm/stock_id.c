@@ -8,22 +8,14 @@
 #define REJ_CONSUMER_DEFINED	28
 
 /* The CM does not say who owns an id.  Any user of RDMA may have one. */
-static const struct subsystem *owner_of(struct host *host, const struct event *event,
-					const struct address *local, const struct address *remote)
+const struct subsystem *stock_owner(struct host *host, const struct event *event,
+				    const struct address *local, const struct address *remote)
 {
 	for_each_subsystem(user)
 		if (user->cm && user->cm->owns && user->cm->owns(host, event, local, remote))
 			return user;
 	return subsystem_on_port(remote->port, TRAIT_MUTUAL) ?:
 	       subsystem_on_port(local->port, TRAIT_MUTUAL | TRAIT_SERVER);
-}
-
-static bool may_be_owned(struct host *host)
-{
-	for_each_subsystem(user)
-		if (user->cm && user->cm->may_own && user->cm->may_own(host))
-			return true;
-	return false;
 }
 
 static struct conn *peer_of(const struct conn *id)
@@ -64,9 +56,7 @@ static struct conn *find_id(struct host *host, const struct event *event)
 	if (!event_address(event, "srcaddr", &local) || !local.port ||
 	    !event_address(event, "dstaddr", &remote) || !remote.port)
 		return NULL;
-	owner = owner_of(host, event, &local, &remote);
-	if (!owner && is_failure(event) && may_be_owned(host))
-		host->nr_ownerless++;
+	owner = stock_owner(host, event, &local, &remote);
 	if (!owner || !host_is_stock(host, owner))
 		return NULL;
 
@@ -250,6 +240,12 @@ static void on_server_event(struct conn *id, const struct event *event)
 		free_id(id);
 	} else if (event_is(event, "event", "DEVICE_REMOVAL")) {
 		id->subsystem->cm->removed(id, event);
+	} else if (event_is(event, "event", "ESTABLISHED")) {
+		report_connected(id);
+	} else if (event_is(event, "event", "DISCONNECTED")) {
+		stock_state(id)->closed = true;
+	} else if (streq(event->type->name, "cm_disconnect") && !stock_state(id)->closed) {
+		id->subsystem->cm->closes(id);
 	}
 }
 

@@ -191,6 +191,8 @@ void peer_connected(struct conn *peer)
 	state->outcome_at = peer->host->now;
 	report_wait_over(peer);
 	report_recovery(peer);
+	if (peer->subsystem->cm->connected)
+		peer->subsystem->cm->connected(peer);
 	conn_enter(peer, PHASE_UP);
 }
 

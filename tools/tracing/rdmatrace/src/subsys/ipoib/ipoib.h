@@ -5,10 +5,28 @@
 #include "core/finding.h"
 
 extern const struct subsystem ipoib_subsystem;
-extern const struct rule ipoib_rules[];
+extern const struct rule ipoib_rules[], ipoib_state_rules[];
 extern const struct probe ipoib_probe;
 extern const struct irq_ops ipoib_irqs;
 extern const struct step_ops ipoib_steps;
 extern const struct diff_ops ipoib_diff;
+
+#define CHECK_PARTITION \
+	"Add the port to that partition in the subnet manager's partitions.conf, and compare: cat /sys/class/infiniband/{device}/ports/{port}/pkeys/*"
+#define CHECK_JOIN \
+	"The subnet manager's log says why.  Usually the partition lacks the ipoib flag, or the group's MTU or rate is more than the port's: saquery -C {device} -P {port} -g; ibstat {device} {port}"
+/* An interface that is not in its broadcast group carries nothing. */
+#define NO_GROUP	.across = ACROSS_INTERFACE, .explains = "no-route|" OF_NO_PATH
+
+/* fabric.c */
+void ipoib_on_reregister(struct host *host, const struct event *event);
+void ipoib_on_path(struct host *host, const struct event *event);
+void ipoib_forget_fabric(struct host *host, const struct event *event);
+void ipoib_on_mtu(void *host, const struct event *event);
+void ipoib_on_mtu_limited(void *host, const struct event *event);
+
+/* state.c */
+void ipoib_read_state(struct look *look);
+void ipoib_judge_state(struct host *host);
 
 #endif

@@ -92,6 +92,8 @@ static void on_answer(void *host, const struct event *event)
 	}
 	if (event_number(event, "error"))
 		on_notice(host, event);
+	else if (event_has(event, "dlid"))
+		ipoib_on_path(host, event);
 }
 
 static void regain_carrier(struct host *host, const struct event *event)
@@ -118,6 +120,7 @@ static void lose_carrier(struct host *host, const struct event *event)
 	carrier = conn_of(host, event, ID_CARRIER);
 	conn_remember(carrier, event);
 	conn_enter(carrier, PHASE_CONNECTING);
+	carrier->older = streq(event->type->name, "ipoib_state");
 	if (event_is(event, "port_state", "active") || event_is(event, "event", "PORT_ERR"))
 		report_waiting(carrier, NO_CARRIER, 0);
 }
@@ -133,6 +136,9 @@ static void on_port_event(void *host, const struct event *event)
 {
 	if (update_link(host, event)->phase && event_is(event, "event", "PORT_ERR"))
 		lose_carrier(host, event);
+	if (is_among(event_label(event, "event"), "CLIENT_REREGISTER|SM_CHANGE|LID_CHANGE") &&
+	    conn_of(host, event, 0)->phase)
+		ipoib_on_reregister(host, event);
 }
 
 static void on_link_change(void *context, const struct event *event)
@@ -153,6 +159,7 @@ static void on_link_change(void *context, const struct event *event)
 	} else if (event_is(event, "change", "destroyed")) {
 		regain_carrier(host, event);
 		conn_free(conn_of(host, event, ID_NO_SA));
+		ipoib_forget_fabric(host, event);
 		wait_release(link);
 	}
 }
@@ -201,6 +208,7 @@ static void on_cm_established(void *host, const struct event *event)
 	struct conn *conn = update(host, event);
 
 	report_wait_over(conn);
+	report_connected(conn);
 	conn_enter(conn, PHASE_UP);
 }
 
@@ -330,6 +338,8 @@ static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_qp_event", on_datagram_error },
 	{ "ipoib", "ipoib_port_event", on_port_event },
 	{ "ipoib", "ipoib_too_long", on_too_long },
+	{ "ipoib", "ipoib_mtu", ipoib_on_mtu },
+	{ "ipoib", "ipoib_mtu_limited", ipoib_on_mtu_limited },
 	{ "ipoib", "ipoib_tx_timeout", on_notice },
 	{ "ipoib", "ipoib_state", on_state, .busy = "outstanding > 0" },
 
@@ -355,7 +365,6 @@ static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_cm_rx_step" },
 	{ "ipoib", "ipoib_flush" },
 	{ "ipoib", "ipoib_pkey_change" },
-	{ "ipoib", "ipoib_mtu" },
 	{ "ipoib", "*", NULL, EVENT_DATA },
 	{ "ib_cma", "icm_*" },
 	{}
@@ -371,6 +380,11 @@ const struct subsystem ipoib_subsystem = {
 	.tick = tick,
 	.dump = dump,
 	.sample = dump,
+	.read_state = ipoib_read_state,
+	.judge_state = ipoib_judge_state,
+	.state_rules = ipoib_state_rules,
+	.row = "interface",
+	.aliases = (const struct alias[]) { { "rtnl-link-ipoib", "ib_ipoib" }, {} },
 	.top = &ipoib_probe,
 	.irqs = &ipoib_irqs,
 	.steps = &ipoib_steps,

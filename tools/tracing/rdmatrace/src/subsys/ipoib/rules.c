@@ -2,41 +2,57 @@
 #include "subsys/cm/rules.h"
 #include "subsys/ipoib/ipoib.h"
 
-#define CHECK_SM \
-	"Check that a subnet manager runs (sminfo), and that it answers: saquery -c"
-#define CHECK_PARTITION \
-	"Add the port to that partition in the subnet manager's partitions.conf, and compare: cat /sys/class/infiniband/{device}/ports/{port}/pkeys/*"
-#define CHECK_PORT \
-	"Check the cable and the switch: ibstat {device} {port}"
 /* The peer is a GID, so there is no address to ping. */
 #define CHECK_FABRIC \
-	"Check that the peer is up and the fabric reaches it: saquery --sgid-to-dgid {local}-{peer_host}"
+	"Check that the peer is up and the fabric reaches it: saquery -C {device} -P {port} --sgid-to-dgid {local}-{peer_host}"
 #define ASK_IPOIB_PEER \
 	"Run 'rdmatrace explain' on the host with the GID {peer_host}."
 
 const struct rule ipoib_rules[] = {
 	{ NO_CARRIER, "port_state=init|armed", "port-down",
 	  "Port {port} of {device} has a link, but no subnet manager has made it active ({port_state}).  {netdev} had no carrier for {age}, from {since}.",
-	  CHECK_SM, .stage = "link", .apart = "netdev" },
+	  CHECK_SM, .stage = "link", .apart = "netdev", PORT_DOWN },
 	{ NO_CARRIER, "port_state!=active|active-defer", "port-down",
 	  "Port {port} of {device} is down.  {netdev} had no carrier for {age}, from {since}.",
-	  CHECK_PORT, .stage = "link", .apart = "netdev" },
+	  CHECK_PORT, .stage = "link", .apart = "netdev", PORT_DOWN },
 	{ NO_CARRIER, "event=PORT_ERR", "port-down",
 	  "Port {port} of {device} went down for a moment.  {netdev} had no carrier for {age}, from {since}.",
-	  CHECK_PORT, .stage = "link", .apart = "netdev" },
+	  CHECK_PORT, .stage = "link", .apart = "netdev", PORT_DOWN },
 	{ NO_CARRIER, "has_pkey=0", "pkey-missing",
 	  "Port {port} of {device} does not have {pkey}, the P_Key of {netdev}.  It had no carrier for {age}, from {since}.",
-	  CHECK_PARTITION, .stage = "link", .apart = "netdev" },
+	  CHECK_PARTITION, .stage = "link", .apart = "netdev", NO_GROUP },
 	{ NO_CARRIER, "block=address|open", "connect-error",
 	  "{netdev} could not be started ({block}).", "Look in dmesg for the driver's account of it.",
 	  .stage = "link", .apart = "netdev" },
+
+	{ NOTICED, "sign=unstable", "sm-unstable",
+	  "The subnet manager has told port {port} of {device} to register again, or has changed, over and over.  Each time {netdev} loses its paths and its groups.",
+	  "Look in the subnet manager's log for a flapping link, or for two managers that both take the lead: sminfo -C {device} -P {port}",
+	  .stage = "link", .apart = "netdev", .across = ACROSS_DEVICE,
+	  .explains = "sm-unstable|join-refused|rejected-by-peer|" OF_NO_PATH },
+	{ NOTICED, "sign=small-path", "mtu-mismatch",
+	  "The path from {netdev} to {peer_host} has an MTU of {mtu}, and the interface has {link_mtu}.  Datagrams that are longer than the path's MTU vanish.",
+	  "Find the link or the partition that has the small MTU: saquery -C {device} -P {port} --sgid-to-dgid {local}-{peer_host}.  Until then, lower the interface's to 4 bytes under the path's.",
+	  .stage = "path", .apart = "netdev", .across = ACROSS_INTERFACE,
+	  .explains = "mtu-mismatch|completion-error" },
+	{ NOTICED, "sign=mtu-limited limit=port", "mtu-limited",
+	  "{netdev} refused an MTU of {asked}: in datagram mode the port's MTU holds it to {most}.",
+	  "Connected mode takes more, on an adapter that has it: echo connected > /sys/class/net/{netdev}/mode",
+	  .info = true, .stage = "link", .apart = "asked" },
+	{ NOTICED, "sign=mtu-limited limit=receive-buffer", "mtu-limited",
+	  "{netdev} refused an MTU of {asked}: its receive buffers in connected mode take {most}.",
+	  "Ask for no more than that.", .info = true, .stage = "link", .apart = "asked" },
+	{ NOTICED, "sign=mtu-limited", "mtu-limited",
+	  "{netdev} was asked for an MTU of {asked}, and has {most}: the broadcast group's MTU holds it to that.",
+	  "Raise the group's in the subnet manager's partitions.conf (mtu=5 is 4096), if every member's port can take it.",
+	  .info = true, .stage = "link", .apart = "asked" },
 
 	/* A send-only join fails whenever the group has no member, as for IPv6 routers. */
 	{ NOTICED, "answer=reset|cancelled" },
 	{ NOTICED, "answer=refused kind=send-only" },
 	{ NOTICED, "answer!=none has_pkey=0", "pkey-missing",
 	  "A query for {netdev} failed ({answer}), and port {port} of {device} does not have its P_Key, {pkey}.",
-	  CHECK_PARTITION, .stage = "link", .apart = "netdev" },
+	  CHECK_PARTITION, .stage = "link", .apart = "netdev", NO_GROUP },
 	{ NOTICED, "answer=no-sa", "sa-unanswered",
 	  "Port {port} of {device} knows of no subnet administrator to ask for {netdev}.",
 	  CHECK_SM, .stage = "join", .apart = "netdev" },
@@ -48,11 +64,10 @@ const struct rule ipoib_rules[] = {
 	  CHECK_SM, .stage = "path", .apart = "netdev" },
 	{ NOTICED, "answer=refused kind=broadcast", "join-refused",
 	  "The subnet administrator refused to let {netdev} join its broadcast group, {group}, so it has no carrier.  The port has the P_Key.",
-	  "The subnet manager's log says why.  Usually the partition lacks the ipoib flag, or the group's MTU or rate is more than the port's: saquery -g; ibstat {device} {port}",
-	  .stage = "join", .apart = "netdev" },
+	  CHECK_JOIN, .stage = "join", .apart = "netdev", NO_GROUP },
 	{ NOTICED, "answer=refused kind=member", "join-refused",
 	  "The subnet administrator refused to let {netdev} join {group}, so it gets nothing that is sent to that group.",
-	  "The subnet manager's log says why.  It may have run out of multicast LIDs: saquery -g",
+	  "The subnet manager's log says why.  It may have run out of multicast LIDs: saquery -C {device} -P {port} -g",
 	  .stage = "join", .apart = "netdev" },
 	{ NOTICED, "answer=refused", "path-not-found",
 	  "The subnet administrator has no path from {netdev} to {peer_host}: that port is gone, or is not in partition {pkey}.",
@@ -130,9 +145,9 @@ const struct rule ipoib_rules[] = {
 
 	{ SEND_STALLED, "role=active", "send-stalled",
 	  "{device} completed none of {outstanding} sends from {netdev} to {peer_host} for {age}, from {since}.  They hold slots of the ring that all its peers share.",
-	  "Look in dmesg and at the port's counters (perfquery).  " ASK_IPOIB_PEER },
+	  "Look in dmesg and at the port's counters (perfquery -C {device} -P {port}).  " ASK_IPOIB_PEER },
 	{ SEND_STALLED, "", "send-stalled",
 	  "{netdev} saw none of {outstanding} datagram sends complete for {age}, from {since}.",
-	  "Look in dmesg and at the port's counters (perfquery).", .apart = "netdev" },
+	  "Look in dmesg and at the port's counters (perfquery -C {device} -P {port}).", .apart = "netdev" },
 	{}
 };

@@ -6,14 +6,6 @@
 
 #include "subsys/nfs/nfs.h"
 
-#define MAX_AUTOCLOSES	16
-
-/* Stock events that belong to no connection, kept until one claims them. */
-struct autocloses {
-	struct event	*events[MAX_AUTOCLOSES];
-	unsigned int	count;
-};
-
 static struct conn *update(struct host *host, const struct event *event)
 {
 	return conn_update(host, &xprtrdma_subsystem, event);
@@ -51,7 +43,9 @@ static void on_stage(void *host, const struct event *event)
 		return;
 
 	report_wait_over(conn);
-	if (waited > HANDSHAKE_LIMIT && event_is(event, "stage", "setup"))
+	conn_derive(conn, "slow", waited > HANDSHAKE_LIMIT && event_is(event, "stage", "route") ?
+				  "address" : "none");
+	if (waited > HANDSHAKE_LIMIT && is_among(event_label(event, "stage"), "route|setup"))
 		report(conn, CONNECT_SLOW, waited);
 	conn_enter(conn, PHASE_CONNECTING);
 }
@@ -60,6 +54,8 @@ static void on_failed(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
+	if (conn_silence(conn) > HANDSHAKE_LIMIT)
+		conn_derive(conn, "slow", "none");
 	report(conn, CONNECT_FAILED, conn->phase == PHASE_CONNECTING ? conn_silence(conn) : 0);
 	conn_enter(conn, PHASE_UNKNOWN);
 	/* There is no endpoint yet, so no drain will follow. */
@@ -75,6 +71,7 @@ static void on_established(void *host, const struct event *event)
 		return;
 	report_wait_over(conn);
 	report_recovery(conn);
+	xprtrdma_connected(conn);
 	xprtrdma_transport_changed(host, event, true);
 	conn_enter(conn, PHASE_UP);
 }
@@ -109,8 +106,8 @@ static void on_state(void *host, const struct event *event)
 
 static void on_autoclose(void *host, const struct event *event)
 {
-	struct autocloses *kept = host_private(host, &xprtrdma_subsystem, sizeof(*kept));
-	struct event **slot = &kept->events[kept->count++ % MAX_AUTOCLOSES];
+	struct client *kept = client_of(host);
+	struct event **slot = &kept->autocloses[kept->nr_autocloses++ % MAX_AUTOCLOSES];
 
 	free(*slot);
 	*slot = event_copy(event);
@@ -119,7 +116,9 @@ static void on_autoclose(void *host, const struct event *event)
 static void release(void *kept)
 {
 	for (size_t i = 0; i < MAX_AUTOCLOSES; i++)
-		free(((struct autocloses *)kept)->events[i]);
+		free(((struct client *)kept)->autocloses[i]);
+	for (size_t i = 0; i < CALL_SLOTS; i++)
+		free(((struct client *)kept)->calls[i]);
 }
 
 /*
@@ -130,10 +129,10 @@ static void release(void *kept)
 static void recall_autoclose(struct conn *conn, const struct event *teardown)
 {
 	struct host *host = conn->host;
-	const struct autocloses *kept = host_private(host, &xprtrdma_subsystem, sizeof(*kept));
+	const struct client *kept = client_of(host);
 
 	for (unsigned int age = 1; age <= MAX_AUTOCLOSES; age++) {
-		const struct event *event = kept->events[(kept->count - age) % MAX_AUTOCLOSES];
+		const struct event *event = kept->autocloses[(kept->nr_autocloses - age) % MAX_AUTOCLOSES];
 
 		if (event && elapsed(event->time, teardown->time) < TEARDOWN_WINDOW &&
 		    event->time > host->blind_until &&
@@ -257,11 +256,11 @@ static const struct hook hooks[] = {
 	{ "rpcrdma", "xprtrdma_teardown", on_teardown, EVENT_ESSENTIAL },
 	{ "rpcrdma", "xprtrdma_drain", on_drain, EVENT_ESSENTIAL },
 	{ "rpcrdma", "xprtrdma_connect_device", on_fact },
-	{ "rpcrdma", "xprtrdma_cm_event", on_fact },
-	{ "rpcrdma", "xprtrdma_qp_event", on_fact },
+	{ "rpcrdma", "xprtrdma_cm_event", on_fact, .field = "conn" },
+	{ "rpcrdma", "xprtrdma_qp_event", on_fact, .field = "conn" },
 	{ "rpcrdma", "xprtrdma_inline_offers", on_notice },
 	{ "rpcrdma", "xprtrdma_cb_error", on_notice },
-	{ "rpcrdma", "xprtrdma_state", on_state },
+	{ "rpcrdma", "xprtrdma_state", on_state, .busy = "calls > 0" },
 	{ "rpcrdma", "rpcrdma_client_wait_on", on_removal_wait },
 	{ "sunrpc", "xprt_disconnect_auto", on_autoclose },
 	{ "rpcrdma", "xprtrdma_call_sent", xprtrdma_on_call, EVENT_DATA | EVENT_ESSENTIAL },
@@ -303,6 +302,14 @@ const struct subsystem xprtrdma_subsystem = {
 	.stock_hooks = xprtrdma_stock_hooks,
 	.stock_rules = stock_client_rules,
 	.stock_limits = NFS_STOCK_LIMITS,
+	.read_state = xprtrdma_read_state,
+	.judge_state = xprtrdma_judge_state,
+	.state_rules = xprtrdma_state_rules,
+	.row = "server",
+	.aliases = (const struct alias[]) {
+		{ "rpcrdma|rpcrdma6|xprtrdma", "rpcrdma", "rdma_cm" }, {}
+	},
+	.find_wish = xprtrdma_find_wish,
 	.top = &xprtrdma_probe,
 	.irqs = &xprtrdma_irqs,
 	.steps = &xprtrdma_steps,

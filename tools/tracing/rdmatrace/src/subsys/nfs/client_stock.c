@@ -36,6 +36,7 @@ static void on_op_connect(void *host, const struct event *event)
 	peer_is_rdma(peer);
 	peer_connecting(peer);
 	stock_state(peer)->asked = true;
+	peer->host->saw_connect = true;
 	task->peer = peer->id;
 	task->connect_at = event->time;
 
@@ -148,6 +149,7 @@ static void tick_stray(struct host *host, bool final)
 
 	if (stray && (final || elapsed(stray->time, host->now) > UNCLAIMED_LIMIT))
 		report_stray(host);
+	xprtrdma_tick_stock_calls(host, final);
 }
 
 static bool is_flush(const struct event *completion)
@@ -306,12 +308,6 @@ static bool owns(struct host *host, const struct event *event, const struct addr
 		!is_foreign(host, event, stock_key(remote, local->port)));
 }
 
-static bool may_own(struct host *host)
-{
-	return host_is_stock(host, &xprtrdma_subsystem) &&
-	       !host_follows(host, "rpcrdma", "xprtrdma_op_connect");
-}
-
 static bool would_react(const struct host *host)
 {
 	return host_follows(host, "sunrpc", "xprt_disconnect_auto");
@@ -319,7 +315,7 @@ static bool would_react(const struct host *host)
 
 const struct cm_user xprtrdma_cm = {
 	.owns = owns,
-	.may_own = may_own,
+	.connected = xprtrdma_connected,
 	.would_react = would_react,
 	.tick_other = tick_removal,
 	.tick_host = tick_stray,
@@ -336,6 +332,8 @@ const struct hook xprtrdma_stock_hooks[] = {
 	{ "rpcrdma", "xprtrdma_device_removal", on_removal },
 	{ "rpcrdma", "rpcrdma_client_wait_on", on_removal_wait },
 	{ "rpcrdma", "rpcrdma_client_remove_one_done", on_removal_wait },
+	{ "rpcrdma", "xprtrdma_marshal", xprtrdma_on_stock_call, EVENT_DATA },
+	{ "rpcrdma", "xprtrdma_reply", xprtrdma_on_stock_call, EVENT_DATA },
 	COMPLETION("xprtrdma_wc_send"),
 	COMPLETION("xprtrdma_wc_receive"),
 	COMPLETION("xprtrdma_wc_fastreg"),

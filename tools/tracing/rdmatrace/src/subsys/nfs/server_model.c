@@ -2,6 +2,7 @@
 /*
  * The NFS/RDMA server.
  */
+#include "core/state.h"
 #include "subsys/cm/rules.h"
 #include "subsys/nfs/nfs.h"
 
@@ -18,8 +19,13 @@ static void on_fact(void *host, const struct event *event)
 /* Events of listeners, and those that trail a freed connection, are not kept. */
 static void on_cm_event(void *host, const struct event *event)
 {
-	if (conn_find(host, &svcrdma_subsystem, event_number(event, "conn")))
-		update(host, event);
+	struct conn *conn = conn_find(host, &svcrdma_subsystem, event_number(event, "conn"));
+
+	if (!conn)
+		return;
+	conn_note(conn, event);
+	if (event_is(event, "event", "ESTABLISHED"))
+		report_connected(conn);
 }
 
 static void on_listen(void *host, const struct event *event)
@@ -72,6 +78,11 @@ static void tick(struct conn *conn, bool final)
 	rpcrdma_tick_teardown(conn);
 }
 
+static void judge_state(struct host *host)
+{
+	state_count_rows(host, &svcrdma_subsystem);
+}
+
 static const struct hook hooks[] = {
 	{ "rpcrdma", "svcrdma_accept_failed", on_accept_failed, EVENT_ESSENTIAL },
 	{ "rpcrdma", "svcrdma_teardown", on_teardown, EVENT_ESSENTIAL },
@@ -111,6 +122,10 @@ const struct subsystem svcrdma_subsystem = {
 	.stock_hooks = svcrdma_stock_hooks,
 	.stock_rules = stock_server_rules,
 	.stock_limits = NFS_STOCK_LIMITS,
+	.read_state = svcrdma_read_state,
+	.judge_state = judge_state,
+	.row = "client",
+	.aliases = (const struct alias[]) { { "svcrdma", "rpcrdma", "rdma_cm" }, {} },
 	.irqs = &svcrdma_irqs,
 	.steps = &svcrdma_steps,
 	.diff = &svcrdma_diff,

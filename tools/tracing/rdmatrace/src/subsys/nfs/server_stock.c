@@ -61,7 +61,7 @@ static void on_listen_error(void *host, const struct event *event)
 	tell(conn, NOTICED, event);
 }
 
-/* A QP event is held back for a moment, as a completion that follows says more. */
+/* A drop is held back for a moment: a completion may say more, and the close names the peer. */
 static void tell_drop(struct conn *conn)
 {
 	if (conn->memory[0])
@@ -72,7 +72,7 @@ static void tick_host(struct host *host, bool final)
 {
 	struct conn *conn = stock_conn(host, &svcrdma_subsystem, KEY_DROP);
 
-	if (final || elapsed(conn->since, host->now) >= SAME_FAILURE_WINDOW)
+	if (final || elapsed(conn->since, host->now) >= CAUSE_DELAY)
 		tell_drop(conn);
 }
 
@@ -84,7 +84,7 @@ static void dropped(struct host *host, const struct event *event, const char *re
 
 	if (!conn->since || elapsed(conn->since, event->time) >= SAME_FAILURE_WINDOW)
 		tell_drop(conn);
-	else if (!conn->memory[0] || !event_has(event, "cq_id"))
+	else if (!conn->memory[0] || !event_has(event, "cq_id") || conn_derived(conn, "wc_status"))
 		return;
 	conn->since = event->time;
 	if (peer)
@@ -95,7 +95,7 @@ static void dropped(struct host *host, const struct event *event, const char *re
 	if (event_has(event, "cq_id"))
 		stock_set_completion(conn, event);
 	conn_remember(conn, event);
-	if (!streq(reason, "qp-error"))
+	if (streq(reason, "device-removal"))
 		tell_drop(conn);
 }
 
@@ -119,7 +119,30 @@ static void removed(struct conn *id, const struct event *event)
 	dropped(id->host, event, "device-removal", &stock_state(id)->address);
 }
 
+static void closes(struct conn *id)
+{
+	static const char *const names[] = { "peer", "local", "device" };
+	struct conn *conn = stock_conn(id->host, &svcrdma_subsystem, KEY_DROP);
+
+	if (!conn->memory[0] || elapsed(conn->since, id->host->now) >= CAUSE_DELAY)
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!conn_knows(conn, names[i]) && conn_knows(id, names[i]))
+			conn_derive(conn, names[i], conn_string(id, names[i]));
+	tell_drop(conn);
+}
+
+/* A call proves that there is a connection, if the trace shows no other. */
+static void on_call(void *context, const struct event *event)
+{
+	struct host *host = context;
+
+	if (!(host->seen & subsystem_bit(&svcrdma_subsystem)))
+		conn_count(stock_conn(host, &svcrdma_subsystem, KEY_OTHER));
+}
+
 const struct cm_user svcrdma_cm = {
+	.closes = closes,
 	.turned_away = turned_away,
 	.removed = removed,
 	.tick_host = tick_host,
@@ -133,12 +156,13 @@ const struct hook svcrdma_stock_hooks[] = {
 	{ "rpcrdma", "svcrdma_accept_err", on_accept_error },
 	{ "rpcrdma", "svcrdma_qp_error", on_server_error },
 	{ "rpcrdma", "svcrdma_device_removal", on_server_error },
-	{ "rpcrdma", "svcrdma_wc_recv_err", on_server_error },
+	{ "rpcrdma", "svcrdma_wc_recv_err", on_server_error, EVENT_ESSENTIAL },
 	{ "rpcrdma", "svcrdma_wc_send_err", on_server_error },
 	{ "rpcrdma", "svcrdma_wc_read_err", on_server_error },
 	{ "rpcrdma", "svcrdma_wc_write_err", on_server_error },
 	{ "rpcrdma", "svcrdma_wc_reply_err", on_server_error },
 
+	{ "rpcrdma", "svcrdma_decode_rqst", on_call, EVENT_DATA },
 	{ "sunrpc", "svc_xprt_create_err", on_listen_error },
 	{}
 };

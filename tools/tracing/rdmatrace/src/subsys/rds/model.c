@@ -66,6 +66,9 @@ static bool may_be_busy_peer(const struct conn *path)
 {
 	const struct rds_state *state = rds_state(path);
 
+	/* The trace began between the reject and the drop.  If it matters, it comes again. */
+	if (recalls(path, "reason", "rejected") && !conn_recall(path, "reject"))
+		return true;
 	if (recalls(path, "reject", "consumer-defined"))
 		return recalls(path, "payload", "01") || recalls(path, "payload", "00000001");
 	return state->failure == DROPPED && recalls(path, "transport", "tcp") &&
@@ -394,7 +397,7 @@ static void tick(struct conn *path, bool final)
 #define DATA	(EVENT_DATA | EVENT_ESSENTIAL)
 
 static const struct hook hooks[] = {
-	{ "rds", "rds_state_change", on_state_change, EVENT_ESSENTIAL },
+	{ "rds", "rds_state_change", on_state_change, EVENT_ESSENTIAL, .field = "to" },
 	{ "rds", "rds_drop", on_drop, EVENT_ESSENTIAL },
 	{ "rds", "rds_connect_stage", on_stage, EVENT_ESSENTIAL },
 	{ "rds", "rds_connect_failed", on_failed, EVENT_ESSENTIAL },
@@ -464,6 +467,14 @@ const struct subsystem rds_subsystem = {
 	.cm = &(const struct cm_user) { .fabric = "ib" },
 	.stock_rules = stock_client_rules,
 	.stock_limits = "RDS was judged from the connection manager's events alone.  The rdmatrace series would add the reason for each drop, completion errors, congestion, stalls, and RDS over TCP.",
+	.read_state = rds_read_state,
+	.judge_state = rds_judge_state,
+	.state_rules = rds_state_rules,
+	.row = "rds",
+	.aliases = (const struct alias[]) {
+		{ "net-pf-21", "rds" }, { "rds_rdma", "rds_rdma", "rdma_cm" },
+		{ "rds_tcp", "rds_tcp" }, {}
+	},
 	.top = &rds_probe,
 	.irqs = &rds_irqs,
 	.steps = &rds_steps,

@@ -39,7 +39,7 @@ struct rds_state {
 };
 
 extern const struct subsystem rds_subsystem;
-extern const struct rule rds_rules[];
+extern const struct rule rds_rules[], rds_state_rules[];
 extern const struct probe rds_probe;
 extern const struct irq_ops rds_irqs;
 extern const struct step_ops rds_steps;
@@ -70,6 +70,9 @@ void rds_unblock(struct conn *path, const char *congested);
 void rds_waits_dumped(struct conn *path, const struct event *dump);
 void rds_waits_dropped(struct conn *path, const struct event *event);
 void rds_waits_connected(struct conn *path, const struct event *event);
+
+void rds_read_state(struct look *look);
+void rds_judge_state(struct host *host);
 
 void rds_dump(void);
 void rds_sample(void);

@@ -5,7 +5,7 @@
 #define CHECK_TCP_PATH \
 	"Check that the peer is up (ping {peer_host}), then the links, the MTU and any firewall between the two.  RDS uses TCP port 16385."
 #define CHECK_READER \
-	"Find the program that has the port (rds-info -k), and why it does not read; or give it a larger SO_RCVBUF."
+	"Find the program that has the port (rds-info -k, where rds-tools is packaged), and why it does not read; or give it a larger SO_RCVBUF."
 #define CHECK_LOG	"Look in dmesg for the driver's account of it.  " ASK_PEER
 
 /* These end a connect and a connection alike. */
@@ -42,7 +42,7 @@ const struct rule rds_rules[] = {
 	  "No RDMA device has the address {local} any more ({error}).",
 	  "Check that 'rdma link' lists its interface, and that the interface still has the address." },
 	{ CONNECT_FAILED, "reason=addr-error status=-19", "no-rdma-device",
-	  "The route to {peer_host} leaves by {netdev}, which has no RDMA device.",
+	  "The route to {peer_host} leaves by {netdev}, and no RDMA device fits that and the source address.",
 	  "Use addresses on an interface that 'rdma link' lists." },
 	{ CONNECT_FAILED, "reason=not-ib", "no-rdma-device",
 	  "{local} is on {device}, an iWARP device, and RDS runs only on InfiniBand and RoCE.",
@@ -51,8 +51,7 @@ const struct rule rds_rules[] = {
 	  "There is no route from {local} to {peer_host}.",
 	  "Check the address, and the routing table: ip route get {peer_host} from {local}" },
 	{ CONNECT_FAILED, "reason=addr-error status=-110", "address-unresolved",
-	  "Nothing on {netdev} answered ARP or neighbour discovery for {peer_host}, or for the gateway to it.",
-	  CHECK_NEIGHBOUR },
+	  NOT_RESOLVED("did not resolve on {netdev} in time"), CHECK_NEIGHBOUR },
 	{ CONNECT_FAILED, "reason=tcp-closed status=-113", "address-unresolved",
 	  "{peer_host} is unreachable: it did not answer ARP or neighbour discovery, or a router says so.",
 	  CHECK_NEIGHBOUR },
@@ -79,6 +78,9 @@ const struct rule rds_rules[] = {
 	{ CONNECT_FAILED, "reject=consumer-defined payload=01|00000001", "version-mismatch",
 	  "{peer_host} keeps rejecting RDS {offered} with the code for an incompatible version.  A peer whose own connect or teardown is stuck sends the same code.",
 	  ASK_PEER },
+	{ CONNECT_FAILED, "reject=consumer-defined payload=|00|00000000", "version-mismatch",
+	  "{peer_host} rejects RDS {offered} with {payload}.  That is most likely an RDS from before Linux 5.1 that does not speak this version, or another program on its port.",
+	  "Compare the kernels of the two hosts, and check which program owns the RDS port there (rdma resource show cm_id)." },
 	{ CONNECT_FAILED, "reason=rejected", "rejected-by-peer",
 	  "{peer_host} rejected the connection ({reject}), with {payload}.",
 	  "Check which program owns the RDS port there (rdma resource show cm_id).  If it is RDS, run 'rdmatrace explain' there too.",
@@ -102,7 +104,7 @@ const struct rule rds_rules[] = {
 	  "The connect was given up ({reason}: {status}).", CHECK_LOG, .apart = "reason" },
 
 	{ CONNECT_PENDING, "stage=address", "address-unresolved",
-	  "{peer_host} has not answered ARP or neighbour discovery for {age}.", CHECK_NEIGHBOUR },
+	  NOT_RESOLVED("has not resolved in {age}"), CHECK_NEIGHBOUR },
 	/* The kernel needs 3 s to give up on a neighbour, so either may be the silent one. */
 	{ CONNECT_PENDING, "transport=tcp", "connect-unanswered",
 	  "The TCP connection to {peer_host} has had no answer for {age}, and is still pending.",

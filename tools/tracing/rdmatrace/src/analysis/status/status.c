@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "analysis/status/status.h"
+#include "core/review.h"
+
+static bool concerns(const struct finding *finding, const struct conn_row *row)
+{
+	const struct event *line = row->line;
+
+	if (event_is(line, "state", "listening"))
+		return false;
+	if (finding->rule->across == ACROSS_DEVICE)
+		return !streq(finding->device, "none") && event_is(line, "device", finding->device);
+	if (finding->subsystem != row->subsystem)
+		return false;
+	if (event_has(line, "netdev"))
+		return event_is(line, "netdev", finding->netdev);
+	return has_trait(row->subsystem, TRAIT_MUTUAL) ?
+	       same_peer_host(finding->peer, event_string(line, "peer")) :
+	       event_is(line, "peer", finding->peer);
+}
+
+/* A finding that is folded under another still says whose trouble it is. */
+static const struct finding *fault_of(const struct host *host, const struct conn_row *row)
+{
+	const struct finding *finding;
+
+	TAILQ_FOREACH(finding, &host->findings, link)
+		if (finding->count && !finding->is_over && (!finding->rule->info || finding->rule->thin) &&
+		    concerns(finding, row))
+			return finding;
+	return NULL;
+}
+
+/* An interface is no one peer's, and a closed connection no one device's. */
+static bool is_wanted(const struct host *host, const struct conn_row *row)
+{
+	const struct event *line = row->line;
+	const char *device = event_string(line, "device");
+
+	if (row->fault && !row->fault->hidden)
+		return true;
+	for_each_item(link, host, "link")
+		if (event_is(link->line, "device", device) && !event_has(line, "netdev") &&
+		    filter_passes(&host->filter, row->subsystem, event_string(line, "peer"), device,
+				  event_string(link->line, "netdev")))
+			return true;
+	return filter_passes(&host->filter, row->subsystem, event_string(line, "peer"), device,
+			     event_string(line, "netdev"));
+}
+
+static int compare_conns(const void *left, const void *right)
+{
+	const struct conn_row *a = *(struct conn_row *const *)left;
+	const struct conn_row *b = *(struct conn_row *const *)right;
+
+	return ORDER(!a->fault, !b->fault) ?: ORDER(b->waited, a->waited) ?:
+	       ORDER(!event_number(a->line, "work"), !event_number(b->line, "work")) ?:
+	       ORDER(a->serial, b->serial);
+}
+
+static void add_conns(struct health *health, const struct subsystem *subsystem)
+{
+	const struct host *host = health->host;
+
+	for_each_item(item, host, subsystem->row) {
+		struct conn_row row = { subsystem, item->line, .serial = health->conns.count };
+		u64 since = line_time(row.line, "since_ms");
+
+		row.fault = fault_of(host, &row);
+		row.waited = since ? elapsed(since, host->state->latest) : 0;
+		if (!is_wanted(host, &row))
+			continue;
+		*list_add_new(&health->conns) = row;
+		health->nr_conns += !event_is(row.line, "state", "listening");
+	}
+}
+
+static int compare_ports(const void *left, const void *right)
+{
+	const struct port_row *a = *(struct port_row *const *)left;
+	const struct port_row *b = *(struct port_row *const *)right;
+
+	return ORDER(b->sick, a->sick) ?: ORDER(a->serial, b->serial);
+}
+
+static void add_port(struct health *health, const struct event *port)
+{
+	const char *device = event_string(port, "device");
+	const struct host *host = health->host;
+	struct port_row row = {
+		port, state_find(host, "device", "%s", device),
+		.counters = state_find(host, "counters", "%s", event_string(port, "id")),
+		.serial = health->ports.count,
+	};
+	bool wanted = filter_device(&host->filter, device);
+	const struct finding *finding;
+
+	for_each_item(item, host, "link") {
+		if (!event_is(item->line, "device", device) ||
+		    !event_is(item->line, "port", event_string(port, "port")))
+			continue;
+		wanted |= filter_device(&host->filter, event_string(item->line, "netdev"));
+		if (!row.link || event_is(row.link, "addresses", "none"))
+			row.link = item->line;
+	}
+	TAILQ_FOREACH(finding, &host->findings, link)
+		row.sick |= finding_is_fault(finding) && finding->rule->across != ACROSS_PEER &&
+			    streq(finding->device, device);
+	if (wanted)
+		*list_add_new(&health->ports) = row;
+}
+
+static void judge(struct health *health)
+{
+	struct verdict *verdict = &health->verdict;
+	const struct host *host = health->host;
+	const struct finding *finding;
+	bool has_work = false;
+
+	TAILQ_FOREACH(finding, &host->findings, link) {
+		verdict->nr_faults += !finding->parent && finding_is_fault(finding);
+		verdict->doubtful |= finding_is_shown(finding) && finding->rule->thin &&
+				     !finding->is_over;
+	}
+	list_for_each(row, &health->conns)
+		has_work |= event_number(row->line, "work") || event_is(row->line, "state", "unknown") ||
+			    event_is(row->line, "state", "no-carrier");
+	if (!host_has_state(host))
+		verdict_doubt(verdict, "%s: the recording does not hold the host's state, so there are no ports or connections to list.  'rdmatrace explain' reads its events.",
+			      host->name);
+	else if (TAILQ_EMPTY(state_items(host, "port")) && !health->conns.count && !verdict->nr_faults)
+		verdict_doubt(verdict, "%s: cannot tell: there is no RDMA device.  Is the adapter's RDMA driver loaded?",
+			      host->name);
+	else if (filter_is_set(&host->filter) && !health->conns.count && !verdict->nr_faults &&
+		 (!health->ports.count || !host->filter.nr_devices))
+		verdict_doubt(verdict, "%s: cannot tell: nothing matches the filters.", host->name);
+	else if (has_work && host->state->nr_looks < 2)
+		verdict_doubt(verdict, "%s: work is outstanding, and one reading cannot tell whether it moves.",
+			      host->name);
+	list_for_each(row, &health->conns)
+		if (!row->fault && is_among(event_label(row->line, "state"), "connecting|resolving|unknown")) {
+			verdict_doubt(verdict, "%s: a connect is under way, or a connection's state cannot be seen.  To see what comes of it: rdmatrace explain --duration 10s",
+				      host->name);
+			break;
+		}
+	verdict_note_state(verdict, host);
+}
+
+struct health health_of(struct host *host)
+{
+	struct health health = { host };
+	struct finding *finding;
+
+	TAILQ_FOREACH(finding, &host->findings, link)
+		finding->is_over = !finding_lasts(finding);
+	for_each_subsystem(subsystem)
+		if (subsystem->row && host_wants(host, subsystem))
+			add_conns(&health, subsystem);
+	for_each_item(item, host, "port")
+		add_port(&health, item->line);
+	list_sort(&health.conns, compare_conns);
+	list_sort(&health.ports, compare_ports);
+	judge(&health);
+	return health;
+}
+
+void health_free(struct health *health)
+{
+	list_free(&health->ports);
+	list_free(&health->conns);
+}

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+
+#include "lib/files.h"
+#include "lib/netlink.h"
+
+struct asker {
+	void	(*answer)(const struct nlmsghdr *message, void *data);
+	void	*data;
+	bool	dump;
+};
+
+struct nlmsghdr *netlink_question(void *buffer, uint16_t type, bool dump, size_t size)
+{
+	struct nlmsghdr *question = mnl_nlmsg_put_header(memset(buffer, 0, NETLINK_QUESTION_SIZE));
+
+	question->nlmsg_type = type;
+	question->nlmsg_flags = NLM_F_REQUEST | (dump ? NLM_F_DUMP : 0);
+	mnl_nlmsg_put_extra_header(question, size);
+	return question;
+}
+
+static int on_message(const struct nlmsghdr *message, void *data)
+{
+	const struct asker *asker = data;
+
+	asker->answer(message, asker->data);
+	return asker->dump ? MNL_CB_OK : MNL_CB_STOP;
+}
+
+/* A table that changes during a dump still gives the entries that stay. */
+static int take(char *buffer, int len, struct asker *asker)
+{
+	for (struct nlmsghdr *message = (void *)buffer, *end = (void *)buffer + len;
+	     message < end && mnl_nlmsg_ok(message, (char *)end - (char *)message);
+	     message = mnl_nlmsg_get_payload_tail(message))
+		message->nlmsg_flags &= ~NLM_F_DUMP_INTR;
+	return mnl_cb_run(buffer, len, 0, 0, on_message, asker);
+}
+
+int netlink_ask(int bus, struct nlmsghdr *question,
+		void (*answer)(const struct nlmsghdr *message, void *data), void *data)
+{
+	struct asker asker = { answer, data, question->nlmsg_flags & NLM_F_DUMP };
+	struct mnl_socket *socket;
+	char buffer[32768] __attribute__((aligned(8)));
+	int result, error;
+
+	/* The answers would be of this machine, and not of the files. */
+	if (!files_are_live())
+		return ENOTSUP;
+	socket = mnl_socket_open2(bus, SOCK_CLOEXEC);
+	if (!socket)
+		return errno;
+	result = mnl_socket_sendto(socket, question, question->nlmsg_len);
+	while (result > 0) {
+		result = mnl_socket_recvfrom(socket, buffer, sizeof(buffer));
+		if (result > 0)
+			result = take(buffer, result, &asker);
+	}
+	error = result < 0 ? errno : 0;
+	mnl_socket_close(socket);
+	return error;
+}
+
+const struct nlattr *netlink_attribute(const struct nlmsghdr *message, size_t header, int type)
+{
+	const struct nlattr *attribute;
+
+	mnl_attr_for_each(attribute, message, header)
+		if (mnl_attr_get_type(attribute) == type)
+			return attribute;
+	return NULL;
+}
+
+const struct nlattr *netlink_nested(const struct nlattr *nest, int type)
+{
+	const struct nlattr *attribute;
+
+	if (!nest)
+		return NULL;
+	mnl_attr_for_each_nested(attribute, nest)
+		if (mnl_attr_get_type(attribute) == type)
+			return attribute;
+	return NULL;
+}
+
+u64 netlink_number(const struct nlattr *attribute)
+{
+	switch (attribute ? mnl_attr_get_payload_len(attribute) : 0) {
+	case sizeof(uint8_t):
+		return mnl_attr_get_u8(attribute);
+	case sizeof(uint16_t):
+		return mnl_attr_get_u16(attribute);
+	case sizeof(uint32_t):
+		return mnl_attr_get_u32(attribute);
+	case sizeof(uint64_t):
+		return mnl_attr_get_u64(attribute);
+	}
+	return 0;
+}
+
+const char *netlink_string(const struct nlattr *attribute)
+{
+	return attribute && !mnl_attr_validate(attribute, MNL_TYPE_NUL_STRING) ?
+	       mnl_attr_get_str(attribute) : "";
+}

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The ports and connections of rdmatrace status, as tables or as JSON.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "analysis/status/status.h"
+#include "lib/json.h"
+#include "output/output.h"
+#include "output/table.h"
+
+/* Of the healthy connections, without --all. */
+#define MAX_LISTED	40
+
+/* NULL if @line is, or does not know. */
+static const char *known(const struct event *line, const char *field)
+{
+	const char *value = line ? event_string(line, field) : "";
+
+	return *value && !streq(value, "none") ? value : NULL;
+}
+
+static const char *shown(const struct event *line, const char *field)
+{
+	return known(line, field) ?: "-";
+}
+
+static const char *netdev_of(const struct port_row *row)
+{
+	return known(row->link, "netdev") ?: known(row->port, "port_netdev");
+}
+
+static const char *user_of(const struct conn_row *row)
+{
+	return known(row->line, "user") ?: row->subsystem->title;
+}
+
+static void print_ports(const struct health *health)
+{
+	struct grid grid = grid_open("PORT|STATE|FABRIC|INTERFACE|MTU|ADDRESS|DRIVER|FIRMWARE");
+
+	list_for_each(row, &health->ports) {
+		const char *addresses = shown(row->link, "addresses");
+
+		grid_cell(&grid, "%s", shown(row->port, "id"));
+		grid_cell(&grid, "%s", shown(row->port, "port_state"));
+		grid_cell(&grid, "%s", shown(row->port, "fabric"));
+		grid_cell(&grid, "%s%s", netdev_of(row) ?: "-",
+			  !row->link || event_number(row->link, "carrier") ? "" :
+			  event_number(row->link, "up") ? " (no carrier)" : " (down)");
+		grid_cell(&grid, "%s", shown(row->link, "mtu"));
+		grid_cell(&grid, "%.*s", (int)strcspn(addresses, ","), addresses);
+		grid_cell(&grid, "%s", shown(row->device, "driver"));
+		grid_cell(&grid, "%s", shown(row->device, "firmware"));
+	}
+	grid_print(&grid);
+}
+
+static char *name_of(const struct conn_row *row)
+{
+	int64_t more = event_number(row->line, "mounts") - 1;
+	const char *name = known(row->line, "mount") ?: known(row->line, "netdev");
+
+	if (more > 0)
+		return format("%s +%" PRId64, name, more);
+	return format("%s", name ?: shown(row->line, "local"));
+}
+
+static char *work_of(const struct conn_row *row)
+{
+	u64 work = event_number(row->line, "work");
+	char *text;
+
+	if (!known(row->line, "work") || !work)
+		return format(known(row->line, "work") ? "none" : "-");
+	text = format("%" PRIu64 " %s%s", work, shown(row->line, "unit"), plural(work));
+	if (row->waited)
+		append(&text, ", %s", duration_text(row->waited).str);
+	return text;
+}
+
+static void print_conns(const struct style *style, const struct health *health)
+{
+	struct grid grid = grid_open("USER|MOUNT OR LOCAL|PEER|DEVICE|STATE|OUTSTANDING");
+	size_t nr_healthy = 0;
+
+	list_for_each(row, &health->conns) {
+		if (!row->fault && ++nr_healthy > MAX_LISTED && !style->all)
+			continue;
+		grid_cell(&grid, "%s", user_of(row));
+		list_add(&grid.cells, name_of(row));
+		grid_cell(&grid, "%s", shown(row->line, "peer"));
+		grid_cell(&grid, "%s", shown(row->line, "device"));
+		grid_cell(&grid, "%s%s", shown(row->line, "state"), row->fault ? " (sick)" : "");
+		list_add(&grid.cells, work_of(row));
+	}
+	grid_print(&grid);
+	if (nr_healthy > MAX_LISTED && !style->all)
+		printf("%zu more have no finding; --all lists them.\n\n", nr_healthy - MAX_LISTED);
+}
+
+static struct json_object *begin(const struct health *health, const char *type)
+{
+	struct json_object *object = json_new_typed(type);
+
+	json_put_string(object, "host", health->host->name);
+	return object;
+}
+
+#define put_known(object, key, line, field)	json_put_string(object, key, known(line, field))
+#define put_count(object, key, line, field) \
+	json_put_if(object, key, known(line, field), event_number(line, field))
+
+static void put_counters(struct json_object *object, const struct event *line)
+{
+	struct json_object *counters = json_put(object, "counters", json_new_object());
+	scoped_char *text = line ? event_text(line) : NULL;
+	const char *rest = text ?: "";
+	struct word word;
+
+	while (next_word(&rest, &word))
+		if (!streq(word.key, "id"))
+			json_add(counters, word.key, json_number(strtoll(word.value, NULL, 10)));
+}
+
+static void print_port_json(const struct health *health, const struct port_row *row)
+{
+	struct json_object *object = begin(health, "port");
+
+	put_known(object, "device", row->port, "device");
+	put_count(object, "port", row->port, "port");
+	put_known(object, "state", row->port, "port_state");
+	put_known(object, "fabric", row->port, "fabric");
+	put_known(object, "rate", row->port, "rate");
+	json_put_string(object, "netdev", netdev_of(row));
+	json_put(object, "carrier",
+		 row->link ? must(json_object_new_boolean(event_number(row->link, "carrier"))) : NULL);
+	put_count(object, "mtu", row->link, "mtu");
+	put_known(object, "addresses", row->link, "addresses");
+	put_known(object, "driver", row->device, "driver");
+	put_known(object, "firmware", row->device, "firmware");
+	json_put_bool(object, "sick", row->sick);
+	put_counters(object, row->counters);
+	json_print(object);
+}
+
+static void print_conn_json(const struct health *health, const struct conn_row *row)
+{
+	struct json_object *object = begin(health, "connection");
+
+	json_put_string(object, "subsystem", row->subsystem->name);
+	json_put_string(object, "user", user_of(row));
+	put_known(object, "mount", row->line, "mount");
+	put_known(object, "local", row->line, "local");
+	put_known(object, "peer", row->line, "peer");
+	put_known(object, "device", row->line, "device");
+	put_known(object, "netdev", row->line, "netdev");
+	put_known(object, "state", row->line, "state");
+	put_count(object, "outstanding", row->line, "work");
+	json_put(object, "waited", row->waited ? json_seconds(row->waited) : NULL);
+	json_put_bool(object, "sick", !!row->fault);
+	json_print(object);
+}
+
+static void print_host(const struct style *style, const struct health *health)
+{
+	const struct host *host = health->host;
+	const struct event *line = state_find(host, "host", "host");
+	struct json_object *object;
+
+	if (!style->json) {
+		printf("%s, Linux %s%s%s\n\n", host->name, shown(line, "kernel"), host->epoch ? ", " : "",
+		       host->epoch ? date_text(host->epoch + host->now, false).str : "");
+		return;
+	}
+	object = begin(health, "host");
+	put_known(object, "kernel", line, "kernel");
+	json_put_date(object, "date", host, host->now);
+	json_put_seconds(object, "time", host->now);
+	json_print(object);
+}
+
+void output_status(const struct style *style, const struct health *health)
+{
+	if (!host_has_state(health->host))
+		return;
+	print_host(style, health);
+	if (style->json) {
+		list_for_each(row, &health->ports)
+			print_port_json(health, row);
+		list_for_each(row, &health->conns)
+			print_conn_json(health, row);
+		return;
+	}
+	if (health->ports.count)
+		print_ports(health);
+	if (health->conns.count)
+		print_conns(style, health);
+}

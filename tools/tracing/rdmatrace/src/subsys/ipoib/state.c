@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * IPoIB in the host's state: why an interface has no carrier, or hears nobody.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "core/state.h"
+#include "lib/files.h"
+#include "subsys/cm/rules.h"
+#include "subsys/cm/wiring.h"
+#include "subsys/ipoib/ipoib.h"
+
+#define FULL_MEMBER	0x8000
+#define MIN_UNANSWERED	3
+
+struct history {
+	u64		dark_since;	/* it is up, and has had no carrier */
+	bool		older, seen;
+	u64		refused_since;	/* as the log has it */
+	const char	*log;
+	/* What it has sent since it last received. */
+	u64		sent, received, sent_unheard, unheard_since;
+};
+
+/*
+ * The kernel warns of a join that is refused, and not of one that is unanswered.
+ */
+static void search_log(const struct look *look, const struct link *link, struct history *history)
+{
+	scoped_char *refusal = format(";%s: multicast join failed for ff1", link->name);
+	int fd = files_are_live() ? open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+	u64 first = 0, last = 0;
+	char record[8192];
+	ssize_t len;
+
+	history->log = fd < 0 ? "unreadable" : "silent";
+	while (fd >= 0 && ((len = read(fd, record, sizeof(record) - 1)) > 0 || errno == EPIPE)) {
+		unsigned long long usecs;
+
+		record[len > 0 ? len : 0] = '\0';
+		if (!strstr(record, refusal) || !strstr(record, ":ffff:ffff, status") ||
+		    sscanf(record, "%*u,%*u,%llu", &usecs) != 1)
+			continue;
+		/* The kernel tries again every 16 s at most. */
+		if (elapsed(last, usecs * USEC) > REJOIN_LIMIT || !first)
+			first = usecs * USEC;
+		last = usecs * USEC;
+	}
+	if (fd >= 0)
+		close(fd);
+	if (first && first < look->now && (history->older || last > history->dark_since)) {
+		history->log = "refused";
+		history->refused_since = first;
+	}
+}
+
+static void follow(struct look *look, const struct link *link, struct history *history)
+{
+	if (link->carrier || !link->up) {
+		history->dark_since = 0;
+	} else if (!history->dark_since) {
+		*history = (struct history) { .dark_since = look->now, .older = !look->before };
+		search_log(look, link, history);
+	} else if (look->depth != LOOK_GLANCE && !history->refused_since) {
+		search_log(look, link, history);
+	}
+	if (!history->seen || link->received != history->received || !link->carrier) {
+		history->sent_unheard = 0;
+		history->unheard_since = look->now;
+	} else {
+		history->sent_unheard += link->sent - history->sent;
+	}
+	history->seen = true;
+	history->sent = link->sent;
+	history->received = link->received;
+}
+
+static const char *membership_of(const struct link *link, char **full_pkeys)
+{
+	const char *membership = link->port->nr_pkeys == MAX_PKEYS ? "unknown" : "none";
+
+	for (size_t i = 0; i < link->port->nr_pkeys; i++) {
+		uint16_t pkey = link->port->pkeys[i];
+
+		if (pkey & FULL_MEMBER)
+			append(full_pkeys, "%s0x%04x", *full_pkeys ? "," : "", pkey);
+		if ((pkey | FULL_MEMBER) == (link->pkey | FULL_MEMBER) && !streq(membership, "full"))
+			membership = pkey & FULL_MEMBER ? "full" : "limited";
+	}
+	return membership;
+}
+
+static void put_interface(struct look *look, const struct link *link)
+{
+	struct history *history = look_memory(look, struct history, "ipoib %s", link_id(link).str);
+	scoped_char *full_pkeys = NULL, *trouble = zalloc(1);
+	const char *membership = membership_of(link, &full_pkeys);
+
+	follow(look, link, history);
+	if (history->dark_since)
+		append(&trouble, " dark_ms=%llu older=%d log=%s refused_ms=%llu",
+		       in_ms(history->dark_since), history->older, history->log,
+		       in_ms(history->refused_since));
+	if (streq(membership, "limited"))
+		append(&trouble, " limited_pkey=0x%04x full_pkeys=%s heard=%d silent=%s",
+		       link->pkey & ~FULL_MEMBER, full_pkeys ?: "none", !!link->nr_answered,
+		       ip_text(&link->silent).str);
+	if (history->sent_unheard >= MIN_UNANSWERED && link->nr_answered &&
+	    elapsed(history->unheard_since, look->now) >= SILENCE_LIMIT)
+		append(&trouble, " unheard_ms=%llu", in_ms(history->unheard_since));
+	look->news |= !!history->dark_since;
+	look->again |= !!history->dark_since;
+	look_put(look, "interface", link_id(link).str,
+		 "subsystem=ipoib netdev=%s local=%s device=%s port=%u state=%s mode=%s mtu=%u pkey=0x%04x membership=%s netns=%" PRIu64 "%s",
+		 link->name, link->nr_addresses ? ip_text(&link->addresses->ip).str : "none",
+		 look_word(look, link->port->device.str), link->port->number,
+		 link->carrier ? "connected" : "no-carrier",
+		 link->connected_mode ? "connected" : "datagram", link->mtu, link->pkey, membership,
+		 link->netns->inode, trouble);
+}
+
+void ipoib_read_state(struct look *look)
+{
+	list_for_each(link, &wiring_of(look)->links)
+		if (link->ipoib && link->port && link->up)
+			put_interface(look, link);
+}
+
+static void judge_dark(struct host *host, const struct event *line)
+{
+	const struct event *port = state_find(host, "port", "%s/%s", event_string(line, "device"),
+					      event_string(line, "port"));
+	u64 since = line_time(line, "dark_ms"), refused = line_time(line, "refused_ms");
+	struct conn *sign;
+
+	/* The table of P_Keys is read by a close look only. */
+	if (host->state->latest_close < since) {
+		host->needs_look = LOOK_NOW;
+	} else if (port && (refused || state_lasts(host, since, PORT_LIMIT))) {
+		sign = state_sign(host, &ipoib_subsystem, line, "dark");
+		conn_remember_as_older(sign, port);
+		state_report(sign, refused ?: since, !refused && event_number(line, "older"));
+	}
+}
+
+void ipoib_judge_state(struct host *host)
+{
+	for_each_item(item, host, "interface") {
+		const struct event *line = item->line;
+
+		/* The series' events tell of what begins during the trace. */
+		if (event_has(line, "dark_ms") &&
+		    (event_number(line, "older") || !host_traces(host, &ipoib_subsystem)))
+			judge_dark(host, line);
+		if (event_is(line, "heard", "0") && !event_is(line, "silent", "none")) {
+			struct conn *sign = state_sign(host, &ipoib_subsystem, line, "limited");
+
+			state_report(sign, sign->since, true);
+		}
+		if (event_has(line, "unheard_ms") &&
+		    (filter_device(&host->filter, event_string(line, "netdev")) ||
+		     filter_device(&host->filter, event_string(line, "device"))))
+			list_add(&host->doubts,
+				 format("%s has been sending for %s, and has received nothing.  Traffic one way fits that, and so does a peer that is gone or has a new LID: nothing acknowledges a datagram.",
+					event_string(line, "netdev"),
+					duration_text(elapsed(line_time(line, "unheard_ms"),
+							      host->now)).str));
+	}
+}
+
+#define DARK	.stage = "link", .apart = "id", .yields = true
+
+const struct rule ipoib_state_rules[] = {
+	{ STATE_SHOWS, "sign=dark port_state=init|armed", "port-down",
+	  "Port {port} of {device} has a link, but no subnet manager has made it active ({port_state}).  {netdev} has had no carrier for {age}.",
+	  CHECK_SM, DARK, PORT_DOWN },
+	{ STATE_SHOWS, "sign=dark port_state!=active|active-defer", "port-down",
+	  "Port {port} of {device} is down ({physical}).  {netdev} has had no carrier for {age}.",
+	  CHECK_PORT, DARK, PORT_DOWN },
+	{ STATE_SHOWS, "sign=dark membership=none", "pkey-missing",
+	  "Port {port} of {device} does not have {pkey}, the P_Key of {netdev}.  It has had no carrier for {age}.",
+	  CHECK_PARTITION, DARK, NO_GROUP },
+	{ STATE_SHOWS, "sign=dark log=refused", "join-refused",
+	  "The subnet administrator has refused for {age} to let {netdev} join its broadcast group, so it has no carrier.  The port is active, and has the P_Key.",
+	  CHECK_JOIN, DARK, NO_GROUP },
+	{ STATE_SHOWS, "sign=dark log=silent", "sa-unanswered",
+	  "{netdev} has had no carrier for {age}, though its port is active and has the P_Key.  So it has not joined its broadcast group, and the kernel's log has no refusal.",
+	  CHECK_SM, DARK, NO_GROUP },
+	{ STATE_SHOWS, "sign=dark", "connect-error",
+	  "{netdev} has had no carrier for {age}, though its port is active and has the P_Key.  So its join of the broadcast group was refused or not answered.",
+	  "Run this as root, who can read the kernel's log.  " CHECK_SM, DARK, NO_GROUP },
+	{ STATE_SHOWS, "sign=limited", "pkey-limited",
+	  "No peer answers ARP on {netdev}; {silent} is one that was asked.  " LIMITED_MEMBER,
+	  MAKE_FULL_MEMBER, .stage = "link", .apart = "id", PKEY_LIMITED },
+	{}
+};

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The calls in a stock recording of the data path, such as "trace-cmd record -e rpcrdma".
+ */
+#include "subsys/cm/stock.h"
+#include "subsys/nfs/nfs.h"
+
+#define KEY_CALLS	1
+
+/* A client's XIDs count up, so a slot is taken again only long after. */
+void xprtrdma_on_stock_call(void *context, const struct event *event)
+{
+	uint32_t xid = event_number(event, "xid");
+	struct host *host = context;
+	struct event **slot = &client_of(host)->calls[xid % CALL_SLOTS];
+	bool same = *slot && (uint32_t)event_number(*slot, "xid") == xid;
+
+	if (!(host->seen & subsystem_bit(&xprtrdma_subsystem)))
+		conn_count(stock_conn(host, &xprtrdma_subsystem, KEY_CALLS));
+	if (event_has(event, "credits") && same) {
+		free(*slot);
+		*slot = NULL;
+	} else if (!event_has(event, "credits") && !*slot) {
+		*slot = event_copy(event);
+	}
+}
+
+/* A call that a drop has lost is that drop's fallout. */
+void xprtrdma_tick_stock_calls(struct host *host, bool final)
+{
+	const struct event *oldest = NULL;
+	struct conn *conn;
+
+	if (!final || host->nr_lost || !TAILQ_EMPTY(&host->findings) ||
+	    !host_follows(host, "rpcrdma", "xprtrdma_reply"))
+		return;
+	for (size_t i = 0; i < CALL_SLOTS; i++) {
+		const struct event *call = client_of(host)->calls[i];
+
+		if (call && (!oldest || call->time < oldest->time))
+			oldest = call;
+	}
+	if (!oldest || elapsed(oldest->time, host->now) <= CALL_LIMIT)
+		return;
+	conn = stock_conn(host, &xprtrdma_subsystem, KEY_CALLS);
+	conn_remember(conn, oldest);
+	report(conn, NOTICED, elapsed(oldest->time, host->now));
+}

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The rows of NFS/RDMA: a client's servers, and a server's clients.
+ */
+#include "lib/map.h"
+#include "subsys/nfs/state.h"
+
+#define MODULE	"rpcrdma"
+
+struct history {
+	u64	replies;
+	u64	quiet_since;	/* there has been work, and no reply */
+	u64	down_since;	/* and no connection */
+	u64	full_since;	/* and no room to send */
+	u64	work;		/* as last written */
+};
+
+/* NULL unless @host is an address, and there is a @port. */
+struct server *server_at(struct servers *servers, const char *host, unsigned int port)
+{
+	struct address address;
+	struct server *server;
+
+	if (!port || !address_parse(host, &address))
+		return NULL;
+	address.port = port;
+	server = map_get(&servers->by_peer, struct server, "%s", address_text(&address).str);
+	if (!*server->peer.str) {
+		server->peer = address_text(&address);
+		list_add(&servers->all, server);
+	}
+	return server;
+}
+
+static u64 since(u64 known, bool holds, const struct look *look)
+{
+	return holds ? known ?: look->now : 0;
+}
+
+/* What has been so in two looks, as fields.  For free(). */
+static char *trouble_of(struct look *look, const struct server *server, struct history *history,
+			u64 work)
+{
+	bool answered = server->has_statistics && server->replies != history->replies;
+	char *text = zalloc(1);
+
+	history->quiet_since = since(answered ? 0 : history->quiet_since, work, look);
+	history->down_since = since(answered ? 0 : history->down_since,
+				    work && !server->nr_connected, look);
+	history->full_since = since(answered ? 0 : history->full_since, server->out_of_sends, look);
+	history->replies = server->replies;
+	if (history->down_since && history->down_since != look->now)
+		append(&text, " down_ms=%llu", in_ms(history->down_since));
+	if (history->full_since && history->full_since != look->now)
+		append(&text, " full_ms=%llu", in_ms(history->full_since));
+	if (server->has_statistics && history->quiet_since && history->quiet_since != look->now)
+		append(&text, " quiet_ms=%llu idle_s=%llu", in_ms(history->quiet_since),
+		       in_ms(server->idle) / 1000);
+	if (server->call_since)
+		append(&text, " call=%s since_ms=%llu older=%d", look_word(look, server->call.str),
+		       in_ms(server->call_since), server->call_older);
+	return text;
+}
+
+static void put_server(struct look *look, const struct servers *servers,
+		       const struct server *server, const struct cm_id *id)
+{
+	struct history *history = look_memory(look, struct history, "server %s", server->peer.str);
+	u64 work = server->work ?: server->nr_tasks;
+	scoped_char *trouble = trouble_of(look, server, history, work);
+	const char *state = server->nr_connected ? "connected" : work ? "connecting" : "idle";
+
+	if (!server->nr_transports)
+		state = id ? "open" : "unknown";
+	/* Healthy traffic is no news. */
+	if (look->depth != LOOK_GLANCE || *trouble)
+		history->work = work;
+	look->news |= *trouble;
+	look->again |= work;
+	route_ask(look, &xprtrdma_subsystem, server->peer.str, "", 0);
+	look_put(look, "server", server->peer.str,
+		 "subsystem=xprtrdma peer=%s mount=%s mounts=%u local=%s device=%s state=%s handshake=%d transports=%u work=%" PRIu64 " unit=call sees_tasks=%d%s",
+		 server->peer.str, look_word(look, server->mount), server->nr_mounts,
+		 id ? ip_text(&id->local.ip).str : "none",
+		 look_word(look, id ? id->port->device.str : ""), state,
+		 id && streq(state, "connecting") && streq(id_state(look, id), "connecting"),
+		 server->nr_transports, history->work, servers->sees_tasks, trouble);
+}
+
+void xprtrdma_read_state(struct look *look)
+{
+	struct servers servers = {};
+	void *ids = NULL;
+
+	mounts_read(look, &servers);
+	transports_read(look, &servers);
+	list_for_each(id, &wiring_of(look)->ids) {
+		if (!streq(id->module.str, MODULE) || id->passive)
+			continue;
+		id->claimed = true;
+		*map_get(&ids, struct cm_id *, "%s", address_text(&id->peer).str) = id;
+	}
+	list_for_each(server, &servers.all) {
+		struct cm_id *const *id = map_find(&ids, "%s", server->peer.str);
+
+		put_server(look, &servers, server, id ? *id : NULL);
+	}
+	free(servers.all.at);
+	map_free(&servers.by_peer);
+	map_free(&ids);
+}
+
+void svcrdma_read_state(struct look *look)
+{
+	if (!look_closely(look, svcrdma_subsystem.row))
+		return;
+	list_for_each(id, &wiring_of(look)->ids)
+		if (streq(id->module.str, MODULE) && id->passive)
+			id_put(look, &svcrdma_subsystem, id, "nfsd");
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The NFS/RDMA client in the host's state.  The kernel tells of it in three places
+ * that share no id, so all the transports to one address and port are one server.
+ */
+#ifndef RDMATRACE_SUBSYS_NFS_STATE_H
+#define RDMATRACE_SUBSYS_NFS_STATE_H
+
+#include "subsys/cm/wiring.h"
+#include "subsys/nfs/nfs.h"
+
+struct server {
+	struct short_text	peer;
+	/* From the mounts. */
+	char			mount[256];	/* the first */
+	unsigned int		nr_mounts;
+	u64			timeout;	/* the shortest timeo= */
+	u64			replies, idle;
+	bool			has_statistics;
+	/* From the transports. */
+	unsigned int		nr_transports, nr_connected;
+	bool			out_of_sends;
+	u64			work;
+	/* From the tasks, which only root sees. */
+	u64			nr_tasks;
+	struct short_text	call;		/* the oldest that has been seen twice */
+	u64			call_since;
+	bool			call_older;	/* its age is a lower bound */
+};
+
+struct servers {
+	void	*by_peer;
+	DECLARE_LIST(struct server, all);
+	bool	sees_tasks;
+};
+
+struct server *server_at(struct servers *servers, const char *host, unsigned int port);
+void mounts_read(struct look *look, struct servers *servers);
+void transports_read(struct look *look, struct servers *servers);
+
+#endif

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The NFS mounts, and what fstab asks for.
+ */
+#include <mntent.h>
+
+#include "lib/files.h"
+#include "lib/map.h"
+#include "subsys/nfs/state.h"
+
+#define DECISECOND	(SEC / 10)
+
+/* The value of a mount option, or "". */
+static struct short_text option(const struct mntent *mount, const char *name)
+{
+	const char *at = hasmntopt(mount, name);
+	struct short_text value = {};
+
+	if (at && at[strlen(name)] == '=')
+		sscanf(at + strlen(name) + 1, "%63[^,]", value.str);
+	return value;
+}
+
+static bool is_nfs(const struct mntent *mount)
+{
+	return is_among(mount->mnt_type, "nfs|nfs4");
+}
+
+static bool says_rdma(const struct mntent *mount)
+{
+	return is_nfs(mount) && (hasmntopt(mount, "rdma") ||
+				 is_among(option(mount, "proto").str, "rdma|rdma6"));
+}
+
+/* The mount points that fstab wants on RDMA.  Returns whether one is mounted at boot. */
+static bool read_fstab(void **points)
+{
+	scoped_file *file = file_open("/etc/fstab");
+	const struct mntent *entry;
+	bool at_boot = false;
+
+	while (file && (entry = getmntent(file))) {
+		size_t len = strlen(entry->mnt_dir);
+
+		if (!says_rdma(entry))
+			continue;
+		map_add(points, "%.*s", (int)(len - (len > 1 && entry->mnt_dir[len - 1] == '/')),
+			entry->mnt_dir);
+		at_boot |= !hasmntopt(entry, "noauto") && !hasmntopt(entry, "x-systemd.automount");
+	}
+	return at_boot;
+}
+
+const char *xprtrdma_find_wish(struct look *look)
+{
+	void *points = NULL;
+	bool wanted = read_fstab(&points);
+
+	map_free(&points);
+	return wanted ? "/etc/fstab" : NULL;
+}
+
+static struct server *add_rdma_mount(struct servers *servers, const struct mntent *mount)
+{
+	u64 timeout = atoll(option(mount, "timeo").str) * DECISECOND;
+	struct server *server = server_at(servers, option(mount, "addr").str,
+					  atoi(option(mount, "port").str));
+
+	if (!server)
+		return NULL;
+	if (!server->nr_mounts++)
+		snprintf(server->mount, sizeof(server->mount), "%s", mount->mnt_dir);
+	if (!server->timeout || timeout < server->timeout)
+		server->timeout = timeout;
+	return server;
+}
+
+static void put_other_mount(struct look *look, const struct mntent *mount, void *const *wanted)
+{
+	const char *asked = "none";
+
+	if (map_find(wanted, "%s", mount->mnt_dir))
+		asked = "fstab";
+	else if (atoi(option(mount, "port").str) == NFS_RDMA_PORT)
+		asked = "port";
+	else if (!streq(mount->mnt_type, "nfs4") || !look_has_room(look))
+		return;
+	look_put(look, "mount", mount->mnt_dir, "mount=%s server=%s source=%s proto=%s asked=%s",
+		 look_word(look, mount->mnt_dir), look_word(look, option(mount, "addr").str),
+		 look_word(look, mount->mnt_fsname), look_word(look, option(mount, "proto").str),
+		 asked);
+}
+
+/* Mounts of one server share its transports, so the first mount's lines say all. */
+static void read_statistics(void *const *by_point)
+{
+	scoped_file *file = file_open("/proc/self/mountstats");
+	struct server *server = NULL;
+
+	for_each_line(line, file) {
+		unsigned long long idle, replies;
+		struct server *const *found;
+		char point[256];
+
+		if (sscanf(line, "device %*s mounted on %255s", point) == 1) {
+			found = map_find(by_point, "%s", point);
+			server = found && !(*found)->has_statistics ? *found : NULL;
+		} else if (server && sscanf(line, " xprt: rdma %*u %*u %*u %*u %llu %*u %llu", &idle,
+					    &replies) == 2) {
+			if (!server->has_statistics || idle * SEC < server->idle)
+				server->idle = idle * SEC;
+			server->replies += replies;
+			server->has_statistics = true;
+		}
+	}
+}
+
+/* As the kernel writes a path. */
+static char *mangled(const char *path)
+{
+	char *text = zalloc(1);
+
+	for (; *path; path++)
+		append(&text, strchr(" \t\n\\", *path) ? "\\%03o" : "%c", *path);
+	return text;
+}
+
+void mounts_read(struct look *look, struct servers *servers)
+{
+	scoped_file *file = file_open("/proc/self/mounts");
+	void *wanted = NULL, *by_point = NULL;
+	const struct mntent *mount;
+
+	read_fstab(&wanted);
+	while (file && (mount = getmntent(file))) {
+		struct server *server = says_rdma(mount) ? add_rdma_mount(servers, mount) : NULL;
+		scoped_char *point = server ? mangled(mount->mnt_dir) : NULL;
+
+		if (server)
+			*map_get(&by_point, struct server *, "%s", point) = server;
+		else if (is_nfs(mount) && !says_rdma(mount))
+			put_other_mount(look, mount, &wanted);
+	}
+	if (by_point)
+		read_statistics(&by_point);
+	map_free(&by_point);
+	map_free(&wanted);
+}

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Who the other users of the CM are.
+ */
+#include "lib/files.h"
+#include "subsys/cm/wiring.h"
+#include "subsys/rdma_cm/rdma_cm.h"
+
+/* The ports are IANA's, or the default of the only implementation. */
+static const struct {
+	const char	*name, *modules;
+	unsigned int	ports[2];
+} protocols[] = {
+	{ "NVMe-oF", "nvme_rdma|nvmet_rdma", { 4420, 8009 } },
+	{ "iSER", "ib_iser|ib_isert", { 3260 } },
+	{ "SMB Direct", "cifs|ksmbd|smbdirect", { 445, 5445 } },
+	{ "SRP", "ib_srp|ib_srpt" },
+	{ "Lustre", "ko2iblnd", { 987 } },
+	{ "9P", "9pnet_rdma", { 5640 } },
+};
+
+/* Or NULL. */
+const char *protocol_on_port(unsigned int port)
+{
+	for (size_t i = 0; port && i < ARRAY_SIZE(protocols); i++)
+		if (port == protocols[i].ports[0] || port == protocols[i].ports[1])
+			return protocols[i].name;
+	return NULL;
+}
+
+static char *user_of(const struct cm_id *id)
+{
+	if (!*id->module.str)
+		return format("%s[%u]", file_line("/proc/%u/comm", id->pid).str, id->pid);
+	for (size_t i = 0; i < ARRAY_SIZE(protocols); i++)
+		if (is_among(id->module.str, protocols[i].modules))
+			return format("%s", protocols[i].name);
+	return format("%s", id->module.str);
+}
+
+/* This subsystem is read after those that claim their own ids. */
+void rdma_cm_read_state(struct look *look)
+{
+	if (!look_closely(look, rdma_cm_subsystem.row))
+		return;
+	list_for_each(id, &wiring_of(look)->ids) {
+		scoped_char *user = id->claimed ? NULL : user_of(id);
+
+		if (user)
+			id_put(look, &rdma_cm_subsystem, id, user);
+	}
+}

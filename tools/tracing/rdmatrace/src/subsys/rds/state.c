@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * RDS in the host's state: its connections, and the messages that wait on each.
+ */
+#include <errno.h>
+#include <netinet/in.h>
+#include <linux/rds.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "core/state.h"
+#include "lib/files.h"
+#include "lib/map.h"
+#include "subsys/cm/rules.h"
+#include "subsys/cm/wiring.h"
+#include "subsys/rds/rds.h"
+
+#define MAX_TABLE	(256 << 20)
+
+struct queue {
+	u64	count;
+	u64	head;		/* the lowest sequence number */
+};
+
+struct history {
+	u64	head, since;
+	bool	connected, older;
+};
+
+struct reader {
+	struct look		*look;
+	const struct netns	*netns;
+	void			*queues, *devices;
+};
+
+/* For free().  It grows meanwhile, so the size that the kernel asks for may not do. */
+static void *read_table(struct look *look, int fd, int name, size_t size, size_t *count)
+{
+	socklen_t len = 0;
+	void *table = NULL;
+	int each;
+
+	while ((each = getsockopt(fd, SOL_RDS, name, table, &len)) < 0 && errno == ENOSPC &&
+	       len < MAX_TABLE) {
+		len += len / 8;
+		table = must(realloc(table, len));
+	}
+	*count = each == (int)size ? len / size : 0;
+	if (each < 0 || (len && each != (int)size))
+		look_unseen(look, "RDS connections", each < 0 ? strerror(errno) :
+					    "this kernel's RDS_INFO is not that of Linux");
+	return table;
+}
+
+static char *name_of(const void *local, const void *peer)
+{
+	struct in6_addr from, to;
+
+	memcpy(&from, local, sizeof(from));
+	memcpy(&to, peer, sizeof(to));
+	return format("local=%s peer=%s", ip_text(&from).str, ip_text(&to).str);
+}
+
+static void read_queues(struct reader *reader, int fd)
+{
+	size_t count;
+	struct rds6_info_message *messages = read_table(reader->look, fd, RDS6_INFO_SEND_MESSAGES,
+							sizeof(*messages), &count);
+
+	for (struct rds6_info_message *message = messages; count--; message++) {
+		scoped_char *name = name_of(&message->laddr, &message->faddr);
+		struct queue *queue = map_get(&reader->queues, struct queue, "%s", name);
+
+		if (!queue->count++ || message->seq < queue->head)
+			queue->head = message->seq;
+	}
+	free(messages);
+}
+
+static void put_connection(struct reader *reader, const struct rds6_info_connection *info)
+{
+	scoped_char *name = name_of(&info->laddr, &info->faddr), *id = NULL, *stuck = zalloc(1);
+	const struct queue *queue = map_find(&reader->queues, "%s", name);
+	const struct port *const *port = map_find(&reader->devices, "%s", name);
+	bool connected = info->flags & RDS_INFO_CONNECTION_FLAG_CONNECTED;
+	struct look *look = reader->look;
+	struct history *history;
+	char local[64], peer[64];
+
+	if (!queue && !look_has_room(look))
+		return;
+	sscanf(name, "local=%63s peer=%63s", local, peer);
+	id = format("%s>%s@%" PRIu64, local, peer, reader->netns->inode);
+	history = look_memory(look, struct history, "rds %s", id);
+	if (!queue || !history->since || history->head != queue->head)
+		*history = (struct history) {
+			queue ? queue->head : 0, queue ? look->now : 0, .older = !look->before
+		};
+	history->connected |= connected;
+	if (queue && history->since != look->now) {
+		append(&stuck, " since_ms=%llu older=%d was_connected=%d", in_ms(history->since),
+		       history->older, history->connected);
+		look->news = true;
+	}
+	look->again |= !!queue;
+	if (queue)
+		route_ask(look, &rds_subsystem, peer, local, reader->netns->inode);
+	look_put(look, "rds", id,
+		 "subsystem=rds %s transport=%.16s device=%s state=%s work=%" PRIu64 " unit=message netns=%" PRIu64 "%s",
+		 name, streq((char *)info->transport, "infiniband") ? "ib" : (char *)info->transport,
+		 look_word(look, port ? (*port)->device.str : ""),
+		 connected ? "connected" :
+		 info->flags & RDS_INFO_CONNECTION_FLAG_CONNECTING ? "connecting" : "down",
+		 queue ? queue->count : 0, reader->netns->inode, stuck);
+}
+
+static void read_namespace(void *context)
+{
+	int fd = socket(AF_RDS, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+	struct rds6_info_connection *connections;
+	struct reader *reader = context;
+	size_t count;
+
+	if (fd < 0)
+		return;
+	connections = read_table(reader->look, fd, RDS6_INFO_CONNECTIONS, sizeof(*connections),
+				 &count);
+	if (count)
+		read_queues(reader, fd);
+	close(fd);
+	for (size_t i = 0; i < count; i++)
+		put_connection(reader, &connections[i]);
+	map_free(&reader->queues);
+	free(connections);
+}
+
+void rds_read_state(struct look *look)
+{
+	struct wiring *wiring = wiring_of(look);
+	struct reader reader = { look };
+
+	list_for_each(id, &wiring->ids) {
+		scoped_char *name = name_of(&id->local.ip, &id->peer.ip);
+
+		if (!streq(id->module.str, "rds_rdma"))
+			continue;
+		id->claimed = true;
+		*map_get(&reader.devices, const struct port *, "%s", name) = id->port;
+	}
+	/* With the series, each question makes the kernel trace every connection. */
+	if (host_traces(look->host, &rds_subsystem) && look->depth != LOOK_FULL && !look->last) {
+		look_keep(look, "rds");
+	} else if (files_are_live() && module_is_loaded("rds")) {
+		/* A socket would load the module. */
+		list_for_each(netns, &wiring->namespaces) {
+			reader.netns = netns;
+			netns_visit(netns, read_namespace, &reader);
+		}
+	}
+	map_free(&reader.devices);
+}
+
+void rds_judge_state(struct host *host)
+{
+	/* The series' own dumps say more. */
+	if (host_traces(host, &rds_subsystem))
+		return;
+	for_each_item(item, host, "rds") {
+		const struct event *line = item->line;
+		u64 since = line_time(line, "since_ms");
+		bool connected = event_number(line, "was_connected");
+
+		if (since && (connected ? elapsed(since, host->state->latest) > STALL_LIMIT :
+					  state_lasts(host, since, REFUSAL_LIMIT)))
+			state_report(state_sign(host, &rds_subsystem, line, "stuck"), since,
+				     event_number(line, "older"));
+		else if (since && host->state->last && since <= host->state->first)
+			state_report(state_sign(host, &rds_subsystem, line, "still"), since, true);
+	}
+}
+
+const struct rule rds_state_rules[] = {
+	{ STATE_SHOWS, "sign=still", "send-stalled",
+	  "None of the {work} messages that wait for {peer_host} has been sent for {age}, though the connection is up.  That is too short a time to call it a stall.",
+	  "Watch it for longer: rdmatrace explain --duration 5s", .info = true, .thin = true },
+	{ STATE_SHOWS, "sign=stuck state=connected", "send-stalled",
+	  "None of the {work} messages that wait for {peer_host} has been sent for {age}, though the connection is up.  The device is stuck, or the peer is not receiving.",
+	  "Look in dmesg and at the port's counters (rdma statistic).  " ASK_PEER, .yields = true },
+	{ STATE_SHOWS, "sign=stuck", "connect-error",
+	  "The connection to {peer_host} has not been up for {age}, and {work} messages wait for it.",
+	  "RDS keeps trying, so a trace shows why it fails: rdmatrace explain --duration 10s",
+	  .stage = "connect", .yields = true },
+	{}
+};
