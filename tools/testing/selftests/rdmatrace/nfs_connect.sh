@@ -94,7 +94,7 @@ bad_connect_request() {
 	watch explain
 	rdma_peer -z connect "$SERVER" 20049
 	expect_event 'svcrdma_accept_failed: .*reason=read-depth error=-22'
-	expect_findings 'fault svcrdma bad-connect-request'
+	expect_findings 'fault svcrdma bad-connect-request' 'fault rdma_cm rejected-by-peer'
 }
 
 run_cases {no_route,no_rdma_device,address_unresolved,no_listener,rejected_by_peer}:rxe:{4,6} \

@@ -4,7 +4,7 @@
 def words: type == "string" and length > 0 and (test("[{}]| not recorded\\)") | not);
 
 def promises: {
-	subsystem: (.subsystem | IN("xprtrdma", "svcrdma", "ipoib", "rds")),
+	subsystem: (.subsystem | IN("xprtrdma", "svcrdma", "ipoib", "rds", "rdma_cm")),
 	cause: (.cause | type == "string" and test("^[a-z]+(-[a-z]+)*$")),
 	severity: (.severity | IN("fault", "info")),
 	peer: (has("peer") and (.peer == null or (.peer | words))),

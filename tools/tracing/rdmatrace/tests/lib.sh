@@ -3,7 +3,8 @@
 # What a test_JOB.sh is written with.  A test is a function that runs the tool
 # and then expects things of that run; "check" reports it.
 
-export LC_ALL=C
+export LC_ALL=C TZ=UTC
+unset COLUMNS
 # By default a sanitizer exits with 1, which is the tool's word for a fault.
 # Saving each allocation's stack is a sixth of a run: STACK=30 gives a report all of it.
 export ASAN_OPTIONS=exitcode=99:quarantine_size_mb=8:malloc_context_size=${STACK:-2}

@@ -14,7 +14,9 @@
 #define TEST	WORD "!?=" VALUE "(\\|" VALUE ")*"
 
 /* What the stock model derives, where the series has fields. */
-#define DERIVED	"^(subsystem|peer|local|device|fabric|stage|reason|error|wc_status)$"
+#define DERIVED	"^(subsystem|peer|local|device|fabric|stage|reason|error|wc_status|user|waited)$"
+/* What the models of the series derive. */
+#define WORKED_OUT	"^(slow|sign|link_mtu)$"
 
 /* Having no hooks of their own, these read the stock events of every layer. */
 static const struct subsystem stock[] = {
@@ -90,8 +92,8 @@ static bool is_read(const struct hook *hooks, const char *name, const char *valu
 
 static bool is_known(const struct subsystem *subsystem, const char *name, const char *value)
 {
-	if (subsystem->hooks)
-		return is_read(subsystem->hooks, name, value);
+	if (subsystem->hooks && !has_trait(subsystem, TRAIT_ANY_USER))
+		return matches(WORKED_OUT, name) || is_read(subsystem->hooks, name, value);
 	if (matches(DERIVED, name))
 		return true;
 	for_each_layer(layer)
@@ -176,7 +178,8 @@ static void check_order(const struct subsystem *subsystem, const struct rule *ru
 
 static bool is_recorded(const struct subsystem *subsystem)
 {
-	const struct hook *first = subsystem->hooks;
+	const struct hook *first = has_trait(subsystem, TRAIT_ANY_USER) ? subsystem->stock_hooks :
+									  subsystem->hooks;
 
 	for (const struct recording *recording = recordings; recording->path; recording++)
 		if (tep_find_event_by_name(recording->tep, first->system, first->name))

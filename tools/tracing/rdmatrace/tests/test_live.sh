@@ -27,7 +27,8 @@ explain_is_quiet() {
 	KERNEL=$MIXED run explain
 	expect_on rds:rds_drop
 	expect_off rds:rds_send_queued
-	expect_off rdma_cma:cm_event_handler
+	expect_on rdma_cma:cm_event_handler
+	expect_off ib_cma:icm_receive
 }
 
 top_enables_what_it_counts() {

@@ -11,7 +11,8 @@
 are_reported() {
 	local report=$TMP/${RECORDING##*/}.report
 	[ -e "$report" ] || trace-cmd report -N "$RECORDING.dat" |
-		sed -nE 's/^[^]]*\] +([0-9.]+): +([a-z_0-9]+): +/\1 \2: /p' >"$report"
+		sed -nE 's/print: +[^ ]+ rdmatrace: state ([a-z]+) /state:\1: /
+			s/^[^]]*\] +([0-9.]+): +([a-z_0-9:]+): +/\1 \2: /p' >"$report"
 	! grep -vxFf "$report" || fail "trace-cmd report does not print that"
 }
 
@@ -56,7 +57,7 @@ stalls_text() {
 }
 
 as_text() {
-	run "${COMMAND[@]}" -i "$RECORDING.dat"
+	COLUMNS=2000 run "${COMMAND[@]}" -i "$RECORDING.dat"
 	expect_status "$WANTED_STATUS"
 	"${COMMAND[0]}_text"
 }

@@ -59,7 +59,7 @@ ASAN_OPTIONS+=:detect_leaks=0 check "trace-cmd record, version 6" plain version-
 check "trace-cmd record, in an instance" plain instance 1 'FAULT no-listener'
 check "trace-cmd extract, with two events on" plain extracted 1 'FAULT no-listener'
 check "without rdma_cma the cause is left open" plain only-rpcrdma 1 'tell no listener from'
-check "without rpcrdma the owner is left open" plain only-cm 2 'does not show whose'
+check "without rpcrdma the owner is left open" plain only-cm 1 'FAULT no-listener: an RDMA CM user'
 
 one_story() {
 	run timeline --json -i recordings/unpatched/nfs_connect-no_listener-rxe-4.dat

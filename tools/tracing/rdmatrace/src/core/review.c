@@ -155,8 +155,9 @@ static bool is_symptom(const struct finding *sign, const struct finding *other)
 {
 	if (other->kind == STATE_SHOWS || (other->kind == NOTICED && is_known(sign->peer)))
 		return false;
-	if (sign->rule->across == ACROSS_DEVICE && sign->rule->yields)
-		return same_known(sign->device, other->device);
+	/* A peer that stays dead raises a port's counters too. */
+	if (!is_known(sign->peer) && streq(sign->stage, "connected"))
+		return same_known(sign->device, other->device) && finding_is_outage(other);
 	return same_connection(sign, other);
 }
 
@@ -236,7 +237,9 @@ static void apply_filter(struct finding *finding)
 
 	for (size_t i = 0; !may_be && i < filter->nr_devices; i++)
 		may_be = may_be_on(finding, filter->devices[i]);
-	finding->hidden = !may_be || (!of_peer && is_known(finding->peer));
+	/* What is of an address of this host is not of a peer that has that address. */
+	finding->hidden = !may_be ||
+			  (!of_peer && (is_known(finding->peer) || filter_peer(filter, finding->local)));
 	finding->unmatched = !of_peer ? "peer" : !on_device ? "interface" : NULL;
 }
 

@@ -86,13 +86,21 @@ static void store(struct state *state, const char *kind, struct event *line)
 	}
 }
 
-static u64 hash_text(const char *text)
+/* FNV-1a */
+static u64 sign_id(const struct event *line, const char *sign)
 {
+	scoped_char *key = format("%s %s %s", line->type->name, event_string(line, "id"), sign);
 	u64 hash = 0xcbf29ce484222325;
 
-	for (; *text; text++)
-		hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
-	return hash;
+	for (const char *c = key; *c; c++)
+		hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
+	return ID_SIGN | hash % ID_SIGN;
+}
+
+bool state_has_sign(struct host *host, const struct subsystem *subsystem,
+		    const struct event *line, const char *sign)
+{
+	return conn_find(host, subsystem, sign_id(line, sign));
 }
 
 /*
@@ -102,8 +110,7 @@ static u64 hash_text(const char *text)
 struct conn *state_sign(struct host *host, const struct subsystem *subsystem,
 			const struct event *line, const char *sign)
 {
-	scoped_char *key = format("%s %s %s", line->type->name, event_string(line, "id"), sign);
-	struct conn *conn = conn_get(host, subsystem, ID_SIGN | hash_text(key) % ID_SIGN);
+	struct conn *conn = conn_get(host, subsystem, sign_id(line, sign));
 
 	if (!conn->sign) {
 		list_add(&host->state->signs, conn);

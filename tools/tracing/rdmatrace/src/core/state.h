@@ -50,6 +50,8 @@ __printf(3, 4) const struct event *state_find(const struct host *host, const cha
 /* For judge_state(). */
 struct conn *state_sign(struct host *host, const struct subsystem *subsystem,
 			const struct event *line, const char *sign);
+bool state_has_sign(struct host *host, const struct subsystem *subsystem,
+		    const struct event *line, const char *sign);
 void state_report(struct conn *sign, u64 since, bool older);
 bool state_lasts(const struct host *host, u64 since, u64 limit);
 void state_count_rows(struct host *host, const struct subsystem *subsystem);

@@ -114,7 +114,7 @@ struct verdict host_verdict(const struct host *host, u64 nr_faults)
 		/* That is no reason to doubt what is known of other subsystems. */
 		verdict.doubtful |= host->seen == host->hidden_bit;
 	}
-	if (host->nr_undecided)
+	if (host->nr_undecided && !nr_faults)
 		verdict_doubt(&verdict, "%s: the trace ends during %" PRIu64 " connect%s, too early to tell the outcome.  Trace for longer.",
 			      host->name, host->nr_undecided, plural(host->nr_undecided));
 	state_missing_events(&verdict, host);

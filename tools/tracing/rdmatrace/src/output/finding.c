@@ -37,6 +37,8 @@ static char *summary_of(const struct finding *finding)
 			      finding->hidden ? "does not match the filters" : "follows from another finding");
 
 	text = format("%s", finding->summary);
+	if (known(finding->user) && !strstr(text, finding->user))
+		append(&text, "  The connect was made by %s.", finding->user);
 	if (finding->count > 1)
 		append(&text, "  This happened %" PRIu64 " times in %s (%.1f a second).",
 		       finding->count, duration_text(elapsed(finding->first, finding->last)).str,

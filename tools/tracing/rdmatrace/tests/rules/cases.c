@@ -11,6 +11,8 @@
  *
  *   do NAME
  *   wait MILLISECONDS		and judge the silence, as a live trace does
+ *   state KIND id=ID ...		a line of the next look at the host; times are from 100000 ms
+ *   look [last]			take that look
  *   gives SUBSYSTEM SEVERITY CAUSE COUNT: PHRASE
  *   gives nothing
  *   status NUMBER
@@ -21,7 +23,7 @@
 #include <stdio.h>
 #include <trace-cmd.h>
 
-#include "core/finding.h"
+#include "core/state.h"
 #include "core/verdict.h"
 #include "rules.h"
 
@@ -32,6 +34,7 @@ struct play {
 	struct host		*host;
 	const struct finding	*next;
 	bool			failed;
+	DECLARE_LIST(const char, state);
 };
 
 /* The rest of @line, if it begins with @keyword. */
@@ -52,7 +55,7 @@ static char *describe(const struct finding *finding)
 /* Those that were pending and came to nothing are not printed either. */
 static const struct finding *counted(const struct finding *finding)
 {
-	while (finding && !finding->count)
+	while (finding && !finding_is_shown(finding))
 		finding = TAILQ_NEXT(finding, link);
 	return finding;
 }
@@ -100,6 +103,22 @@ static void expect_status(struct play *play, enum status wanted)
 	list_free(&verdict.limits);
 }
 
+static void take_look(struct play *play, bool last)
+{
+	struct host *host = play->host;
+	scoped_char *end = format("end lines=%zu", play->state.count), *header = NULL;
+
+	host_advance(host, host->now + MSEC);
+	header = format("look depth=%s last=%d at_ms=%llu", host->state ? "close" : "full", last,
+			host->now / MSEC);
+	state_take_line(host, host->now, header);
+	list_for_each(line, &play->state)
+		state_take_line(host, host->now, line);
+	state_take_line(host, host->now, end);
+	free(play->state.at);
+	play->state = (typeof(play->state)) {};
+}
+
 static size_t find_steps(const char *name)
 {
 	for (size_t i = 0; i < lines.count; i++)
@@ -118,6 +137,10 @@ static void play_block(struct play *play, size_t heading)
 		else if (after(line, "wait "))
 			host_tick(play->host, play->host->now + atoi(after(line, "wait ")) * MSEC,
 				  false);
+		else if (after(line, "state "))
+			list_add(&play->state, after(line, "state "));
+		else if (is_among(line, "look|look last"))
+			take_look(play, !streq(line, "look"));
 		else if (after(line, "gives "))
 			gives(play, after(line, "gives "));
 		else if (after(line, "status "))

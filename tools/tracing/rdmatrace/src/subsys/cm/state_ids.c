@@ -119,6 +119,7 @@ const char *id_state(struct look *look, const struct cm_id *id)
 		return "listening";
 	if (id->state != CM_CONNECT)
 		return id->state < CM_CONNECT ? "resolving" : "closing";
+	mnl_attr_put_u32(question, RDMA_NLDEV_ATTR_PORT_INDEX, id->port->number);
 	mnl_attr_put_u32(question, RDMA_NLDEV_ATTR_RES_LQPN, id->qpn);
 	if (id->qpn && wiring_of(look)->nr_qp_queries++ < MAX_QP_QUERIES)
 		netlink_ask(NETLINK_RDMA, question, on_qp, &state);

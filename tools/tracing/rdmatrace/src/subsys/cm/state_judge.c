@@ -8,8 +8,9 @@
 
 /* Go-back-N sends a window again for each, so one loss in a thousand is felt. */
 #define MIN_LOSSES	5
-#define MIN_TIMEOUTS	10
 #define PACKETS_A_LOSS	1000
+/* An outage has packets both lost and received in the look of its start, and of its end. */
+#define MIN_ROUNDS	3
 
 /* A connection that is closed has no device, but its route has. */
 static bool is_on(const struct host *host, const struct subsystem *subsystem,
@@ -43,8 +44,14 @@ static const struct subsystem *user_of(const struct host *host, const struct eve
 static struct conn *port_sign(struct host *host, const struct event *line, const char *name)
 {
 	const struct event *row;
-	struct conn *sign = state_sign(host, user_of(host, line, &row), line, name);
+	const struct subsystem *user = user_of(host, line, &row);
+	struct conn *sign;
 
+	/* Connections come and go, and it stays one finding. */
+	for_each_subsystem(earlier)
+		if (state_has_sign(host, earlier, line, name))
+			user = earlier;
+	sign = state_sign(host, user, line, name);
 	if (row && event_has(row, "mount"))
 		conn_derive(sign, "mount", event_string(row, "mount"));
 	return sign;
@@ -53,15 +60,16 @@ static struct conn *port_sign(struct host *host, const struct event *line, const
 static void judge_loss(struct host *host, const struct event *loss)
 {
 	u64 packets = event_number(loss, "sent") + event_number(loss, "received");
-	u64 sequence = event_number(loss, "sequence"), timeouts = event_number(loss, "timeouts");
+	u64 sequence = event_number(loss, "sequence"), repeats = event_number(loss, "repeats");
 	struct conn *sign;
 
 	if (!event_number(loss, "going_on") || !event_number(loss, "received"))
 		return;
 	if (sequence >= MIN_LOSSES && sequence * PACKETS_A_LOSS >= packets)
 		sign = port_sign(host, loss, "out-of-sequence");
-	else if (timeouts >= MIN_TIMEOUTS && timeouts * PACKETS_A_LOSS >= packets)
-		sign = port_sign(host, loss, "timeouts");
+	else if (event_number(loss, "rounds") >= MIN_ROUNDS && repeats >= MIN_LOSSES &&
+		 repeats * PACKETS_A_LOSS >= packets)
+		sign = port_sign(host, loss, "repeats");
 	else
 		return;
 	/* Only a close look shows the connections that came after the last one. */

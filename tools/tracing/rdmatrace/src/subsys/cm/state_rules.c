@@ -18,7 +18,8 @@
 #define ONLY_LARGE \
 	"Each new connection came up at once, so the peer is up and small packets pass.  Only large packets being lost fits that: the peer or a switch has another MTU"
 #define MTU_MISMATCH \
-	.explains = "mtu-mismatch|packet-loss|peer-unreachable|peer-disconnected|call-stalled|send-stalled|rpc-timeout|dropped|qp-error"
+	.explains = "mtu-mismatch|packet-loss|call-stalled|send-stalled|" OF_DROPS
+#define OF_DROPS	"peer-unreachable|peer-disconnected|rpc-timeout|qp-error|dropped"
 #define CHECK_LOSS \
 	"Look for discards and errors on each switch port of the path and on this one (ethtool -S), and for a mismatch in PFC or ECN.  To watch: rdma statistic show link {device}/{port}"
 
@@ -40,11 +41,11 @@ const struct rule state_rules[] = {
 	{ STATE_SHOWS, "sign=out-of-sequence", "packet-loss",
 	  "Packets to or from port {port} of {device} are being lost, while others get through.  In {age} it sent {sent} and received {received}, and its counters rose: {climbed}.",
 	  CHECK_LOSS, .apart = "id", .across = ACROSS_DEVICE,
-	  .explains = "packet-loss|call-stalled|send-stalled|slow-connect|peer-unreachable|rpc-timeout" },
-	{ STATE_SHOWS, "sign=timeouts", "packet-loss",
-	  "Port {port} of {device} keeps sending packets again for want of an acknowledgment.  In {age} it sent {sent} and received {received}, and its counters rose: {climbed}.  A path that loses packets fits that, and so does one dead peer among live ones.",
+	  .explains = "packet-loss|call-stalled|send-stalled|slow-connect|" OF_DROPS },
+	{ STATE_SHOWS, "sign=repeats", "packet-loss",
+	  "Port {port} of {device} and its peers keep sending packets again, while others get through.  In {age} it sent {sent} and received {received}, and its counters rose: {climbed}.  A path that loses packets fits that, and so does one dead peer among live ones.",
 	  CHECK_LOSS, .apart = "id", .across = ACROSS_DEVICE, .yields = true,
-	  .explains = "call-stalled|send-stalled" },
+	  .explains = "call-stalled|send-stalled|slow-connect|" OF_DROPS },
 	{ STATE_SHOWS, "presence=stand-in", "module-missing",
 	  "The module {module} that is loaded (version {version}) uses nothing of the RDMA stack: it is an empty stand-in, as a vendor's stack installs.",
 	  "Install the vendor's own package of it (for NFS with MLNX_OFED or DOCA, mlnx-nfsrdma), or go back to the distribution's stack: modinfo {module}",
@@ -110,7 +111,7 @@ const struct rule state_rules[] = {
 	  "{said}  The host is up, as it answered ARP on {via}.  So that interface of it has no RDMA device, or UDP port 4791 is blocked on the way.",
 	  "On {peer_host}, check that 'rdma link' lists the interface with that address, and that rdma_cm is loaded.  Then look for a firewall." },
 
-	{ REVIEWED, NO_DEVICE "via=lo", "no-rdma-device",
+	{ REVIEWED, "cause=no-rdma-device|path-not-found|connect-error|connect-unanswered via=lo", "no-rdma-device",
 	  "{peer_host} is a loopback address, and RDMA does not run over the loopback interface.",
 	  "Use the address of an RDMA interface, also to reach this host itself: rdma link; ip -brief address" },
 	{ REVIEWED, NO_DEVICE "via_device!=none source_fits=0 foreign_source=yes",

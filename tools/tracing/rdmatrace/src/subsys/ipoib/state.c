@@ -20,6 +20,8 @@ struct history {
 	bool		older, seen;
 	u64		refused_since;	/* as the log has it */
 	const char	*log;
+	struct in6_addr	silent;		/* a neighbour; the kernel forgets it as it asks again */
+	u64		silent_at;
 	/* What it has sent since it last received. */
 	u64		sent, received, sent_unheard, unheard_since;
 };
@@ -72,6 +74,12 @@ static void follow(struct look *look, const struct link *link, struct history *h
 	} else {
 		history->sent_unheard += link->sent - history->sent;
 	}
+	if (link->nr_silent) {
+		history->silent = link->silent;
+		history->silent_at = look->now;
+	} else if (elapsed(history->silent_at, look->now) > RECENT_LIMIT) {
+		history->silent = in6addr_any;
+	}
 	history->seen = true;
 	history->sent = link->sent;
 	history->received = link->received;
@@ -106,7 +114,7 @@ static void put_interface(struct look *look, const struct link *link)
 	if (streq(membership, "limited"))
 		append(&trouble, " limited_pkey=0x%04x full_pkeys=%s heard=%d silent=%s",
 		       link->pkey & ~FULL_MEMBER, full_pkeys ?: "none", !!link->nr_answered,
-		       ip_text(&link->silent).str);
+		       ip_text(&history->silent).str);
 	if (history->sent_unheard >= MIN_UNANSWERED && link->nr_answered &&
 	    elapsed(history->unheard_since, look->now) >= SILENCE_LIMIT)
 		append(&trouble, " unheard_ms=%llu", in_ms(history->unheard_since));

@@ -34,6 +34,8 @@ static void on_stage(void *host, const struct event *event)
 	struct conn *conn = update(host, event);
 	u64 waited = conn->phase == PHASE_CONNECTING ? conn_silence(conn) : 0;
 
+	client_of(host)->first_conn = client_of(host)->first_conn ?:
+				      event_is(event, "stage", "address") ? conn->id : 0;
 	if (event_number(event, "connects"))
 		conn->transport = event_number(event, "xprt");
 	else
@@ -81,12 +83,20 @@ static void on_notice(void *host, const struct event *event)
 	report(update(host, event), NOTICED, 0);
 }
 
+/* Whether the trace has shown the whole of that connection, which may be over by now. */
+static bool was_followed(struct host *host, const struct event *event)
+{
+	u64 first = client_of(host)->first_conn;
+
+	return first && !host->nr_lost && (u64)event_number(event, "conn") >= first;
+}
+
 static void on_state(void *host, const struct event *event)
 {
 	struct conn *conn;
 
 	xprtrdma_calls_dumped(host, event);
-	if (event_is(event, "state", "closed") ||
+	if (event_is(event, "state", "closed") || was_followed(host, event) ||
 	    conn_find(host, &xprtrdma_subsystem, event_number(event, "conn")))
 		return;
 

@@ -19,6 +19,7 @@
 
 /* What the client's models keep of a host. */
 struct client {
+	u64		first_conn;	/* that was seen to begin, or 0 */
 	/* Stock events that belong to no connection, kept until one claims them. */
 	struct event	*autocloses[MAX_AUTOCLOSES];
 	unsigned int	nr_autocloses;

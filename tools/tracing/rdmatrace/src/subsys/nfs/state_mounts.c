@@ -8,8 +8,6 @@
 #include "lib/map.h"
 #include "subsys/nfs/state.h"
 
-#define DECISECOND	(SEC / 10)
-
 /* The value of a mount option, or "". */
 static struct short_text option(const struct mntent *mount, const char *name)
 {
@@ -62,7 +60,7 @@ const char *xprtrdma_find_wish(struct look *look)
 
 static struct server *add_rdma_mount(struct servers *servers, const struct mntent *mount)
 {
-	u64 timeout = atoll(option(mount, "timeo").str) * DECISECOND;
+	u64 timeout = atoll(option(mount, "timeo").str) * (SEC / 10);
 	struct server *server = server_at(servers, option(mount, "addr").str,
 					  atoi(option(mount, "port").str));
 

@@ -31,7 +31,7 @@ static struct conn *id_at(struct host *host, const struct address *local,
 	id->private = zalloc(sizeof(struct attempt));
 	stock_name(id, "peer", remote);
 	conn_derive(id, "user", protocol_on_port(remote->port) ?: protocol_on_port(local->port) ?:
-				"a program or module");
+				"an RDMA CM user");
 	attempt_of(id)->named = protocol_on_port(remote->port) || protocol_on_port(local->port);
 	conn_derive(id, "stage", "address");
 	return id;
@@ -207,6 +207,7 @@ static void tick(struct conn *id, bool final)
 	if (id->phase != PHASE_CONNECTING || (streq(stage, "resources") && !is_on_iwarp(id)))
 		return;
 	if (conn_silence(id) > (streq(stage, "route") && !final ? RESOLVE_LIMIT : HANDSHAKE_LIMIT) &&
+	    host_follows(id->host, "rdma_cma", "cm_event_handler") &&
 	    host_follows(id->host, "rdma_cma", "cm_id_destroy")) {
 		conn_count(id);
 		report_waiting(id, CONNECT_PENDING, conn_silence(id));

@@ -1,0 +1,113 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# NVMe-oF and programs, which use the RDMA CM and have no events of their own.
+# lab/run: --kernel debian
+. "$(dirname "$0")/lib/harness.sh"
+. "$HERE/lib/fabric.sh"
+. "$HERE/lib/nfs.sh"
+. "$HERE/lib/tool.sh"
+
+MODULES=(nfsv4 rdma_rxe rdma_ucm)
+TARGET=/sys/kernel/config/nvmet
+
+prepare_case() {
+	addresses "${1:-4}"
+	lone_link
+	use_device rxe veth0
+}
+
+# First, while the module has not been loaded.
+module_will_not_load() {
+	echo 'install rpcrdma /bin/false' >/run/modprobe.d/vendor.conf
+	defer rm /run/modprobe.d/vendor.conf
+	watch explain
+	failing_mount "$HOST"
+	expect_findings 'fault xprtrdma module-missing' -- '.[0].summary | contains("rpcrdma")'
+}
+
+nvme_connect() { echo "nqn=lab,transport=rdma,traddr=$HOST,trsvcid=4420,nr_io_queues=1,queue_size=16" >/dev/nvme-fabrics; }
+
+start_target() {
+	modprobe -a nvmet_rdma nvme_rdma
+	[ -e $TARGET ] || mount -t configfs configfs /sys/kernel/config
+	mkdir $TARGET/{subsystems/lab,ports/1}
+	defer rmdir $TARGET/{subsystems/lab,ports/1}
+	echo 1 >$TARGET/subsystems/lab/attr_allow_any_host
+	echo "ipv$FAMILY" >$TARGET/ports/1/addr_adrfam
+	echo rdma >$TARGET/ports/1/addr_trtype
+	echo "$HOST" >$TARGET/ports/1/addr_traddr
+	echo 4420 >$TARGET/ports/1/addr_trsvcid
+	ln -s $TARGET/subsystems/lab $TARGET/ports/1/subsystems/lab
+	defer rm $TARGET/ports/1/subsystems/lab
+}
+
+nvme_healthy() {
+	start_target
+	watch explain
+	nvme_connect
+	expect_status_of -- 'map(select(.user == "NVMe-oF" and .state == "connected")) | length == 4'
+	echo 1 >/sys/class/nvme/nvme0/delete_controller
+	expect_findings
+}
+
+nvme_no_listener() {
+	modprobe nvme_rdma
+	lone_server rxe "$FAMILY"
+	nfs_mount "$HOST"
+	watch explain
+	! nvme_connect || fail "it connected"
+	expect_findings 'fault rdma_cm no-listener' -- '.[0] | .user == "NVMe-oF" and (.peer | endswith(":4420"))'
+}
+
+is_listening() { [[ $(rdma resource show cm_id) = *LISTEN*rping* ]]; }
+serve_rping() {
+	background rping -s -a "$HOST" -C 3
+	wait_for 30 is_listening
+}
+
+rping_healthy() {
+	serve_rping
+	watch explain
+	expect_status_of -- 'any(.state == "listening" and (.user | startswith("rping[")))'
+	rping -c -a "$HOST" -C 3
+	expect_findings
+}
+
+rping_no_listener() {
+	watch explain
+	! rping -c -a "$HOST" -C 1 || fail "it connected"
+	expect_findings 'fault rdma_cm no-listener' -- '.[0].user == "rping"'
+}
+
+rping_unanswered() {
+	watch explain
+	background rping -c -a "$SILENT" -C 1
+	found '"cause":"connect-unanswered"'
+	STATUS_IS=2 STATUS_OF='--subsystem rdma_cm' expect_status_of -- 'any(.state == "connecting")'
+	expect_findings 'fault rdma_cm connect-unanswered' -- '.[0].user == "rping"'
+}
+
+pod_without_device() {
+	ip netns add pod
+	defer ip netns delete pod
+	ip -batch - <<<$'link add node0 up type veth peer name eth0 netns pod\naddress add 203.0.113.1/24 dev node0'
+	ip -netns pod -batch - <<<$'address add 203.0.113.2/24 dev eth0\nlink set eth0 up\nroute add default via 203.0.113.1'
+	watch explain
+	! nsenter --net=/run/netns/pod rping -c -a "$HOST" -C 1 || fail "it connected"
+	expect_findings 'fault rdma_cm no-rdma-device' -- \
+		'.[0].summary | contains("namespace (pod)") and contains("by eth0") and contains("rping")'
+}
+
+timeline_and_diff() {
+	serve_rping
+	rdmatrace record -o "$TMP/good.dat" -- rping -c -a "$HOST" -C 3
+	rdmatrace record -o "$TMP/bad.dat" -- rping -c -a "$HOST" -C 3 -p 7175
+	exits 1 rdmatrace timeline --subsystem rdma_cm -i "$TMP/bad.dat"
+	printed 'RDMA CM user (rping)'
+	printed 'FAULT no-listener'
+	exits 1 rdmatrace diff --subsystem rdma_cm "$TMP"/{good,bad}.dat
+	printed no-listener
+}
+
+run_cases_without_readers module_will_not_load {nvme_healthy,nvme_no_listener,rping_no_listener}:{4,6} \
+	rping_healthy pod_without_device timeline_and_diff rping_unanswered

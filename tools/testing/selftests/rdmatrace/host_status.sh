@@ -1,0 +1,125 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# What began before anyone looked, and hosts that have nothing wrong.
+# lab/run: --kernel debian
+. "$(dirname "$0")/lib/harness.sh"
+. "$HERE/lib/fabric.sh"
+. "$HERE/lib/nfs.sh"
+. "$HERE/lib/switch.sh"
+
+NOBODY='setpriv --reuid=65534 --regid=65534 --clear-groups'
+ROW='map(select(.type == "connection"))[0]'
+FINDING='map(select(.type == "finding"))[0]'
+
+prepare_case() {
+	switched_link "${1:-4}"
+	start_nfsd
+	defer end_connects
+	# The checkout may be in a home that others cannot enter.
+	[ -e /usr/local/bin/rdmatrace ] || cp "$(command -v rdmatrace)" /usr/local/bin
+}
+
+# nfsd cannot check its export without mountd, and puts the call off.
+stall_the_server() {
+	pkill -STOP rpc.mountd
+	defer pkill -CONT rpc.mountd
+	exportfs -f
+}
+
+healthy() {
+	watch explain
+	patient_mount
+	fio --name=mixed --directory=$MNT --size=4M --rw=randrw --bsrange=4k-256k --direct=1 --thread \
+		--numjobs=4 --runtime=8 --time_based >/dev/null &
+	sleep 6
+	expect_status_of -- "$ROW | .mount == \"$MNT\" and .state == \"connected\" and .device == \"rxe_near\""
+	wait $!
+	background iperf3 --server --one-off --bind "$PEER"
+	wait_for 30 iperf3 --client "$PEER" --time 3
+	AS=$NOBODY expect_status_of -- 'any(.subsystem == "svcrdma" and .state == "connected")'
+	umount -i $MNT
+	ip link set near0 down
+	sleep 3
+	expect_findings
+	expect_status_of -- 'any(.type == "port" and .netdev == "near0" and .state == "down")'
+}
+
+path_died_before() {
+	patient_mount
+	write_file
+	lose 100
+	background write_file
+	sleep 12
+	STATUS_OF='--subsystem xprtrdma' expect_status_of "$(path_died_cause)" -- \
+		"($ROW | .sick and .mount == \"$MNT\" and .outstanding == 1) and ($FINDING | .last - .first > 5)"
+	AS=$NOBODY STATUS_OF='--subsystem xprtrdma' expect_status_of 'fault xprtrdma connect-unanswered'
+	watch explain --subsystem xprtrdma
+	found '"severity":"fault"'
+	expect_findings "$(path_died_cause)" -- ".[0].mount == \"$MNT\""
+}
+
+path_died_cause() { echo 'fault xprtrdma connect-unanswered'; }
+
+server_never_replies() {
+	patient_mount
+	write_file
+	stall_the_server
+	background write_file
+	sleep 8
+	expect_status_of 'fault xprtrdma call-stalled' -- \
+		"$FINDING | .mount == \"$MNT\" and .last - .first > 6 and .first_date != null"
+	AS=$NOBODY STATUS_IS=2 expect_status_of 'info xprtrdma call-stalled'
+	says "$TMP/status-notes" 'could not see the age of each NFS call'
+	watch explain
+	found '"cause":"call-stalled"'
+	expect_findings 'fault xprtrdma call-stalled' -- '.[0] | .last - .first > 8 and (.summary | contains("look at the server"))'
+}
+
+# One export is frozen, and another is served over the same connection meanwhile.
+one_call_among_many() {
+	nfs_mount "$SERVER" vers=3,timeo=600,noac
+	mkdir -p $EXPORT/frozen
+	truncate -s 16M /run/disk
+	mkfs.ext4 -q /run/disk
+	mount -o loop /run/disk $EXPORT/frozen
+	defer umount $EXPORT/frozen
+	exportfs -o rw,insecure,no_root_squash,no_subtree_check,fsid=1 "*:$EXPORT/frozen"
+	defer exportfs -u "*:$EXPORT/frozen"
+	mkdir -p /run/frozen
+	mount.nfs "$SERVER:$EXPORT/frozen" /run/frozen -o vers=3,nolock,proto=rdma,port=20049
+	defer umount -il /run/frozen
+	: >/run/frozen/file
+	watch explain
+	fsfreeze -f $EXPORT/frozen
+	defer fsfreeze -u $EXPORT/frozen
+	dd if=/dev/zero of=/run/frozen/file bs=4k count=1 oflag=direct conv=notrunc &
+	background eval "while :; do echo >$MNT/other; sleep 0.2; done"
+	found '"cause":"call-stalled"'
+	expect_findings 'fault xprtrdma call-stalled' -- '.[0].summary | contains("WRITE")'
+}
+
+mount_uses_tcp() {
+	echo 'tcp 2049' >/proc/fs/nfsd/portlist
+	mkdir -p /run/tcp $EXPORT/other
+	mount.nfs "$SERVER:/other" /run/tcp -o vers=4.1,proto=tcp
+	defer umount -i /run/tcp
+	watch explain
+	nfs_mount "$SERVER"
+	expect_findings 'fault xprtrdma not-rdma' -- ".[0].mount == \"$MNT\""
+	echo "$SERVER:/ $MNT nfs4 proto=rdma 0 0" >/etc/fstab
+	defer truncate -s 0 /etc/fstab
+	STATUS_OF='--subsystem xprtrdma' expect_status_of 'fault xprtrdma not-rdma'
+}
+
+rds_stream() {
+	modprobe rds_rdma
+	sysctl -q net.rds.ib.max_{recv,send}_wr=32
+	background rds_traffic -T ib sink "$PEER" 4000
+	watch explain
+	rds_traffic -T ib -n 2000 -s 4000 stream "$HOST" 0 "$PEER" 4000
+	expect_findings
+	STATUS_OF='--subsystem rds' expect_status_of -- "$ROW | .state == \"connected\" and .device != null"
+}
+
+run_cases_without_readers healthy path_died_before:{4,6} server_never_replies one_call_among_many \
+	mount_uses_tcp rds_stream
