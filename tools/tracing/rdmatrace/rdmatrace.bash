@@ -10,7 +10,7 @@ _rdmatrace() {
 	elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " = *' -- '* ]]; then
 		:
 	elif [ "${COMP_WORDS[COMP_CWORD - 1]}" = --subsystem ]; then
-		choices='xprtrdma svcrdma rds ipoib'
+		choices='xprtrdma svcrdma rds ipoib rdma_cm'
 	elif [[ $word = -* ]]; then
 		choices=$("$tool" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p')
 	fi
