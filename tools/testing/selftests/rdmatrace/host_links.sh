@@ -18,7 +18,7 @@ both_ends_see_the_mtu() {
 	watch explain
 	patient_mount
 	echo small >$MNT/small
-	background write_file
+	start_writing
 	wait_for 90 has_counted 3
 	sleep 3
 	expect_findings 'fault '{xprtrdma,svcrdma}' mtu-mismatch' -- \
@@ -47,7 +47,7 @@ cable_pulled() {
 	patient_mount
 	watch explain --device near0
 	pull_cable
-	background write_file
+	start_writing
 	wait_for 60 says "$TMP/notes" 'port-down, peer'
 	expect_findings 'fault xprtrdma port-down' -- \
 		".[0] | .mount == \"$MNT\" and (.summary | startswith(\"near0 on this host has no carrier\"))"
@@ -55,9 +55,8 @@ cable_pulled() {
 
 # Nothing is connected, and the first thing to fail is a mount.
 interface_down() {
-	ip link set near0 down
-	watch explain --device near0
-	failing_mount "$SERVER"
+	# The peer's address is this guest's too, and would be reached without the link.
+XX_mount 192.0.2.7
 	expect_findings 'fault xprtrdma port-down' -- '.[0].advice | contains("ip link set near0 up")'
 }
 
@@ -75,6 +74,7 @@ lossy_path() {
 	lose 20
 	background dd if=/dev/zero of=$MNT/file bs=2k count=100000 oflag=direct
 	background dd if=/dev/zero of=$MNT/other bs=64k count=1000 oflag=direct
+	defer stop_losing
 	found '"cause":"packet-loss"' 90
 	stop_losing
 	expect_findings 'fault xprtrdma packet-loss' -- '.[0].summary | test("(_err|_request) [+][0-9]+")'

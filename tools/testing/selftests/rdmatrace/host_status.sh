@@ -48,23 +48,22 @@ path_died_before() {
 	patient_mount
 	write_file
 	lose 100
-	background write_file
+	start_writing
 	sleep 12
-	STATUS_OF='--subsystem xprtrdma' expect_status_of "$(path_died_cause)" -- \
+	STATUS_OF='--subsystem xprtrdma' expect_status_of 'fault xprtrdma connect-unanswered' -- \
 		"($ROW | .sick and .mount == \"$MNT\" and .outstanding == 1) and ($FINDING | .last - .first > 5)"
 	AS=$NOBODY STATUS_OF='--subsystem xprtrdma' expect_status_of 'fault xprtrdma connect-unanswered'
 	watch explain --subsystem xprtrdma
 	found '"severity":"fault"'
-	expect_findings "$(path_died_cause)" -- ".[0].mount == \"$MNT\""
+	expect_findings 'fault xprtrdma connect-unanswered' -- ".[0].mount == \"$MNT\""
 }
-
-path_died_cause() { echo 'fault xprtrdma connect-unanswered'; }
 
 server_never_replies() {
 	patient_mount
 	write_file
 	stall_the_server
-	background write_file
+	start_writing
+	defer pkill -CONT rpc.mountd
 	sleep 8
 	expect_status_of 'fault xprtrdma call-stalled' -- \
 		"$FINDING | .mount == \"$MNT\" and .last - .first > 6 and .first_date != null"

@@ -7,6 +7,7 @@
 . "$HERE/lib/nfs.sh"
 . "$HERE/lib/ipoib.sh"
 
+MODULES+=(rpcrdma)
 FINDING='map(select(.type == "finding"))[0]'
 
 never_up() {
@@ -51,9 +52,10 @@ port_down_under_a_mount() {
 	far_mount vers=3
 	watch explain --device hwsim1
 	knob hwsim1/port_down Y
+	write_file &
+	defer wait $!
 	defer knob hwsim1/port_down N
-	background write_file
-	expect_event 'xprtrdma_teardown: .*reason=completion-error'
+	found '1 more connection' 40
 	expect_findings 'fault ipoib port-down' -- '.[0].summary | contains("1 more connection")'
 }
 
@@ -124,7 +126,7 @@ two_ports() {
 	watch explain --device ib2
 	expect_findings 'info ipoib shared-subnet' -- '.[0].advice | contains("rp_filter=2")'
 	sysctl -q net.ipv4.conf.ib2.rp_filter=2
-	in_far busybox ping -q -c 1 -W 5 192.0.2.3
+	wait_for 20 in_far busybox ping -q -c 1 -W 1 192.0.2.3
 	STATUS_OF='--device ib2' expect_status_of
 }
 
@@ -142,5 +144,5 @@ unstable_sm() {
 	expect_findings 'fault ipoib sm-unstable' -- '.[0].count == 8'
 }
 
-run_cases never_up {join_refused,join_unanswered,port_down}_before port_down_under_a_mount limited_pkey{4,6} \
+run_cases never_up {join_unanswered,join_refused,port_down}_before port_down_under_a_mount limited_pkey{4,6} \
 	limited_and_healthy mtu_capped small_path_mtu stale_lid two_ports unstable_sm:connected

@@ -60,7 +60,7 @@ switched_link() {
 	wait_for 20 busybox ping -q -c 1 -W 1 "$PEER" >/dev/null
 }
 
-pull_cable() { in_switch link set to_near down; defer in_switch link set to_near up; }
+pull_cable() { in_switch link set to_near down; defer mend_path; }
 
 # lose PERCENT: of what goes to the far end.
 lose() {
@@ -70,10 +70,22 @@ lose() {
 stop_losing() { tc -netns switch qdisc del dev to_far root 2>/dev/null || true; }
 
 # A mount that waits as long as a real one does.
-patient_mount() { nfs_mount "$SERVER" vers=3,timeo=600; }
+patient_mount() { nfs_mount "$SERVER" vers=3,timeo=600,mountaddr=127.0.0.1,mountproto=tcp; }
 
-# The CM would go on retrying for over a minute, and keep the transport.
+# A write cannot be killed, so the path is mended before it is waited for.
+start_writing() {
+	"${@:-write_file}" &
+	defer wait $!
+	defer mend_path
+}
+
+mend_path() {
+	stop_losing
+	switched_link "$FAMILY"
+}
+
+# A connect that is under way keeps its transport.
 end_connects() {
-	no_transport || rdma link delete rxe_near
-	wait_for 60 no_transport
+	mend_path
+	wait_for 90 no_transport
 }

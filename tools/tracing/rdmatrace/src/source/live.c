@@ -222,6 +222,7 @@ enum status read_live(const struct session *session)
 		survey_write(instance);
 	}
 	/* The last look asks for the routes of what the events so far have shown. */
+	nanosleep(&(struct timespec) { .tv_nsec = COMMIT_SLACK }, NULL);
 	merge_streams(host, instance->streams, instance->nr_cpus, monotonic_now() - COMMIT_SLACK);
 	state_write(instance, LOOK_CLOSE, true);
 	instance_mark(instance, MARK_END, "");

@@ -320,6 +320,8 @@ static void put_link(struct look *look, const struct link *link, const struct hi
 		append(&addresses, "%s%s/%u", i ? "," : "", ip_text(&prefix->ip).str,
 		       prefix->len - (IN6_IS_ADDR_V4MAPPED(&prefix->ip) ? 96 : 0));
 	}
+	/* How long it has had no carrier shows only in later looks. */
+	look->news |= link->port && link->nr_addresses && link->up && !link->carrier;
 	look_put(look, "link", link_id(link).str,
 		 "netdev=%s device=%s port=%u up=%d carrier=%d mtu=%u addresses=%s ipoib=%d enslaved=%d driver=%s lacks=%s shares=%s filtered=%d where=%s netns=%" PRIu64 " down_ms=%llu up_ms=%llu",
 		 name, look_word(look, link->port ? link->port->device.str : ""),

@@ -4,6 +4,7 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "core/state.h"
@@ -14,6 +15,8 @@
 
 #define FULL_MEMBER	0x8000
 #define MIN_UNANSWERED	3
+/* The kernel logs no more refusals of one group. */
+#define MAX_LOGGED	20
 
 struct history {
 	u64		dark_since;	/* it is up, and has had no carrier */
@@ -33,7 +36,7 @@ static void search_log(const struct look *look, const struct link *link, struct 
 {
 	scoped_char *refusal = format(";%s: multicast join failed for ff1", link->name);
 	int fd = files_are_live() ? open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
-	u64 first = 0, last = 0;
+	u64 first = 0, last = 0, count = 0;
 	char record[8192];
 	ssize_t len;
 
@@ -46,12 +49,19 @@ static void search_log(const struct look *look, const struct link *link, struct 
 		    sscanf(record, "%*u,%*u,%llu", &usecs) != 1)
 			continue;
 		/* The kernel tries again every 16 s at most. */
-		if (elapsed(last, usecs * USEC) > REJOIN_LIMIT || !first)
+		if (elapsed(last, usecs * USEC) > REJOIN_LIMIT || !first) {
 			first = usecs * USEC;
+			count = 0;
+		}
 		last = usecs * USEC;
+		count++;
 	}
 	if (fd >= 0)
 		close(fd);
+	/* The pause doubles.  Refusals that have stopped are not why it has no carrier now. */
+	if (count < MAX_LOGGED &&
+	    elapsed(last, look->now) > MIN(2 * (last - first) + 3 * SEC, REJOIN_LIMIT))
+		return;
 	if (first && first < look->now && (history->older || last > history->dark_since)) {
 		history->log = "refused";
 		history->refused_since = first;

@@ -66,7 +66,7 @@ static void put_server(struct look *look, const struct servers *servers,
 		       const struct server *server, const struct cm_id *id)
 {
 	struct history *history = look_memory(look, struct history, "server %s", server->peer.str);
-	u64 work = server->work ?: server->nr_tasks;
+	u64 work = server->work ?: server->nr_tasks ?: server->connecting;
 	scoped_char *trouble = trouble_of(look, server, history, work);
 	const char *state = server->nr_connected ? "connected" : work ? "connecting" : "idle";
 

@@ -19,7 +19,7 @@ struct server {
 	bool			has_statistics;
 	/* From the transports. */
 	unsigned int		nr_transports, nr_connected;
-	bool			out_of_sends;
+	bool			connecting, out_of_sends;
 	u64			work;
 	/* From the tasks, which only root sees. */
 	u64			nr_tasks;

@@ -4,6 +4,7 @@
  */
 #include <time.h>
 
+#include "core/review.h"
 #include "lib/files.h"
 #include "lib/map.h"
 #include "subsys/nfs/state.h"
@@ -41,17 +42,32 @@ static bool has_flag(const char *directory, const char *flag)
 	return false;
 }
 
+/* Only a transport that is connected shows its port, so that of a mount stands in. */
+static struct server *mounted_at(const struct servers *servers, const char *host)
+{
+	list_for_each(server, &servers->all)
+		if (server->nr_mounts && same_peer_host(server->peer.str, host))
+			return server;
+	return NULL;
+}
+
 /* A server's transport for callbacks has no port. */
 static bool read_sysfs(struct servers *servers)
 {
 	for_each_path(path, "/sys/kernel/sunrpc/xprt-switches/*/xprt-*-rdma*") {
-		struct server *server = server_at(servers, file_line("%s/dstaddr", path).str,
-						  field_of(path, "xprt_info", "dst_port="));
+		struct short_text host = file_line("%s/dstaddr", path);
+		bool connected = has_flag(path, "CONNECTED");
+		struct server *server;
 
+		if (connected)
+			server = server_at(servers, host.str, field_of(path, "xprt_info", "dst_port="));
+		else
+			server = mounted_at(servers, host.str);
 		if (!server)
 			continue;
 		server->nr_transports++;
-		server->nr_connected += has_flag(path, "CONNECTED");
+		server->nr_connected += connected;
+		server->connecting |= has_flag(path, "CONNECTING");
 		server->out_of_sends |= has_flag(path, "WRITE_SPACE");
 		server->work += field_of(path, "xprt_info", "tasks_queuelen=");
 	}
