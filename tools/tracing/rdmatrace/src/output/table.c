@@ -7,14 +7,17 @@
 #define GAP	2
 #define INDENT	4
 
-/* @headings are choices, as in "PORT|STATE". */
+/* @headings are as in "USER|MOUNT OR LOCAL". */
 struct grid grid_open(const char *headings)
 {
-	struct short_text heading;
 	struct grid grid = {};
 
-	while (next_choice(&headings, &heading))
-		grid_cell(&grid, "%s", heading.str);
+	while (*headings) {
+		int len = strcspn(headings, "|");
+
+		grid_cell(&grid, "%.*s", len, headings);
+		headings += len + !!headings[len];
+	}
 	grid.nr_columns = grid.cells.count;
 	return grid;
 }
