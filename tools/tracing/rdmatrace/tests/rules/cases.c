@@ -4,6 +4,7 @@
  *
  *   formats RECORDING		take the kernel's event formats from there
  *   always field=value...	for each later event that has such a field
+ *   usually KIND field=value...	for each later state line of that kind that lacks them
  *   steps NAME			the indented lines that follow, for "do NAME"
  *   case TITLE			the same, played on a new host
  *
@@ -29,12 +30,13 @@
 
 static DECLARE_LIST(char, lines);
 static const char *defaults;
+static size_t playing;		/* the line of the case's title */
 
 struct play {
 	struct host		*host;
 	const struct finding	*next;
 	bool			failed;
-	DECLARE_LIST(const char, state);
+	DECLARE_LIST(char, state);
 };
 
 /* The rest of @line, if it begins with @keyword. */
@@ -103,6 +105,17 @@ static void expect_status(struct play *play, enum status wanted)
 	list_free(&verdict.limits);
 }
 
+/* For free().  Of two words with one key, the first holds. */
+static char *with_usual_fields(const char *line)
+{
+	scoped_char *keyword = format("usually %.*s ", (int)strcspn(line, " "), line);
+
+	for (size_t i = playing; i--;)
+		if (after(lines.at[i], keyword))
+			return format("%s %s", line, after(lines.at[i], keyword));
+	return format("%s", line);
+}
+
 static void take_look(struct play *play, bool last)
 {
 	struct host *host = play->host;
@@ -115,7 +128,7 @@ static void take_look(struct play *play, bool last)
 	list_for_each(line, &play->state)
 		state_take_line(host, host->now, line);
 	state_take_line(host, host->now, end);
-	free(play->state.at);
+	list_free(&play->state);
 	play->state = (typeof(play->state)) {};
 }
 
@@ -138,8 +151,8 @@ static void play_block(struct play *play, size_t heading)
 			host_tick(play->host, play->host->now + atoi(after(line, "wait ")) * MSEC,
 				  false);
 		else if (after(line, "state "))
-			list_add(&play->state, after(line, "state "));
-		else if (is_among(line, "look|look last"))
+			list_add(&play->state, with_usual_fields(after(line, "state ")));
+		else if (streq(line, "look") || streq(line, "look last"))
 			take_look(play, !streq(line, "look"));
 		else if (after(line, "gives "))
 			gives(play, after(line, "gives "));
@@ -154,6 +167,7 @@ static bool run_case(struct tracecmd_input *formats, const char *path, size_t he
 {
 	struct play play = { host_new("host", (struct filter) {}) };
 
+	playing = heading;
 	records_learn(play.host, tracecmd_get_tep(must(formats)));
 	written_adopt(play.host);
 	play.host->ours = true;
@@ -205,7 +219,7 @@ bool cases_run(const char *path)
 			defaults = after(line, "always ");
 		} else if (after(line, "case ")) {
 			passed &= run_case(formats, path, i);
-		} else if (*line && *line != '#' && !in_block) {
+		} else if (*line && *line != '#' && !in_block && !after(line, "usually ")) {
 			die("%s:%zu: what is this line?", path, i + 1);
 		}
 	}
