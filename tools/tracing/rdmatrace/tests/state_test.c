@@ -29,6 +29,8 @@ static bool is_printable(const char *text)
 /* As a look writes it.  A value that has LINE_SPACE itself reads as a space, so none has a 0. */
 static void values_come_back(void)
 {
+	static const char *const keys[NR_FIELDS] = { "id", "a", "b", "c" };
+
 	for (int round = 0; round < ROUNDS; round++) {
 		scoped_char *again = NULL, *written = NULL;
 		struct look look = { .serial = 1 };
@@ -44,7 +46,7 @@ static void values_come_back(void)
 		line = line_event(&line_type, 0, written);
 		for (int i = 0; i < NR_FIELDS; i++) {
 			scoped_char *wanted = printable(values[i], strlen(values[i]));
-			const char *key = (const char *[]) { "id", "a", "b", "c" }[i];
+			const char *key = keys[i];
 
 			expect(streq(event_string(line, key), *wanted ? wanted : "none"),
 			       "'%s' has not '%s' as %s", written, wanted, key);

@@ -43,6 +43,14 @@ done
 check "either of two devices" keeps "$FAULTY" --device siw0 --device rxe0
 check "all kinds of filter must match" hides "$FAULTY" --peer 192.0.2.1 --device siw0
 
+# A filter hides only what it is known not to match.
+check "--device keeps a connection that is older than the trace, and has no interface's name" \
+	keeps recordings/nfs_hwsim-qp_error.dat --device ib1
+check "--device keeps a listener that has no device" \
+	keeps recordings/recorder/server.dat --device rxe0
+check "--peer keeps a stock fault whose event has no peer" \
+	keeps recordings/unpatched/nfs_drops-oversized_call-rxe-4.dat --peer 192.0.2.1
+
 # The server is in the same recording, and saw nothing wrong.
 other_side() {
 	run explain -i "$FAULTY" --subsystem svcrdma

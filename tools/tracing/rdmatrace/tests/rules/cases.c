@@ -12,7 +12,7 @@
  *
  *   do NAME
  *   wait MILLISECONDS		and judge the silence, as a live trace does
- *   state KIND id=ID ...		a line of the next look at the host; times are from 100000 ms
+ *   state KIND id=ID ...		a line of the next look; times are from 100000 ms
  *   look [last]			take that look
  *   gives SUBSYSTEM SEVERITY CAUSE COUNT: PHRASE
  *   gives nothing

@@ -1,0 +1,302 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# rdmatrace status, on copies of /sys and /proc that are made here.
+# They are written from the drivers' source, and not taken from an adapter.
+. ./lib.sh
+
+ROOT=$TMP/root
+DEVICES=sys/class/infiniband
+
+# put FILE LINE...: add the lines to that file of the copy.
+put() {
+	local file=$ROOT/$1
+
+	mkdir -p "${file%/*}"
+	printf '%s\n' "${@:2}" >>"$file"
+}
+
+new_host() {
+	rm -rf "$ROOT"
+	put proc/sys/kernel/hostname "${1:-client}"
+	put proc/sys/kernel/osrelease 6.12.0
+	put proc/self/mounts "/dev/sda1 / ext4 rw 0 0"
+}
+
+# adapter DEVICE DRIVER INTERFACE [STATE]: with one RoCE port.
+adapter() {
+	local port=$DEVICES/$1/ports/1
+
+	put "$DEVICES/$1/node_type" "1: CA"
+	put "$DEVICES/$1/fw_ver" 22.39.1002
+	mkdir "$ROOT/$DEVICES/$1/device"
+	ln -s "../../../bus/pci/drivers/$2" "$ROOT/$DEVICES/$1/device/driver"
+	put "$port/link_layer" Ethernet
+	put "$port/state" "${4:-4: ACTIVE}"
+	put "$port/rate" "100 Gb/sec (4X EDR)"
+	put "$port/gids/0" 0000:0000:0000:0000:0000:ffff:c000:0201
+	put "$port/gid_attrs/ndevs/0" "$3"
+}
+
+# rdma_mount POINT NUMBER [CALLS]: of the server 192.0.2.NUMBER, and connected.
+rdma_mount() {
+	local xprt=sys/kernel/sunrpc/xprt-switches/switch-$2/xprt-$2-rdma
+
+	put proc/self/mounts \
+		"filer:/ $1 nfs4 rw,proto=rdma,port=20049,timeo=600,addr=192.0.2.$2 0 0"
+	put "$xprt/dstaddr" "192.0.2.$2"
+	put "$xprt/xprt_info" "tasks_queuelen=${3:-0}" dst_port=20049
+	put "$xprt/xprt_state" "state= CONNECTED BOUND"
+}
+
+# tcp_mount POINT FSTAB_OPTIONS
+tcp_mount() {
+	put proc/self/mounts "filer:/ $1 nfs4 rw,proto=tcp,timeo=600,addr=192.0.2.200 0 0"
+	put etc/fstab "filer:/ $1 nfs $2 0 0"
+}
+
+healthy_host() {
+	new_host
+	adapter mlx5_0 mlx5_core eth0
+	rdma_mount /data 2
+}
+
+# says STATUS ARGUMENT...
+says() {
+	run status -i "$ROOT" "${@:2}"
+	expect_status "$1"
+}
+
+expect_row() { grep -Eq "$1" <<<"$OUT" || fail "wanted a line like: $1"; }
+expect_each() { expect_json "map(select(.type == \"$1\") | $2) == $3"; }
+
+healthy() {
+	healthy_host
+	says 0
+	expect_out "client, Linux 6.12.0"
+	expect_row '^mlx5_0/1 +active +roce +eth0 .* mlx5_core +22\.39\.1002$'
+	expect_row '^USER +MOUNT OR LOCAL +PEER +DEVICE +STATE +OUTSTANDING$'
+	expect_row '^NFS/RDMA client +/data +192\.0\.2\.2:20049 .* connected +none$'
+	expect_out "No fault in 1 connection"
+	expect_err "could not see interfaces, routes and the CM's ids"
+}
+check "a healthy host, and what a copy cannot show" healthy
+
+json_keys() {
+	healthy_host
+	says 0 --json
+	expect_json 'map(.type) == ["host", "port", "connection"] and all(.host == "client")'
+	expect_each host keys '[["date", "host", "kernel", "time", "type"]]'
+	expect_each port 'del(.type, .host)' '[{
+		device: "mlx5_0", port: 1, state: "active", fabric: "roce",
+		rate: "100 Gb/sec (4X EDR)", netdev: "eth0", carrier: null, mtu: null,
+		addresses: null, driver: "mlx5_core", firmware: "22.39.1002", sick: false,
+		counters: {}}]'
+	expect_each connection 'del(.type, .host)' '[{
+		subsystem: "xprtrdma", user: "NFS/RDMA client", mount: "/data", local: null,
+		peer: "192.0.2.2:20049", device: null, netdev: null, state: "connected",
+		outstanding: 0, waited: null, sick: false}]'
+}
+check "--json has every key, and null for what is not known" json_keys
+
+# counters DEVICE DRIVER FILE...: each is listed, and errors of long ago are no fault.
+counters() {
+	local file value=5000000000 wanted=
+
+	new_host
+	adapter "$1" "$2" eth0
+	put "$DEVICES/$1/ports/1/hw_counters/lifespan" 10
+	for file in "${@:3}"; do
+		put "$DEVICES/$1/ports/1/$file" $((++value))
+		wanted+="${wanted:+,}${file#*/}: $value"
+	done
+	says 0 --json
+	expect_each port '[.driver, .counters]' "[[\"$2\", {$wanted}]]"
+}
+check "the counters of mlx5" counters mlx5_0 mlx5_core counters/port_{xmit,rcv}_packets \
+	hw_counters/{packet_seq_err,out_of_sequence,implied_nak_seq_err,local_ack_timeout_err}
+check "the counters of irdma" counters irdma0 ice hw_counters/{ip{4,6}{In,Out}Pkts,RetransSegs}
+check "the counters of bnxt_re" counters bnxt_re0 bnxt_en \
+	hw_counters/{tx_pkts,rx_pkts,seq_err_naks_rcvd,oos_drop_count,to_retransmits,dup_req}
+
+absent_counter() {
+	healthy_host
+	put $DEVICES/mlx5_0/ports/1/counters/port_rcv_packets "N/A (no PMA)"
+	says 0 --json
+	expect_each port .counters '[{}]'
+}
+check "a counter that the port does not have is not 0" absent_counter
+
+spare_port() {
+	healthy_host
+	adapter mlx5_1 mlx5_core eth1 "1: DOWN"
+	says 0
+	expect_row '^mlx5_1/1 +down +roce +eth1 '
+}
+check "a spare port that is down is listed, and is no fault" spare_port
+
+# not_rdma FSTAB_OPTIONS
+not_rdma() {
+	healthy_host
+	tcp_mount /home "$1"
+	says 1
+	expect_out "FAULT not-rdma"
+	says 1 --json
+	expect_each finding '[.cause, .mount, .peer]' '[["not-rdma", "/home", "192.0.2.200"]]'
+	expect_same "" "$(jq -sr -L . 'include "findings";
+		map(select(.type == "finding")) | broken_keys' <<<"$OUT")"
+}
+for options in rdma proto=rdma,port=20049 noauto,proto=rdma6; do
+	check "fstab has $options, and the mount is over TCP" not_rdma "$options"
+done
+
+plain_tcp() {
+	healthy_host
+	tcp_mount /home proto=tcp,x-rdma
+	says 0
+}
+check "a mount that is meant to be over TCP" plain_tcp
+
+stand_in() {
+	new_host
+	adapter mlx5_0 mlx5_core eth0
+	put etc/fstab "filer:/ /data nfs rdma 0 0"
+	put sys/module/rpcrdma/initstate live
+	put sys/module/rdma_cm/initstate live
+	mkdir "$ROOT"/sys/module/{rpcrdma,rdma_cm}/holders
+	says 1
+	expect_out "FAULT module-missing"
+	put sys/module/rdma_cm/holders/rpcrdma
+	says 0
+}
+check "an rpcrdma that does not use rdma_cm is a stand-in" stand_in
+
+outstanding() {
+	healthy_host
+	rdma_mount /busy 3 5
+	says 2
+	expect_err "one reading cannot tell"
+	expect_row '/busy .* 5 calls$'
+	says 2 --json
+	expect_each connection .mount '["/busy", "/data"]'
+}
+check "one copy cannot tell whether calls move, and lists them first" outstanding
+
+no_device() {
+	new_host
+	says 2
+	expect_err "there is no RDMA device"
+}
+check "a host with no RDMA device" no_device
+
+wrong_directory() {
+	mkdir "$TMP/empty"
+	refuses "has no copy of" status -i "$TMP/empty"
+	healthy_host
+	refuses "has no copy of" status -i "$ROOT/sys"
+	refuses "$TMP/missing" status -i "$TMP/missing"
+	refuses "$ROOT" explain -i "$ROOT"
+}
+check "an empty, a wrong and a missing directory" wrong_directory
+
+odd_files() {
+	healthy_host
+	rm "$ROOT/$DEVICES/mlx5_0/fw_ver"
+	mkfifo "$ROOT/$DEVICES/mlx5_0/fw_ver"
+	mv "$ROOT" "$TMP/copy [1]* %s"
+	ROOT="$TMP/copy [1]* %s" says 0 --json
+	expect_each port '[.device, .firmware]' '[["mlx5_0", null]]'
+}
+check "a pipe in the copy, and a glob in its name" odd_files
+
+hostile() {
+	local text=$'\e[2J"%n\xff gone=1' safe='\x1b[2J"%n\xff gone=1'
+
+	new_host "$text"
+	adapter "d$text" "r$text" "e$text"
+	rdma_mount "/a${text/ /\\040}" 2
+	tcp_mount "/b${text/ /\\040}\\012FAULT" rdma
+	says 1
+	expect_same "" "$(tr -d '[:print:]\n' <<<"$OUT$ERR")"
+	expect_same 1 "$(grep -c ^FAULT <<<"$OUT")"
+	says 1 --json
+	expect_same "$safe|d$safe|r$safe|e$safe|/a$safe|/b$safe\\x0aFAULT" "$(jq -sr \
+		'[.[0].host, (.[1] | .device, .driver, .netdev), .[2:][].mount] | join("|")' <<<"$OUT")"
+}
+check "hostile names stay text, on a terminal and in JSON" hostile
+
+filters() {
+	healthy_host
+	adapter mlx5_1 mlx5_core eth1
+	rdma_mount /more 3
+	tcp_mount /home rdma
+	says 0 --json --peer 192.0.2.3
+	expect_each connection .mount '["/more"]'
+	expect_each finding .cause '[]'
+	says 1 --json --peer 192.0.2.200
+	expect_each connection .mount '[]'
+	says 1 --json --subsystem xprtrdma
+	expect_each connection .mount '["/data", "/more"]'
+	says 2 --peer 192.0.2.99
+	expect_err "nothing matches the filters"
+	says 2 --subsystem rds
+	expect_err "nothing matches the filters"
+}
+check "--peer and --subsystem" filters
+
+by_device() {
+	healthy_host
+	adapter mlx5_1 mlx5_core eth1
+	says 0 --json --device mlx5_1
+	expect_each port .device '["mlx5_1"]'
+	says 2 --device mlx5_9
+	expect_err "nothing matches the filters"
+}
+check "--device" by_device
+
+many() {
+	local i
+
+	healthy_host
+	for i in {3..46}; do
+		rdma_mount "/data$i" "$i"
+	done
+	says 0
+	expect_same 40 "$(grep -c :20049 <<<"$OUT")"
+	expect_out "5 more have no finding; --all lists them."
+	says 0 --all
+	expect_same 45 "$(grep -c :20049 <<<"$OUT")"
+	says 0 --json
+	expect_json 'map(select(.type == "connection")) | length == 45'
+}
+check "a long list is cut, unless with --all or --json" many
+
+narrow() {
+	healthy_host
+	COLUMNS=50 says 0
+	expect_same "" "$(awk 'length > 50' <<<"$OUT")"
+	expect_out 22.39.1002
+}
+check "the tables fit a narrow terminal" narrow
+
+two_hosts() {
+	ROOT=$TMP/other healthy_host
+	ROOT=$TMP/other tcp_mount /home rdma
+	healthy_host
+	says 1 -i "$TMP/other"
+	expect_out "No fault in "
+	expect_out "1 fault in "
+}
+check "a fault on one of two hosts" two_hosts
+
+old_recording() {
+	run status -i "$HEALTHY"
+	expect_status 2
+	expect_err "does not hold the host's state"
+	[[ $OUT != *"No fault"* ]] || fail "wanted no verdict"
+}
+check "a recording from before there was state" old_recording
+
+check "--duration is refused" refuses "--duration" status -i "$HEALTHY" --duration 1s
+check "--save is refused" refuses "--save" status -i "$HEALTHY" --save "$TMP/saved"
+check "a command is refused" refuses "use 'rdmatrace explain'" status -i "$HEALTHY" -- true
+check "a bad peer is refused" refuses "not an address" status -i "$HEALTHY" --peer 192.0.2
