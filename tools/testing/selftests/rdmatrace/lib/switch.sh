@@ -70,7 +70,7 @@ lose() {
 stop_losing() { tc -netns switch qdisc del dev to_far root 2>/dev/null || true; }
 
 # A mount that waits as long as a real one does.
-patient_mount() { nfs_mount "$SERVER" vers=3,timeo=600,mountaddr=127.0.0.1,mountproto=tcp; }
+patient_mount() { nfs_mount "$SERVER" vers=3,timeo=600,mounthost=192.0.2.2,mountproto=tcp; }
 
 # A write cannot be killed, so the path is mended before it is waited for.
 start_writing() {

@@ -28,7 +28,7 @@ static const struct {
 	const char	*help;
 } table[] = {
 	{ { "input", required_argument, NULL, 'i' }, TAKES_ANALYSIS,
-	  "-i, --input FILE   read a trace.dat instead of the kernel; repeat for more hosts" },
+	  "-i, --input FILE   read this instead of the kernel; repeat for more hosts" },
 	{ { "output", required_argument, NULL, 'o' }, TAKES_RECORDING,
 	  "-o, --output FILE  the file to write, which must not exist (default trace.dat)" },
 	{ { "data", no_argument, &options.data, ON }, TAKES_RECORDING,

@@ -93,6 +93,8 @@ void host_lost(struct host *host, u64 count, u64 until)
 
 	host->nr_lost += count;
 	host->needs_dump = true;
+	if (host->state)
+		host->state->whole = false;
 	if (host->now > host->blind_until) {
 		/* Only the latest loss is kept, so settle what the one before hid. */
 		TAILQ_FOREACH(conn, &host->conns, link)

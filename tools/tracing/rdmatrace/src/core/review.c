@@ -39,22 +39,24 @@ bool finding_awaits_look(const struct finding *finding)
 	       host->state->latest_close < finding->told;
 }
 
+/* Each new connection came up at the first try, and soon failed in the same way. */
+static bool bounces(const struct finding *finding)
+{
+	return finding->streak + (finding->recovered && !finding->troubled) >= 2;
+}
+
 /* Whether it was still so when the trace ended. */
 bool finding_lasts(const struct finding *finding)
 {
 	if (finding->nr_pending || (finding->fallout && finding->fallout->nr_pending))
+		return true;
+	if (bounces(finding) && elapsed(finding->last, finding->host->now) < RECENT_LIMIT)
 		return true;
 	if (finding->recovered || finding->ended)
 		return false;
 	return finding_is_outage(finding) ||
 	       elapsed(MAX(finding->last, finding->fallout ? finding->fallout->last : 0),
 		       finding->host->now) < RECENT_LIMIT;
-}
-
-/* Each new connection came up at the first try, and soon failed in the same way. */
-static bool bounces(const struct finding *finding)
-{
-	return finding->streak + (finding->recovered && !finding->troubled) >= 2;
 }
 
 static void derive_facts(struct conn *conn, const struct finding *finding)

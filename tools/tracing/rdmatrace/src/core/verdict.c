@@ -37,7 +37,7 @@ static void explain_blindness(struct verdict *verdict, const struct host *host)
 			      host->name, host->needs_series ?
 			      ", on a kernel or modules that carry the rdmatrace series" : "");
 	else if (!patched && !filter_has_names(&host->filter))
-		verdict_doubt(verdict, "%s: cannot tell: the trace lacks the events of the rdmatrace series%s, and the stock events show no connect or teardown.  %s  The faults of RDS and IPoIB connections that are up take the series.",
+		verdict_doubt(verdict, "%s: cannot tell: the trace lacks the events of the rdmatrace series%s, and the stock events show no connect or teardown.  %s",
 			      host->name, host->filter.subsystems ? " for that subsystem" : "", next);
 	else if (filter_has_names(&host->filter))
 		verdict_doubt(verdict, "%s: cannot tell: no connection in the trace matches the filters.",

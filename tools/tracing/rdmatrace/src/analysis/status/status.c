@@ -8,8 +8,9 @@ static bool concerns(const struct finding *finding, const struct conn_row *row)
 
 	if (event_is(line, "state", "listening"))
 		return false;
-	if (finding->rule->across == ACROSS_DEVICE)
-		return !streq(finding->device, "none") && event_is(line, "device", finding->device);
+	if (finding->rule->across == ACROSS_DEVICE && !streq(finding->device, "none") &&
+	    event_is(line, "device", finding->device))
+		return true;
 	if (finding->subsystem != row->subsystem)
 		return false;
 	if (event_has(line, "netdev"))
@@ -92,7 +93,8 @@ static void add_port(struct health *health, const struct event *port)
 		.counters = state_find(host, "counters", "%s", event_string(port, "id")),
 		.serial = health->ports.count,
 	};
-	bool wanted = filter_device(&host->filter, device);
+	bool wanted = filter_device(&host->filter, device) ||
+		      filter_device(&host->filter, event_string(port, "port_netdev"));
 	const struct finding *finding;
 
 	for_each_item(item, host, "link") {
@@ -110,12 +112,21 @@ static void add_port(struct health *health, const struct event *port)
 		*list_add_new(&health->ports) = row;
 }
 
+static bool is_on_rdma(const struct health *health)
+{
+	list_for_each(row, &health->conns)
+		if (!event_is(row->line, "state", "listening") &&
+		    !is_among(event_label(row->line, "transport"), "tcp|loop"))
+			return true;
+	return false;
+}
+
 static void judge(struct health *health)
 {
 	struct verdict *verdict = &health->verdict;
 	const struct host *host = health->host;
 	const struct finding *finding;
-	bool has_work = false;
+	bool has_work = false, has_active = false;
 
 	TAILQ_FOREACH(finding, &host->findings, link) {
 		verdict->nr_faults += !finding->parent && finding_is_fault(finding);
@@ -125,6 +136,8 @@ static void judge(struct health *health)
 	list_for_each(row, &health->conns)
 		has_work |= event_number(row->line, "work") || event_is(row->line, "state", "unknown") ||
 			    event_is(row->line, "state", "no-carrier");
+	for_each_item(item, host, "port")
+		has_active |= is_among(event_label(item->line, "port_state"), "active|active-defer");
 	if (!host_has_state(host))
 		verdict_doubt(verdict, "%s: the recording does not hold the host's state, so there are no ports or connections to list.  'rdmatrace explain' reads its events.",
 			      host->name);
@@ -134,6 +147,9 @@ static void judge(struct health *health)
 	else if (filter_is_set(&host->filter) && !health->conns.count && !verdict->nr_faults &&
 		 (!health->ports.count || !host->filter.nr_devices))
 		verdict_doubt(verdict, "%s: cannot tell: nothing matches the filters.", host->name);
+	else if (health->ports.count && !has_active && !verdict->nr_faults && is_on_rdma(health))
+		verdict_doubt(verdict, "%s: cannot tell: there are connections, and no RDMA port is active.",
+			      host->name);
 	else if (has_work && host->state->nr_looks < 2)
 		verdict_doubt(verdict, "%s: work is outstanding, and one reading cannot tell whether it moves.",
 			      host->name);
@@ -149,10 +165,15 @@ static void judge(struct health *health)
 struct health health_of(struct host *host)
 {
 	struct health health = { host };
-	struct finding *finding;
+	struct finding *finding, *leader;
 
 	TAILQ_FOREACH(finding, &host->findings, link)
 		finding->is_over = !finding_lasts(finding);
+	/* A root cause lasts for as long as what follows from it. */
+	TAILQ_FOREACH(finding, &host->findings, link)
+		if (finding->leader && finding->nr_pending)
+			TAILQ_FOREACH(leader, &host->findings, link)
+				leader->is_over &= leader->id != finding->leader;
 	for_each_subsystem(subsystem)
 		if (subsystem->row && host_wants(host, subsystem))
 			add_conns(&health, subsystem);

@@ -14,7 +14,8 @@
 #define NO_DEVICE	"cause=no-rdma-device route_error=0 "
 #define USE_OTHER	"Connect to the peer's address on the network of one of those."
 #define CHECK_MTU \
-	"Give both hosts and every switch between them the same MTU.  From the host with the larger: ping -M do -s $((MTU - 28)) PEER"
+	"Give both hosts and every switch between them the same MTU."
+#define PING_LARGE	CHECK_MTU "  To test that from here: ping -M do -s $(({mtu} - 48)) {peer_host}"
 #define ONLY_LARGE \
 	"Each new connection came up at once, so the peer is up and small packets pass.  Only large packets being lost fits that: the peer or a switch has another MTU"
 #define MTU_MISMATCH \
@@ -76,13 +77,13 @@ const struct rule state_rules[] = {
 
 	{ REVIEWED, "cause=peer-unreachable bounces=yes mtu!=0", "mtu-mismatch",
 	  "{device} ran out of retries on one connection after another.  " ONLY_LARGE
-	  " than {netdev} here, which has {mtu}.", CHECK_MTU, MTU_MISMATCH },
+	  " than {netdev} here, which has {mtu}.", PING_LARGE, MTU_MISMATCH },
 	{ REVIEWED, "cause=peer-unreachable bounces=yes", "mtu-mismatch",
 	  "{device} ran out of retries on one connection after another.  " ONLY_LARGE ".",
 	  CHECK_MTU, MTU_MISMATCH },
 	{ REVIEWED, "cause=peer-disconnected bounces=yes retried=yes mtu!=0", "mtu-mismatch",
 	  "The peer closed one connection after another, while the counters of {device} showed lost packets ({climbed}).  "
-	  ONLY_LARGE " than {netdev} here, which has {mtu}.", CHECK_MTU, MTU_MISMATCH },
+	  ONLY_LARGE " than {netdev} here, which has {mtu}.", PING_LARGE, MTU_MISMATCH },
 	{ REVIEWED, "cause=peer-disconnected bounces=yes", "peer-disconnected",
 	  "{said}  The peer took each new connection at once, so it is running, and something on each connection makes it close.",
 	  ASK_PEER },

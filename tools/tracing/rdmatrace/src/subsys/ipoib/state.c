@@ -153,6 +153,8 @@ static void judge_dark(struct host *host, const struct event *line)
 	u64 since = line_time(line, "dark_ms"), refused = line_time(line, "refused_ms");
 	struct conn *sign;
 
+	if (port && !is_among(event_label(port, "port_state"), "active|active-defer"))
+		refused = 0;
 	/* The table of P_Keys is read by a close look only. */
 	if (host->state->latest_close < since) {
 		host->needs_look = LOOK_NOW;
