@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The events of a connection's life, and the dump of its state.
+ * The events of a connection's life.
  */
 #include "rds.h"
 
@@ -26,28 +26,4 @@ void rds_trace_ports(char list[RDS_TRACE_PORTS_LEN], const struct rds_cong_map *
 			len += sprintf(list + len, len ? ",%u" : "%u", page * bits + bit);
 		}
 	}
-}
-
-static void rds_trace_path_state(struct rds_conn_path *cp)
-{
-	unsigned long flags;
-
-	spin_lock_irqsave(&cp->cp_lock, flags);
-	trace_rds_path_state(cp);
-	spin_unlock_irqrestore(&cp->cp_lock, flags);
-}
-
-/**
- * rds_trace_conn_state - Describe a connection that may be older than the trace
- * @conn: a hashed connection, under rcu_read_lock()
- */
-void rds_trace_conn_state(struct rds_connection *conn)
-{
-	int i = 0;
-
-	if (!trace_rds_path_state_enabled())
-		return;
-	do {
-		rds_trace_path_state(&conn->c_path[i]);
-	} while (++i < conn->c_npaths);
 }

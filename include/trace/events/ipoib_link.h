@@ -66,6 +66,7 @@ RDMA_TRACE_ENUM(ipoib_mtu_limit, IPOIB_MTU_LIMITS);
 void ipoib_trace_blocked(const struct ipoib_dev_priv *priv, enum ipoib_link_block block,
 			 int error);
 void ipoib_trace_port_event(const struct ipoib_dev_priv *priv, const struct ib_event *event);
+void ipoib_trace_asked_mtu(const struct ipoib_dev_priv *priv, u32 asked);
 void ipoib_trace_too_long(struct ipoib_dev_priv *priv, u32 len, u32 dqpn);
 void ipoib_trace_wc_error(struct ipoib_dev_priv *priv, enum ipoib_trace_queue queue,
 			  const struct ib_wc *wc);
@@ -250,6 +251,31 @@ TRACE_EVENT(ipoib_mtu,
 		rdma_show_label(__entry->mode, IPOIB_MODES), __entry->mtu,
 		rdma_show_label(__entry->limit, IPOIB_MTU_LIMITS), __entry->admin_mtu,
 		__entry->group_mtu, __entry->port_mtu, __entry->connected_mtu)
+);
+
+/* An MTU was asked for, and @limit allows no more than @most. */
+TRACE_EVENT(ipoib_mtu_limited,
+	TP_PROTO(const struct ipoib_dev_priv *priv, u32 asked, u32 most,
+		 enum ipoib_mtu_limit limit),
+
+	TP_ARGS(priv, asked, most, limit),
+
+	TP_STRUCT__entry(
+		IPOIB_PORT_FIELDS(priv)
+		__field(u32, asked)
+		__field(u32, most)
+		__field(u8, limit)
+	),
+
+	TP_fast_assign(
+		IPOIB_PORT_ASSIGN(priv);
+		__entry->asked = asked;
+		__entry->most = most;
+		__entry->limit = limit;
+	),
+
+	IPOIB_PRINTK("asked=%u most=%u limit=%s", __entry->asked, __entry->most,
+		rdma_show_label(__entry->limit, IPOIB_MTU_LIMITS))
 );
 
 /* Every datagram is held to the broadcast group's MTU.  @len is the IP packet's. */

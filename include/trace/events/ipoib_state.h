@@ -10,6 +10,7 @@
 
 #include <linux/tracepoint.h>
 #include <trace/misc/ipoib_cm.h>
+#include <trace/misc/rdma_dump.h>
 
 #ifndef _TRACE_IPOIB_STATE_ONCE
 #define _TRACE_IPOIB_STATE_ONCE

@@ -11,13 +11,6 @@
 #include <linux/tracepoint.h>
 #include <trace/misc/rds.h>
 
-#ifndef _TRACE_RDS_CONNECT_ONCE
-#define _TRACE_RDS_CONNECT_ONCE
-
-void rds_trace_conn_state(struct rds_connection *conn);
-
-#endif /* _TRACE_RDS_CONNECT_ONCE */
-
 DECLARE_EVENT_CLASS(rds_socket_class,
 	TP_PROTO(const struct rds_sock *rs, const struct in6_addr *addr, __be16 port,
 		 int error),
@@ -167,37 +160,6 @@ TRACE_EVENT(rds_multipath,
 
 	RDS_PATH_PRINTK("paths=%d generation=%u old_generation=%u",
 		__entry->paths, __entry->generation, __entry->old_generation)
-);
-
-/* The caller holds cp_lock. */
-TRACE_EVENT(rds_path_state,
-	TP_PROTO(const struct rds_conn_path *cp),
-
-	TP_ARGS(cp),
-
-	TP_STRUCT__entry(
-		RDS_PATH_FIELDS(cp)
-		RDS_BACKLOG_FIELDS(cp)
-		__field(u32, blocked_sends)
-		__field(u8, state)
-		__field(u8, blocked)
-		__array(char, congested, RDS_TRACE_PORTS_LEN)
-	),
-
-	TP_fast_assign(
-		RDS_PATH_ASSIGN(cp);
-		RDS_BACKLOG_ASSIGN(cp);
-		__entry->state = rds_trace_state(atomic_read(&cp->cp_state));
-		__entry->blocked_sends = atomic_read(&cp->cp_blocked_sends);
-		/* A sender that is only about to sleep will trace that itself. */
-		__entry->blocked = waitqueue_active(&cp->cp_conn->c_fcong->m_waitq);
-		rds_trace_ports(__entry->congested, cp->cp_conn->c_fcong);
-	),
-
-	RDS_PATH_PRINTK("state=%s queued=%u unacked=%u congested=%s blocked=%u blocked_sends=%u",
-		rds_show_label(__entry->state, RDS_TRACE_STATES),
-		__entry->queued, __entry->unacked, __entry->congested, __entry->blocked,
-		__entry->blocked_sends)
 );
 
 #endif /* _TRACE_RDS_CONNECT_H */

@@ -108,7 +108,6 @@ void rds_ib_trace_request(const struct rdma_cm_id *id, const struct rdma_cm_even
 			  bool isv6, u32 agreed);
 void rds_ib_trace_refusal(const struct rdma_cm_id *id, const struct rds_connection *conn,
 			  enum rds_refusal refusal, int error);
-void rds_ib_trace_state(struct rds_connection *conn);
 
 /* A message is waiting, and the last credit is kept for a credit update. */
 static inline bool rds_ib_trace_starved(const struct rds_ib_connection *ic)
@@ -278,40 +277,6 @@ TRACE_EVENT(rds_ib_negotiated,
 	RDS_IB_PRINTK("role=%s agreed=%s frag_size=%u " RDS_IB_SHAPE_FORMAT,
 		rds_show_label(__entry->role, RDS_TRACE_ROLES), __entry->agreed,
 		__entry->frag_size, RDS_IB_SHAPE_ARGS)
-);
-
-/* A connection that is up.  @age is that of its oldest signalled Send. */
-TRACE_EVENT(rds_ib_state,
-	TP_PROTO(const struct rds_ib_connection *ic, unsigned long age),
-
-	TP_ARGS(ic, age),
-
-	TP_STRUCT__entry(
-		RDS_IB_FIELDS(ic, ic->i_cm_id)
-		RDS_IB_SHAPE_FIELDS(ic)
-		__field(u32, ring_used)
-		__field(u32, signaled)
-		__field(u32, completed)
-		__field(u32, age_ms)
-		__field(u32, recv_posted)
-		__field(u8, starved)
-	),
-
-	TP_fast_assign(
-		RDS_IB_ASSIGN(ic, ic->i_cm_id);
-		RDS_IB_SHAPE_ASSIGN(ic);
-		__entry->ring_used = rds_ib_trace_ring_used(&ic->i_send_ring);
-		__entry->signaled = atomic_read(&ic->i_signaled_sends);
-		__entry->completed = atomic_read(&ic->i_send_ring.w_free_ctr);
-		__entry->age_ms = jiffies_to_msecs(age);
-		__entry->recv_posted = rds_ib_trace_ring_used(&ic->i_recv_ring);
-		__entry->starved = rds_ib_trace_starved(ic);
-	),
-
-	RDS_IB_PRINTK("ring_used=%u signaled=%u completed=%u age_ms=%u starved=%u recv_posted=%u "
-		RDS_IB_SHAPE_FORMAT,
-		__entry->ring_used, __entry->signaled, __entry->completed, __entry->age_ms,
-		__entry->starved, __entry->recv_posted, RDS_IB_SHAPE_ARGS)
 );
 
 DECLARE_EVENT_CLASS(rds_ib_event_class,

@@ -81,40 +81,6 @@ DEFINE_EVENT(rds_tcp_socket_class, rds_tcp_shutdown,
 	TP_ARGS(cp, sk)
 );
 
-TRACE_EVENT(rds_tcp_state,
-	TP_PROTO(const struct rds_conn_path *cp, const struct sock *sk),
-
-	TP_ARGS(cp, sk),
-
-	TP_STRUCT__entry(
-		RDS_PATH_FIELDS(cp)
-		__field(u32, una)
-		__field(u32, in_flight)
-		__field(u32, mss)
-		__field(u16, local_port)
-		__field(u16, peer_port)
-		__field(u8, tcp_state)
-		__field(u8, retransmits)
-	),
-
-	TP_fast_assign(
-		RDS_PATH_ASSIGN(cp);
-		__entry->una = READ_ONCE(tcp_sk(sk)->snd_una);
-		__entry->in_flight = rds_tcp_trace_in_flight(sk);
-		__entry->mss = READ_ONCE(tcp_sk(sk)->mss_cache);
-		__entry->local_port = be16_to_cpu(inet_sk(sk)->inet_sport);
-		__entry->peer_port = be16_to_cpu(inet_sk(sk)->inet_dport);
-		__entry->tcp_state = READ_ONCE(sk->sk_state);
-		__entry->retransmits = READ_ONCE(inet_csk(sk)->icsk_retransmits);
-	),
-
-	RDS_PATH_PRINTK("tcp_state=%s una=%u in_flight=%u mss=%u retransmits=%u "
-		"local_port=%u peer_port=%u",
-		rds_show_label(__entry->tcp_state, RDS_TCP_STATES), __entry->una,
-		__entry->in_flight, __entry->mss, __entry->retransmits,
-		__entry->local_port, __entry->peer_port)
-);
-
 /* The socket took @len bytes.  -EAGAIN means that it is full. */
 TRACE_EVENT(rds_tcp_send,
 	TP_PROTO(const struct rds_conn_path *cp, const struct sock *sk, int len,

@@ -12,19 +12,6 @@
 #include <trace/misc/rdma.h>
 #include <trace/misc/rpcrdma_shape.h>
 
-#define XPRTRDMA_STATES(EM) \
-	EM(1, XPRTRDMA_STATE_CONNECTED,		"connected") \
-	EM(2, XPRTRDMA_STATE_CONNECTING,	"connecting") \
-	EM(3, XPRTRDMA_STATE_CLOSING,		"closing") \
-	EM(4, XPRTRDMA_STATE_CLOSED,		"closed")
-
-#ifndef _TRACE_RPCRDMA_CONNECT_ONCE
-#define _TRACE_RPCRDMA_CONNECT_ONCE
-
-RPCRDMA_TRACE_ENUM(xprtrdma_state, XPRTRDMA_STATES);
-
-#endif /* _TRACE_RPCRDMA_CONNECT_ONCE */
-
 RDMA_TRACE_EXPORT_REJECTS
 
 TRACE_EVENT(xprtrdma_op_setport,
@@ -175,40 +162,6 @@ TRACE_EVENT(xprtrdma_established,
 
 	XPRTRDMA_CONN_PRINTK("max_requests=%u " RPCRDMA_CQ_FORMAT,
 		__entry->max_requests, RPCRDMA_CQ_ARGS)
-);
-
-/* @ep is NULL unless the transport is connected. */
-TRACE_EVENT(xprtrdma_state,
-	TP_PROTO(const struct rpcrdma_ident *ident, const struct rpc_xprt *xprt,
-		 const struct rpcrdma_ep *ep, enum xprtrdma_state state,
-		 unsigned int age_ms),
-
-	TP_ARGS(ident, xprt, ep, state, age_ms),
-
-	TP_STRUCT__entry(
-		XPRTRDMA_CONN_FIELDS(ident)
-		__field(unsigned int, state)
-		__field(unsigned int, age_ms)
-		__field(unsigned int, calls)
-		__field(unsigned int, fabric)
-		RPCRDMA_CQ_FIELDS
-	),
-
-	TP_fast_assign(
-		XPRTRDMA_CONN_ASSIGN(ident);
-		__entry->state = state;
-		__entry->age_ms = age_ms;
-		__entry->calls = rpcrdma_trace_calls(xprt);
-		__entry->fabric = rdma_trace_fabric(ident->ri_id);
-		RPCRDMA_CQ_ASSIGN(ep ? ep->re_attr.send_cq : NULL,
-				  ep ? ep->re_attr.recv_cq : NULL);
-	),
-
-	XPRTRDMA_CONN_PRINTK("state=%s age_ms=%u calls=%u fabric=%s " RPCRDMA_CQ_FORMAT,
-		rpcrdma_show_label(__entry->state, XPRTRDMA_STATES),
-		__entry->age_ms, __entry->calls,
-		rpcrdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
-		RPCRDMA_CQ_ARGS)
 );
 
 #endif /* _TRACE_RPCRDMA_CONNECT_H */

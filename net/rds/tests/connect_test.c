@@ -176,25 +176,6 @@ static void multipath(struct kunit *test)
 		     rds_multipath, f->cp, U32_MAX);
 }
 
-static void dump(struct kunit *test)
-{
-	struct fixture *f = test->priv;
-	DEFINE_WAIT(sender);
-
-	EXPECT_EVENT(PATH("state=down queued=0 unacked=0 congested=none blocked=0 blocked_sends=0"),
-		     rds_path_state, f->cp);
-
-	atomic_set(&f->cp->cp_state, RDS_CONN_UP);
-	rds_fixture_enqueue(test, &f->cp->cp_retrans, 5);
-	rds_fixture_enqueue(test, &f->cp->cp_retrans, 6);
-	rds_fixture_enqueue(test, &f->cp->cp_send_queue, 7);
-	rds_fixture_congest(f, 4000);
-	atomic_set(&f->cp->cp_blocked_sends, 2);
-	add_wait_queue(&f->map.m_waitq, &sender);
-	EXPECT_EVENT(PATH("state=up queued=1 unacked=2 congested=4000 blocked=1 blocked_sends=2"),
-		     rds_path_state, f->cp);
-}
-
 static void drops(struct kunit *test)
 {
 #define ROW(value, label) { value, PATH("reason=" label " status=-111 first=1") }
@@ -304,7 +285,6 @@ static struct kunit_case connect_cases[] = {
 	KUNIT_CASE(refusals),
 	KUNIT_CASE(back_off),
 	KUNIT_CASE(multipath),
-	KUNIT_CASE(dump),
 	KUNIT_CASE(drops),
 	KUNIT_CASE(congested_ports),
 	KUNIT_CASE(congestion_maps),

@@ -108,20 +108,6 @@ static void versions(struct kunit *test)
 		     rds_ib_negotiated, ic);
 }
 
-static void dump(struct kunit *test)
-{
-	struct rds_ib_connection *ic = test->priv;
-
-	EXPECT_EVENT(IB(RING " completed=4294967294 age_ms=2000 starved=0 recv_posted=1000 " SHAPE),
-		     rds_ib_state, ic, 2 * HZ);
-	ic->conn->c_path->cp_xmit_rm = kunit_rdma_zalloc(test, sizeof(struct rds_message));
-	atomic_set(&ic->i_credits, 1);
-	ic->i_send_cq = NULL;
-	ic->i_recv_cq = NULL;
-	EXPECT_EVENT(IB(RING " completed=4294967294 age_ms=0 starved=1 recv_posted=1000 send_ring=256 recv_ring=1024 flow_control=1 credits=1 send_cq=0 send_vector=1 recv_cq=0 recv_vector=2 peer_qpn=18"),
-		     rds_ib_state, ic, 0);
-}
-
 static void async_events(struct kunit *test)
 {
 	struct ib_event event = { .event = IB_EVENT_QP_FATAL };
@@ -246,7 +232,6 @@ static struct kunit_case ib_cases[] = {
 	KUNIT_CASE(cm_events),
 	KUNIT_CASE(address_checks),
 	KUNIT_CASE(versions),
-	KUNIT_CASE(dump),
 	KUNIT_CASE(async_events),
 	KUNIT_CASE(completion_errors),
 	KUNIT_CASE(drain_steps),

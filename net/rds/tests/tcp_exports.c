@@ -10,6 +10,5 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(rds_tcp_accepted);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_tcp_data_ready);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_tcp_send);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_tcp_shutdown);
-EXPORT_TRACEPOINT_SYMBOL_GPL(rds_tcp_state);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_tcp_state_change);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_tcp_write_space);

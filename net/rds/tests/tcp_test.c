@@ -56,16 +56,6 @@ static void states(struct kunit *test)
 	}
 }
 
-static void dump(struct kunit *test)
-{
-	struct sock *sk = socket(test);
-	struct fixture *f = test->priv;
-
-	inet_csk(sk)->icsk_retransmits = 3;
-	EXPECT_EVENT(PATH("tcp_state=established una=4294967295 in_flight=100 mss=1448 retransmits=3 " PORTS),
-		     rds_tcp_state, f->cp, sk);
-}
-
 static void data_path(struct kunit *test)
 {
 	struct sock *sk = socket(test);
@@ -85,7 +75,6 @@ static void data_path(struct kunit *test)
 
 static struct kunit_case tcp_cases[] = {
 	KUNIT_CASE(states),
-	KUNIT_CASE(dump),
 	KUNIT_CASE(data_path),
 	{}
 };

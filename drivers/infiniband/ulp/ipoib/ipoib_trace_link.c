@@ -22,6 +22,23 @@ void ipoib_trace_port_event(const struct ipoib_dev_priv *priv, const struct ib_e
 				       ipoib_port_has_pkey(priv));
 }
 
+/* The caller gets only EINVAL, or no error at all if the group holds the MTU down. */
+void ipoib_trace_asked_mtu(const struct ipoib_dev_priv *priv, u32 asked)
+{
+	enum ipoib_mtu_limit limit = IPOIB_MTU_GROUP;
+	u32 most = priv->mcast_mtu;
+
+	if (ipoib_cm_admin_enabled(priv->dev)) {
+		limit = IPOIB_MTU_RECEIVE_BUFFER;
+		most = ipoib_cm_max_mtu(priv->dev);
+	} else if (asked > IPOIB_UD_MTU(priv->max_ib_mtu)) {
+		limit = IPOIB_MTU_PORT;
+		most = IPOIB_UD_MTU(priv->max_ib_mtu);
+	}
+	if (asked > most)
+		trace_ipoib_mtu_limited(priv, asked, most, limit);
+}
+
 void ipoib_trace_too_long(struct ipoib_dev_priv *priv, u32 len, u32 dqpn)
 {
 	bool multicast = dqpn == IB_MULTICAST_QPN;

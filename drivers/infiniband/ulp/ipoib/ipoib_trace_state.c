@@ -7,9 +7,14 @@
 #define CREATE_TRACE_POINTS
 #include <trace/events/ipoib_state.h>
 
+#if IS_ENABLED(CONFIG_INFINIBAND_IPOIB_KUNIT_TEST)
+EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_state);
+EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_state);
+#endif
+
 void ipoib_trace_state(const struct ipoib_dev_priv *priv)
 {
-	if (trace_ipoib_state_enabled())
+	if (rdma_dump_is_due(ipoib_state))
 		trace_ipoib_state(priv, ipoib_port_state(priv), ipoib_port_has_pkey(priv));
 }
 
@@ -26,7 +31,7 @@ void ipoib_cm_trace_state(struct ipoib_dev_priv *priv)
 	unsigned long flags;
 
 	/* An offloaded interface never sets up the lists of connected mode. */
-	if (!trace_ipoib_cm_state_enabled() || !priv->send_cq)
+	if (!rdma_dump_is_due(ipoib_cm_state) || !priv->send_cq)
 		return;
 
 	spin_lock_irqsave(&priv->lock, flags);

@@ -42,4 +42,3 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_inline_thresh);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_op_connect);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_op_setport);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_qp_event);
-EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_state);

@@ -56,7 +56,9 @@ cable_pulled() {
 # Nothing is connected, and the first thing to fail is a mount.
 interface_down() {
 	# The peer's address is this guest's too, and would be reached without the link.
-XX_mount 192.0.2.7
+	ip link set near0 down
+	watch explain --device near0
+	failing_mount 192.0.2.7
 	expect_findings 'fault xprtrdma port-down' -- '.[0].advice | contains("ip link set near0 up")'
 }
 
@@ -110,12 +112,13 @@ loopback() {
 
 # The last two load RDS, whose connections cannot be ended.
 rds_mtu() {
-	switched_link 4 9000 1500
+	switched_link 4 9000 9000
+	in_switch link set to_far mtu 1500
 	modprobe rds_rdma
 	sysctl -q net.rds.ib.max_{recv,send}_wr=32
 	watch explain --peer "$PEER"
 	background rds_traffic -T ib -s 8000 -n 1000 -i 100 stream "$HOST" 0 "$PEER" 4000
-	sleep 25
+	wait_for 60 grep -q mtu-mismatch "$TMP/notes" "$TMP/found"
 	expect_findings 'fault rds mtu-mismatch'
 }
 

@@ -5,7 +5,6 @@
 #include "trace_test.h"
 
 #include <trace/events/ipoib_cm.h>
-#include <trace/events/ipoib_state.h>
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, ipoib, event, args)
@@ -98,10 +97,6 @@ static void life(struct kunit *test)
 	EXPECT_EVENT(CONN("peer_mtu=65520"), ipoib_cm_established, ident, &offer);
 	EXPECT_EVENT(CONN("len=65520 peer_mtu=2044 count=7"),
 		     ipoib_cm_too_long, ident, 65520, 2044, 7);
-	ident->too_long.count = 7;
-	ident->wc_errors.count = 2;
-	EXPECT_EVENT(CONN("ready=1 outstanding=3 completed=4294967295 too_long=7 wc_errors=2"),
-		     ipoib_cm_state, ident, true, 2, U32_MAX);
 	EXPECT_EVENT(CONN("abandoned=128"), ipoib_cm_free, ident, 128);
 }
 

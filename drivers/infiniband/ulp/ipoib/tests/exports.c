@@ -8,7 +8,6 @@
 #include <trace/events/ipoib_data.h>
 #include <trace/events/ipoib_link.h>
 #include <trace/events/ipoib_sa.h>
-#include <trace/events/ipoib_state.h>
 
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_established);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_event);
@@ -16,7 +15,6 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_free);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_qp_event);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_rx_step);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_stage);
-EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_state);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_too_long);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_copybreak);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_drop);
@@ -29,6 +27,7 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_mcast_join);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_mcast_leave);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_mcast_result);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_mtu);
+EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_mtu_limited);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_neigh_expire);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_neigh_free);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_path_free);
@@ -47,7 +46,6 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_recv_callback);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_recv_done);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_send_callback);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_send_done);
-EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_state);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_too_long);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_tx_timeout);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_wc_error);

@@ -5,7 +5,6 @@
 #include "trace_test.h"
 
 #include <trace/events/ipoib_link.h>
-#include <trace/events/ipoib_state.h>
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, ipoib, event, args)
@@ -148,6 +147,12 @@ static void mtus(struct kunit *test)
 	f->priv->dev->mtu = 65520;
 	EXPECT_EVENT(LINK("mode=connected mtu=65520 limit=receive-buffer admin_mtu=2044 group_mtu=4092 port_mtu=4092 connected_mtu=65520"),
 		     ipoib_mtu, f->priv);
+	EXPECT_EVENT(LINK("asked=65520 most=4092 limit=group"),
+		     ipoib_mtu_limited, f->priv, 65520, 4092, IPOIB_MTU_GROUP);
+	EXPECT_EVENT(LINK("asked=65520 most=4092 limit=port"),
+		     ipoib_mtu_limited, f->priv, 65520, 4092, IPOIB_MTU_PORT);
+	EXPECT_EVENT(LINK("asked=65520 most=4092 limit=receive-buffer"),
+		     ipoib_mtu_limited, f->priv, 65520, 4092, IPOIB_MTU_RECEIVE_BUFFER);
 	EXPECT_EVENT(LINK("len=9000 group_mtu=4092 multicast=1 mode=connected mtu=65520 count=7"),
 		     ipoib_too_long, f->priv, 9000, true, 7);
 }
@@ -170,28 +175,6 @@ static void errors(struct kunit *test)
 	EXPECT_EVENT(LINK("in_ring=128"), ipoib_tx_timeout, f->priv);
 }
 
-static void dump(struct kunit *test)
-{
-	struct fixture *f = test->priv;
-
-	f->priv->too_long[0].count = 1;
-	f->priv->too_long[1].count = 2;
-	f->priv->wc_errors[0].count = 4;
-	f->priv->wc_errors[1].count = 8;
-	f->priv->tx_head = 9;
-	f->priv->tx_tail = 7;
-	EXPECT_EVENT(LINK("mode=datagram up=0 carrier=1 port_state=active has_pkey=0 offloaded=0 outstanding=2 completed=7 send_cq=10 send_vector=1 recv_cq=11 recv_vector=2 too_long=3 wc_errors=12"),
-		     ipoib_state, f->priv, IB_PORT_ACTIVE, false);
-	set_bit(IPOIB_FLAG_ADMIN_UP, &f->priv->flags);
-	set_bit(__LINK_STATE_NOCARRIER, &f->priv->dev->state);
-	f->priv->tx_tail = 10;
-	f->priv->offloaded = true;
-	f->priv->send_cq = NULL;
-	f->priv->recv_cq = NULL;
-	EXPECT_EVENT(LINK("mode=datagram up=1 carrier=0 port_state=active has_pkey=0 offloaded=1 outstanding=0 completed=10 send_cq=0 send_vector=1 recv_cq=0 recv_vector=2 too_long=3 wc_errors=12"),
-		     ipoib_state, f->priv, IB_PORT_ACTIVE, false);
-}
-
 static struct kunit_case link_cases[] = {
 	KUNIT_CASE(changes),
 	KUNIT_CASE(identity_extremes),
@@ -202,7 +185,6 @@ static struct kunit_case link_cases[] = {
 	KUNIT_CASE(pkey_change),
 	KUNIT_CASE(mtus),
 	KUNIT_CASE(errors),
-	KUNIT_CASE(dump),
 	{}
 };
 

@@ -33,6 +33,8 @@ build_switch() {
 			rule add pref 10 iif lo lookup 10
 		END
 	done
+	# The CM checks that a request came in by the interface that the routes give.
+	ip -6 -batch - <<<$'rule add pref 8 oif far0 to 2001:db8::2 lookup local\nrule add pref 9 oif near0 to 2001:db8::1 lookup local'
 	ip -batch - <<<$'rule add pref 11 iif far0 to 192.0.2.1 lookup 10\nrule add pref 12 iif near0 to 192.0.2.2 lookup 10'
 }
 
@@ -70,7 +72,7 @@ lose() {
 stop_losing() { tc -netns switch qdisc del dev to_far root 2>/dev/null || true; }
 
 # A mount that waits as long as a real one does.
-patient_mount() { nfs_mount "$SERVER" vers=3,timeo=600,mounthost=192.0.2.2,mountproto=tcp; }
+patient_mount() { nfs_mount "$SERVER" vers=3,timeo=600; }
 
 # A write cannot be killed, so the path is mended before it is waited for.
 start_writing() {

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The latency of a sample of the calls and replies of RPC-over-RDMA.
+ */
+#undef TRACE_SYSTEM
+#define TRACE_SYSTEM rpcrdma
+
+#if !defined(_TRACE_RPCRDMA_TIMED_H) || defined(TRACE_HEADER_MULTI_READ)
+#define _TRACE_RPCRDMA_TIMED_H
+
+#include <linux/tracepoint.h>
+#include <trace/misc/rdma_meter.h>
+
+/* From the first Send to the end of the call.  One that is given up always has a record. */
+TRACE_EVENT(xprtrdma_call_timed,
+	TP_PROTO(u32 xprt, unsigned int chunks, bool given_up, const struct rdma_sample *sample),
+
+	TP_ARGS(xprt, chunks, given_up, sample),
+
+	TP_STRUCT__entry(
+		RDMA_SAMPLE_FIELDS
+		__field(u32, xprt)
+		__field(u8, read_chunk)
+		__field(u8, write_chunk)
+		__field(u8, reply_chunk)
+		__field(u8, given_up)
+	),
+
+	TP_fast_assign(
+		RDMA_SAMPLE_ASSIGN(sample);
+		__entry->xprt = xprt;
+		__entry->read_chunk = !!(chunks & BIT(RPCRDMA_READ_CHUNK));
+		__entry->write_chunk = !!(chunks & BIT(RPCRDMA_WRITE_CHUNK));
+		__entry->reply_chunk = !!(chunks & BIT(RPCRDMA_REPLY_CHUNK));
+		__entry->given_up = given_up;
+	),
+
+	TP_printk("xprt=%u read_chunk=%u write_chunk=%u reply_chunk=%u given_up=%u "
+		  RDMA_SAMPLE_FORMAT, __entry->xprt, __entry->read_chunk, __entry->write_chunk,
+		  __entry->reply_chunk, __entry->given_up, RDMA_SAMPLE_ARGS)
+);
+
+/* From the post of a reply, with its RDMA Writes, to its completion. */
+TRACE_EVENT(svcrdma_send_timed,
+	TP_PROTO(u64 conn, const struct rdma_sample *sample),
+
+	TP_ARGS(conn, sample),
+
+	TP_STRUCT__entry(
+		__field(u64, conn)
+		RDMA_SAMPLE_FIELDS
+	),
+
+	TP_fast_assign(
+		__entry->conn = conn;
+		RDMA_SAMPLE_ASSIGN(sample);
+	),
+
+	TP_printk("conn=%llu " RDMA_SAMPLE_FORMAT, __entry->conn, RDMA_SAMPLE_ARGS)
+);
+
+#endif /* _TRACE_RPCRDMA_TIMED_H */
+
+#undef TRACE_INCLUDE_FILE
+#define TRACE_INCLUDE_FILE rpcrdma_timed
+#include <trace/define_trace.h>

@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A module's list of its RDMA connections, and its memory of their failures.
+ * See Documentation/infiniband/connection-state.rst.
+ *
+ * Failures are learnt from probes on the module's own tracepoints, so each is
+ * remembered at the moment, and with the labels, of its event.  A probe runs
+ * with preemption off: it takes only the raw lock, and allocates nothing.
+ */
+#ifndef _TRACE_MISC_RDMA_ROSTER_H
+#define _TRACE_MISC_RDMA_ROSTER_H
+
+#include <linux/list.h>
+#include <linux/mutex.h>
+#include <linux/seq_file.h>
+#include <linux/spinlock.h>
+#include <linux/tracepoint-defs.h>
+#include <trace/misc/rdma_meter.h>
+
+#define RDMA_ROSTER_KEPT	64
+#define RDMA_FAILURE_LEN	320
+
+/* Times are of CLOCK_MONOTONIC. */
+struct rdma_repeats {
+	u64	first_ms;
+	u64	last_ms;
+	u32	count;
+};
+
+/* The same text again is a repeat, so it holds nothing that each attempt has anew. */
+struct rdma_failure {
+	struct rdma_repeats	repeats;
+	char			text[RDMA_FAILURE_LEN];
+};
+
+struct rdma_roster_entry {
+	struct list_head		link;
+	const struct rdma_roster_ops	*ops;	/* NULL in a reader's place marker */
+};
+
+/* The entry is not removed while one of these runs.  None may wait for long. */
+struct rdma_roster_ops {
+	bool	(*is_active)(struct rdma_roster_entry *entry);
+	void	(*show)(struct seq_file *seq, struct rdma_roster_entry *entry);
+	void	(*show_failures)(struct seq_file *seq, struct rdma_roster_entry *entry);
+};
+
+struct rdma_roster {
+	struct mutex		showing;	/* held for one entry at a time */
+	raw_spinlock_t		lock;		/* the list, and every failure */
+	struct list_head	entries;
+	struct dentry		*dir;
+	struct rdma_failure	*kept;		/* RDMA_ROSTER_KEPT, of what was freed */
+};
+
+#define DEFINE_RDMA_ROSTER(name) \
+	static struct rdma_failure name##_kept[RDMA_ROSTER_KEPT]; \
+	struct rdma_roster name = { \
+		.showing = __MUTEX_INITIALIZER(name.showing), \
+		.lock = __RAW_SPIN_LOCK_UNLOCKED(name.lock), \
+		.entries = LIST_HEAD_INIT(name.entries), \
+		.kept = name##_kept, \
+	}
+
+/* Without tracepoints, or the memory for a probe, failures are not remembered. */
+#define rdma_roster_probe(attach, event, probe) \
+	((attach) ? register_trace_##event(probe, NULL) : unregister_trace_##event(probe, NULL))
+
+/* The label that an event would print.  The table is a list of { number, label }. */
+#define rdma_label_in(x, table...) ({ \
+	static const struct trace_print_flags __labels[] = { table }; \
+	\
+	__rdma_label(x, __labels, ARRAY_SIZE(__labels)); \
+})
+#define rdma_label(x, table)	rdma_label_in(x, table(__RDMA_TRACE_LABEL))
+
+static inline const char *__rdma_label(unsigned long x, const struct trace_print_flags *labels,
+				       size_t count)
+{
+	while (count--)
+		if (labels[count].mask == x)
+			return labels[count].name;
+	return x ? "unknown" : "none";
+}
+
+static inline u64 rdma_roster_now(void)
+{
+	return ktime_to_ms(ktime_get());
+}
+
+/* Any context. */
+static inline void rdma_roster_add(struct rdma_roster *roster, struct rdma_roster_entry *entry,
+				   const struct rdma_roster_ops *ops)
+{
+	guard(raw_spinlock_irqsave)(&roster->lock);
+	entry->ops = ops;
+	list_add_tail(&entry->link, &roster->entries);
+}
+
+/* Waits for a reader.  An entry that is zeroes, and was never added, is left alone. */
+static inline void rdma_roster_remove(struct rdma_roster *roster, struct rdma_roster_entry *entry)
+{
+	if (!entry->ops)
+		return;
+	guard(mutex)(&roster->showing);
+	guard(raw_spinlock_irqsave)(&roster->lock);
+	list_del(&entry->link);
+}
+
+static inline struct rdma_repeats rdma_repeats_once(void)
+{
+	u64 now = rdma_roster_now();
+
+	return (struct rdma_repeats) { now, now, 1 };
+}
+
+/* The caller holds the lock. */
+static inline void rdma_repeats_add(struct rdma_repeats *repeats, bool same,
+				    struct rdma_repeats more)
+{
+	if (same && repeats->count) {
+		more.first_ms = min(more.first_ms, repeats->first_ms);
+		more.last_ms = max(more.last_ms, repeats->last_ms);
+		more.count = min_t(u64, (u64)more.count + repeats->count, U32_MAX);
+	}
+	*repeats = more;
+}
+
+static inline void __rdma_failure_set(struct rdma_failure *failure, const char *text,
+				      struct rdma_repeats repeats)
+{
+	rdma_repeats_add(&failure->repeats, !strcmp(failure->text, text), repeats);
+	strscpy(failure->text, text, sizeof(failure->text));
+}
+
+/* For a failure of an object that lives on. */
+static inline void rdma_failure_set(struct rdma_roster *roster, struct rdma_failure *failure,
+				    const char *text)
+{
+	guard(raw_spinlock_irqsave)(&roster->lock);
+	__rdma_failure_set(failure, text, rdma_repeats_once());
+}
+
+/* For that of an object that is freed.  The failure that is longest ago makes room. */
+static inline void rdma_roster_keep(struct rdma_roster *roster, const char *text,
+				    struct rdma_repeats repeats)
+{
+	struct rdma_failure *place = roster->kept, *kept;
+
+	if (!repeats.count)
+		return;
+	guard(raw_spinlock_irqsave)(&roster->lock);
+	for (kept = roster->kept; kept < roster->kept + RDMA_ROSTER_KEPT; kept++) {
+		if (!strcmp(kept->text, text)) {
+			place = kept;
+			break;
+		}
+		if (kept->repeats.last_ms < place->repeats.last_ms)
+			place = kept;
+	}
+	__rdma_failure_set(place, text, repeats);
+}
+
+static inline void rdma_repeats_show(struct seq_file *seq, const char *text,
+				     const struct rdma_repeats *repeats)
+{
+	seq_printf(seq, "%s count=%u first_ms=%llu last_ms=%llu", text, repeats->count,
+		   repeats->first_ms, repeats->last_ms);
+}
+
+/* Prints a line without its end.  Returns false if there has been no failure. */
+static inline bool rdma_failure_show(struct seq_file *seq, struct rdma_roster *roster,
+				     const struct rdma_failure *failure)
+{
+	struct rdma_failure copy;
+
+	scoped_guard(raw_spinlock_irqsave, &roster->lock)
+		copy = *failure;
+	if (copy.repeats.count)
+		rdma_repeats_show(seq, copy.text, &copy.repeats);
+	return copy.repeats.count;
+}
+
+#define RDMA_FLOWS_FORMAT	"sent=%llu sent_bytes=%llu received=%llu received_bytes=%llu"
+#define RDMA_FLOWS_ARGS(meter) \
+	data_race((meter)->sent.messages), data_race((meter)->sent.bytes), \
+	data_race((meter)->received.messages), data_race((meter)->received.bytes)
+
+static inline void rdma_flow_show(struct seq_file *seq, const char *name,
+				  const struct rdma_flow *flow)
+{
+	seq_printf(seq, " %s=%llu %s_bytes=%llu", name, data_race(flow->messages), name,
+		   data_race(flow->bytes));
+}
+
+static inline unsigned int rdma_meter_waited_ms(const struct rdma_meter *meter, bool busy)
+{
+	return busy ? jiffies_to_msecs(rdma_meter_waited(meter)) : 0;
+}
+
+#endif /* _TRACE_MISC_RDMA_ROSTER_H */

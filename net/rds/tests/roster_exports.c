@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Linked into the module, when the tests are built, so that they can use these.
+ */
+#include "../roster.h"
+
+EXPORT_SYMBOL_GPL(rds_roster_ops);

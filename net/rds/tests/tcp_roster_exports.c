@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Linked into the module, when the tests are built, so that they can use these.
+ */
+#include "../rds.h"
+#include "../tcp.h"
+
+EXPORT_SYMBOL_GPL(rds_tcp_show_socket);

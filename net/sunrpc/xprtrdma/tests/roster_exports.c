@@ -1,0 +1,10 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Linked into the module, when the tests are built, so that they can use these.
+ */
+#include "../roster.h"
+
+EXPORT_SYMBOL_GPL(rpcrdma_client_roster_ops);
+EXPORT_SYMBOL_GPL(rpcrdma_server_roster_ops);
+EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_send_timed);
+EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_call_timed);
