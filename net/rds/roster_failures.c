@@ -167,5 +167,7 @@ void rds_show_failures(struct seq_file *seq, struct rdma_roster_entry *entry)
 void rds_roster_forget(struct rds_connection *conn)
 {
 	rdma_roster_remove(&rds_roster, &conn->c_entry);
+	for (int i = 0; i < rds_paths_in_use(conn); i++)
+		trace_rds_counted(&conn->c_path[i]);
 	rds_show_failures(NULL, &conn->c_entry);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The latency of a sample of the sends of IPoIB.
+ * The latency of a sample of the sends of IPoIB, and their totals.
  */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM ipoib
@@ -34,6 +34,24 @@ TRACE_EVENT(ipoib_send_timed,
 
 	TP_printk("conn=%llu status=%s " RDMA_SAMPLE_FORMAT, __entry->conn,
 		  rdma_show_wc_status(__entry->status), RDMA_SAMPLE_ARGS)
+);
+
+TRACE_EVENT(ipoib_counted,
+	TP_PROTO(u64 conn, const struct rdma_meter *meter),
+
+	TP_ARGS(conn, meter),
+
+	TP_STRUCT__entry(
+		__field(u64, conn)
+		RDMA_COUNTED_FIELDS
+	),
+
+	TP_fast_assign(
+		__entry->conn = conn;
+		RDMA_COUNTED_ASSIGN(meter);
+	),
+
+	TP_printk("conn=%llu " RDMA_FLOWS_FORMAT, __entry->conn, RDMA_COUNTED_ARGS)
 );
 
 #endif /* _TRACE_IPOIB_TIMED_H */

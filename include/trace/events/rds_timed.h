@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The latency of a sample of the sends of RDS.
+ * The latency of a sample of the sends of RDS, and their totals.
  */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM rds
@@ -49,6 +49,27 @@ TRACE_EVENT(rds_send_timed,
 
 	TP_printk("conn=%llu path=%u op=%s " RDMA_SAMPLE_FORMAT, __entry->conn, __entry->path,
 		  rds_show_label(__entry->op, RDS_TIMED_OPS), RDMA_SAMPLE_ARGS)
+);
+
+TRACE_EVENT(rds_counted,
+	TP_PROTO(const struct rds_conn_path *cp),
+
+	TP_ARGS(cp),
+
+	TP_STRUCT__entry(
+		__field(u64, conn)
+		RDMA_COUNTED_FIELDS
+		__field(u8, path)
+	),
+
+	TP_fast_assign(
+		__entry->conn = cp->cp_conn->c_id;
+		RDMA_COUNTED_ASSIGN(&cp->cp_meter);
+		__entry->path = cp->cp_index;
+	),
+
+	TP_printk("conn=%llu path=%u " RDMA_FLOWS_FORMAT, __entry->conn, __entry->path,
+		  RDMA_COUNTED_ARGS)
 );
 
 #endif /* _TRACE_RDS_TIMED_H */

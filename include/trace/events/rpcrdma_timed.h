@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The latency of a sample of the calls and replies of RPC-over-RDMA.
+ * The latency of a sample of the calls and replies of RPC-over-RDMA, and their totals.
  */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM rpcrdma
@@ -57,6 +57,60 @@ TRACE_EVENT(svcrdma_send_timed,
 	),
 
 	TP_printk("conn=%llu " RDMA_SAMPLE_FORMAT, __entry->conn, RDMA_SAMPLE_ARGS)
+);
+
+TRACE_EVENT(xprtrdma_counted,
+	TP_PROTO(const struct rpcrdma_xprt *r_xprt),
+
+	TP_ARGS(r_xprt),
+
+	TP_STRUCT__entry(
+		RDMA_COUNTED_FIELDS
+		__field(u64, resent)
+		__field(u64, read_chunk)
+		__field(u64, read_chunk_bytes)
+		__field(u64, write_chunk)
+		__field(u64, write_chunk_bytes)
+		__field(u64, reply_chunk)
+		__field(u64, reply_chunk_bytes)
+		__field(u32, xprt)
+	),
+
+	TP_fast_assign(
+		RDMA_COUNTED_ASSIGN(&r_xprt->rx_meter);
+		__entry->resent = r_xprt->rx_resent;
+		__entry->read_chunk = r_xprt->rx_chunks[RPCRDMA_READ_CHUNK].messages;
+		__entry->read_chunk_bytes = r_xprt->rx_chunks[RPCRDMA_READ_CHUNK].bytes;
+		__entry->write_chunk = r_xprt->rx_chunks[RPCRDMA_WRITE_CHUNK].messages;
+		__entry->write_chunk_bytes = r_xprt->rx_chunks[RPCRDMA_WRITE_CHUNK].bytes;
+		__entry->reply_chunk = r_xprt->rx_chunks[RPCRDMA_REPLY_CHUNK].messages;
+		__entry->reply_chunk_bytes = r_xprt->rx_chunks[RPCRDMA_REPLY_CHUNK].bytes;
+		__entry->xprt = r_xprt->rx_xprt.id;
+	),
+
+	TP_printk("xprt=%u " RDMA_FLOWS_FORMAT " resent=%llu read_chunk=%llu read_chunk_bytes=%llu "
+		  "write_chunk=%llu write_chunk_bytes=%llu reply_chunk=%llu reply_chunk_bytes=%llu",
+		  __entry->xprt, RDMA_COUNTED_ARGS, __entry->resent, __entry->read_chunk,
+		  __entry->read_chunk_bytes, __entry->write_chunk, __entry->write_chunk_bytes,
+		  __entry->reply_chunk, __entry->reply_chunk_bytes)
+);
+
+TRACE_EVENT(svcrdma_counted,
+	TP_PROTO(u64 conn, const struct rdma_meter *meter),
+
+	TP_ARGS(conn, meter),
+
+	TP_STRUCT__entry(
+		__field(u64, conn)
+		RDMA_COUNTED_FIELDS
+	),
+
+	TP_fast_assign(
+		__entry->conn = conn;
+		RDMA_COUNTED_ASSIGN(meter);
+	),
+
+	TP_printk("conn=%llu " RDMA_FLOWS_FORMAT, __entry->conn, RDMA_COUNTED_ARGS)
 );
 
 #endif /* _TRACE_RPCRDMA_TIMED_H */

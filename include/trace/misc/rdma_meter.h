@@ -67,6 +67,27 @@ struct rdma_sample {
 #define RDMA_SAMPLE_FORMAT	"latency_ns=%llu weight=%u waited_ms=%u"
 #define RDMA_SAMPLE_ARGS	__entry->latency_ns, __entry->weight, __entry->waited_ms
 
+/* The last reading of a connection that is freed. */
+#define RDMA_COUNTED_FIELDS \
+	__field(u64, sent) \
+	__field(u64, sent_bytes) \
+	__field(u64, received) \
+	__field(u64, received_bytes)
+
+#define RDMA_COUNTED_ASSIGN(meter) \
+	do { \
+		const struct rdma_meter *__meter = (meter); \
+		\
+		__entry->sent = __meter->sent.messages; \
+		__entry->sent_bytes = __meter->sent.bytes; \
+		__entry->received = __meter->received.messages; \
+		__entry->received_bytes = __meter->received.bytes; \
+	} while (0)
+
+#define RDMA_FLOWS_FORMAT	"sent=%llu sent_bytes=%llu received=%llu received_bytes=%llu"
+#define RDMA_COUNTED_ARGS \
+	__entry->sent, __entry->sent_bytes, __entry->received, __entry->received_bytes
+
 static inline void rdma_flow_add(struct rdma_flow *flow, u32 bytes)
 {
 	flow->messages++;

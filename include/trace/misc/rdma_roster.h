@@ -181,7 +181,6 @@ static inline bool rdma_failure_show(struct seq_file *seq, struct rdma_roster *r
 	return copy.repeats.count;
 }
 
-#define RDMA_FLOWS_FORMAT	"sent=%llu sent_bytes=%llu received=%llu received_bytes=%llu"
 #define RDMA_FLOWS_ARGS(meter) \
 	data_race((meter)->sent.messages), data_race((meter)->sent.bytes), \
 	data_race((meter)->received.messages), data_race((meter)->received.bytes)

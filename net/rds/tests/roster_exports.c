@@ -5,3 +5,4 @@
 #include "../roster.h"
 
 EXPORT_SYMBOL_GPL(rds_roster_ops);
+EXPORT_TRACEPOINT_SYMBOL_GPL(rds_counted);

@@ -123,6 +123,9 @@ static void timed(struct kunit *test)
 	struct rdma_sample sample = { .latency_ns = 81000, .weight = 31 };
 	struct fixture *f = test->priv;
 
+	f->cp->cp_meter.received = (struct rdma_flow) { 4, 400 };
+	KUNIT_EXPECT_TRACE_EVENT(test, "conn=3 path=0 sent=0 sent_bytes=0 received=4 received_bytes=400",
+				 rds, rds_counted, f->cp);
 	kunit_for_each_row(row, rows)
 		KUNIT_EXPECT_TRACE_EVENT(test, row->text, rds, rds_send_timed, f->cp, row->value,
 					 &sample);

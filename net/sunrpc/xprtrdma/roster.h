@@ -6,6 +6,8 @@
 #ifndef _XPRTRDMA_ROSTER_H
 #define _XPRTRDMA_ROSTER_H
 
+#include <linux/sunrpc/svc_rdma.h>
+
 #include "xprt_rdma.h"
 
 #include <trace/events/rpcrdma_timed.h>
@@ -26,6 +28,7 @@ void rpcrdma_call_timed(struct rpcrdma_xprt *r_xprt, struct rpcrdma_req *req,
 			unsigned long waited);
 
 void rpcrdma_server_probes(bool attach);
+void rpcrdma_server_forget(struct svcxprt_rdma *rdma);
 void svc_rdma_send_timed(struct svcxprt_rdma *rdma, u64 stamp, unsigned long waited);
 
 /* A call has its buffers, and may yet have to wait for a connection. */

@@ -114,6 +114,7 @@ void rpcrdma_client_forget(struct rpcrdma_xprt *r_xprt)
 	struct rpcrdma_failures *failures = &r_xprt->rx_failures;
 
 	rdma_roster_remove(&rpcrdma_roster, &r_xprt->rx_entry);
+	trace_xprtrdma_counted(r_xprt);
 	rdma_roster_keep(&rpcrdma_roster, failures->teardown.text, failures->teardown.repeats);
 	rdma_roster_keep(&rpcrdma_roster, failures->connect.text, failures->connect.repeats);
 }

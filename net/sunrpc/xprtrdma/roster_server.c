@@ -39,6 +39,23 @@ const struct rdma_roster_ops rpcrdma_server_roster_ops = {
 	.show		= svc_rdma_show,
 };
 
+/**
+ * rpcrdma_server_forget - Take a connection off the roster
+ * @rdma: transport that has been drained; it may never have been accepted
+ */
+void rpcrdma_server_forget(struct svcxprt_rdma *rdma)
+{
+	struct rdma_meter totals = {
+		.sent = { atomic64_read(&rdma->sc_sent[0]), atomic64_read(&rdma->sc_sent[1]) },
+		.received = { atomic64_read(&rdma->sc_received[0]),
+			      atomic64_read(&rdma->sc_received[1]) },
+	};
+
+	rdma_roster_remove(&rpcrdma_roster, &rdma->sc_entry);
+	if (rdma->sc_entry.ops)
+		trace_svcrdma_counted(rdma->sc_conn, &totals);
+}
+
 /* A client has a new port each time, so that is left out. */
 static void svc_rdma_remember(const char *event, const struct rdma_cm_id *id, const char *what)
 {

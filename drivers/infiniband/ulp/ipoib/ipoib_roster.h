@@ -23,6 +23,12 @@ void ipoib_failure_probes(bool attach);
 void ipoib_show_failures(struct seq_file *seq, struct rdma_roster_entry *entry);
 void ipoib_roster_forget(struct ipoib_dev_priv *priv);
 
+static inline void ipoib_cm_roster_forget(struct ipoib_cm_ident *ident)
+{
+	rdma_roster_remove(&ipoib_roster, &ident->entry);
+	trace_ipoib_counted(ident->conn, &ident->meter);
+}
+
 /* The caller holds the netdev's tx lock.  @first is whether nothing is outstanding. */
 static inline void ipoib_meter_post(struct rdma_meter *meter, struct ipoib_tx_buf *tx_req,
 				    bool first)

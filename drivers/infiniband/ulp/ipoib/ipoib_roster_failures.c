@@ -173,6 +173,7 @@ void ipoib_show_failures(struct seq_file *seq, struct rdma_roster_entry *entry)
 void ipoib_roster_forget(struct ipoib_dev_priv *priv)
 {
 	rdma_roster_remove(&ipoib_roster, &priv->entry);
+	trace_ipoib_counted(priv->conn_id, &priv->meter);
 	for (int i = 0; i < IPOIB_NR_FAILURES; i++) {
 		struct rdma_failure copy;
 

@@ -8,3 +8,5 @@ EXPORT_SYMBOL_GPL(rpcrdma_client_roster_ops);
 EXPORT_SYMBOL_GPL(rpcrdma_server_roster_ops);
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_send_timed);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_call_timed);
+EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_counted);
+EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_counted);

@@ -149,7 +149,14 @@ static void every_slow_send_has_a_record(struct kunit *test)
 static void timed(struct kunit *test)
 {
 	struct rdma_sample sample = { .latency_ns = 81000, .weight = 31 };
+	struct client *c = test->priv;
 
+	c->r_xprt.rx_meter.received = (struct rdma_flow) { 4, 400 };
+	c->r_xprt.rx_chunks[RPCRDMA_REPLY_CHUNK] = (struct rdma_flow) { 1, 8192 };
+	EXPECT_EVENT("xprt=7 sent=0 sent_bytes=0 received=4 received_bytes=400 resent=0 read_chunk=0 read_chunk_bytes=0 write_chunk=0 write_chunk_bytes=0 reply_chunk=1 reply_chunk_bytes=8192",
+		     xprtrdma_counted, &c->r_xprt);
+	EXPECT_EVENT("conn=3 sent=0 sent_bytes=0 received=4 received_bytes=400",
+		     svcrdma_counted, 3, &c->r_xprt.rx_meter);
 	EXPECT_EVENT("xprt=7 read_chunk=0 write_chunk=1 reply_chunk=0 given_up=0 latency_ns=81000 weight=31 waited_ms=0",
 		     xprtrdma_call_timed, 7, BIT(RPCRDMA_WRITE_CHUNK), false, &sample);
 	EXPECT_EVENT("conn=3 latency_ns=81000 weight=31 waited_ms=0", svcrdma_send_timed, 3, &sample);

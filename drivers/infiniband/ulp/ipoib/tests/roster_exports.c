@@ -7,3 +7,4 @@
 EXPORT_SYMBOL_GPL(ipoib_cm_roster_ops);
 EXPORT_SYMBOL_GPL(ipoib_link_roster_ops);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_send_timed);
+EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_counted);

@@ -67,7 +67,10 @@ static void failures(struct kunit *test)
 static void timed(struct kunit *test)
 {
 	struct rdma_sample sample = { .latency_ns = 81000, .weight = 31 };
+	struct rdma_meter meter = { .received = { 4, 400 } };
 
+	KUNIT_EXPECT_TRACE_EVENT(test, "conn=3 sent=0 sent_bytes=0 received=4 received_bytes=400",
+				 ipoib, ipoib_counted, 3, &meter);
 	KUNIT_EXPECT_TRACE_EVENT(test, "conn=3 status=SUCCESS latency_ns=81000 weight=31 waited_ms=0",
 				 ipoib, ipoib_send_timed, 3, IB_WC_SUCCESS, &sample);
 }
