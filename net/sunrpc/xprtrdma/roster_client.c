@@ -17,8 +17,7 @@
  */
 void rpcrdma_count_chunks(struct rpcrdma_xprt *r_xprt, struct rpcrdma_req *req)
 {
-	unsigned int result = req->rl_wtype == rpcrdma_writech ? RPCRDMA_WRITE_CHUNK :
-								  RPCRDMA_REPLY_CHUNK;
+	unsigned int result = req->rl_write_chunk ? RPCRDMA_WRITE_CHUNK : RPCRDMA_REPLY_CHUNK;
 	struct rpcrdma_mr *mr;
 
 	list_for_each_entry(mr, &req->rl_registered, mr_list) {

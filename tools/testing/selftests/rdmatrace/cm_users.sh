@@ -73,9 +73,16 @@ rping_healthy() {
 	expect_findings
 }
 
+# The tool finds a program's name in /proc, so it is not reaped until the case ends.
+unreaped() {
+	background bash -c '"$@" & exec sleep 1000' - "$@"
+	wait_for 30 pgrep -r Z -x rping
+	sleep "$PAUSE"
+}
+
 rping_no_listener() {
 	watch explain
-	! rping -c -a "$HOST" -C 1 || fail "it connected"
+	unreaped rping -c -a "$HOST" -C 1
 	expect_findings 'fault rdma_cm no-listener' -- '.[0].user == "rping"'
 }
 
@@ -93,7 +100,7 @@ pod_without_device() {
 	ip -batch - <<<$'link add node0 up type veth peer name eth0 netns pod\naddress add 203.0.113.1/24 dev node0'
 	ip -netns pod -batch - <<<$'address add 203.0.113.2/24 dev eth0\nlink set eth0 up\nroute add default via 203.0.113.1'
 	watch explain
-	! nsenter --net=/run/netns/pod rping -c -a "$HOST" -C 1 || fail "it connected"
+	unreaped nsenter --net=/run/netns/pod rping -c -a "$HOST" -C 1
 	expect_findings 'fault rdma_cm no-rdma-device' -- \
 		'.[0].summary | contains("namespace (pod)") and contains("by eth0") and contains("rping")'
 }

@@ -126,6 +126,7 @@ two_ports() {
 	watch explain --device ib2
 	expect_findings 'info ipoib shared-subnet' -- '.[0].advice | contains("rp_filter=2")'
 	sysctl -q net.ipv4.conf.ib2.rp_filter=2
+	ip -netns far neighbour flush dev ib1
 	wait_for 20 in_far busybox ping -q -c 1 -W 1 192.0.2.3
 	STATUS_OF='--device ib2' expect_status_of
 }

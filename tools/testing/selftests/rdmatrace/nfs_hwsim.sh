@@ -94,6 +94,40 @@ lingering_qp_error() {
 	with_series test "$(count_events svcrdma_teardown:.*qp-error)" = 0
 }
 
+# withhold ADAPTER COMMAND...: the adapter keeps its completions while that runs.
+withhold() {
+	local qp
+	qp=$(cm_qp "$1")
+	knob hold_qp "$qp" Y
+	"${@:2}" &
+	defer wait $!
+	defer knob hold_qp "$qp" N
+}
+
+# The server has answered, so it must not be blamed.
+completions_withheld() {
+	far_mount vers=3,timeo=600
+	write_file
+	watch explain --subsystem xprtrdma
+	withhold hwsim1 dd if=/dev/zero of=$MNT/file bs=2k count=200 oflag=direct
+	found '"cause":"send-stalled"'
+	expect_findings 'fault xprtrdma send-stalled' -- '.[0].summary | contains("hwsim1 on this host")'
+}
+
+server_stalled() {
+	far_mount vers=3,timeo=600
+	watch explain --subsystem svcrdma
+	withhold hwsim0 write_file
+	found '"cause":"send-stalled"'
+	with_series expect_server_row
+	expect_findings 'fault svcrdma send-stalled' -- '.[0].peer | startswith("192.0.2.2:")'
+}
+
+expect_server_row() {
+	STATUS_OF='--subsystem svcrdma' expect_status_of 'fault svcrdma send-stalled' -- \
+		'map(select(.type == "connection"))[0] | .sick and .outstanding > 0 and .waited > 1.5'
+}
+
 namespaces() {
 	local here far
 	here=$(stat -Lc %i /proc/self/ns/net) far=$(stat -Lc %i /run/netns/far)
@@ -114,4 +148,5 @@ path_not_found() {
 }
 
 run_cases few_sges few_work_requests few_pages no_registration qp_error server_qp_error \
-	server_{read,write}_fails {client,server}_event_first namespaces lingering_qp_error path_not_found
+	server_{read,write}_fails {client,server}_event_first completions_withheld server_stalled \
+	namespaces lingering_qp_error path_not_found

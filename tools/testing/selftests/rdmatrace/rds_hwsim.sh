@@ -48,9 +48,32 @@ stall_that_ends() {
 
 stall_before_the_trace() {
 	hold
+	sleep 2
 	watch stalls --peer "$PEER" --threshold 500000
 	found '"state":"ongoing"'
-	expect_findings 'fault rds send-stalled' -- '.[0] | .at_least and .state == "ongoing" and .outstanding == 4'
+	expect_findings 'fault rds send-stalled' -- '.[0] | .duration > 2 and .state == "ongoing" and .outstanding == 4'
+}
+
+# It is over before any reading can see it.
+short_stall() {
+	watch stalls --peer "$PEER"
+	knob hold_qp "$QP" Y
+	hanging_traffic stream -n 1
+	POLL=0.05 await 20 grep -q 'signaled=[1-9]' /sys/kernel/debug/rds/active
+	sleep 0.15
+	knob hold_qp "$QP" N
+	found '"state":"ended"'
+	expect_findings 'fault rds send-stalled' -- '.[0].duration > 0.14'
+}
+
+# The peer's CM turns every request away, as a kernel with an older RDS does.
+old_peer() {
+	knob reject_req 28
+	defer knob reject_req 0
+	watch explain --peer "$PEER"
+	hanging_traffic ping -t 6
+	expect_rds rds_drop 'reason=rejected' 3
+	expect_findings 'fault rds version-mismatch'
 }
 
 completion_error() {
@@ -102,5 +125,5 @@ atomics() {
 	expect_findings 'fault rds completion-error'
 }
 
-run_cases stall_without_end stall_that_ends stall_before_the_trace completion_error qp_error \
-	event_first turned_away atomics
+run_cases stall_without_end stall_that_ends stall_before_the_trace short_stall completion_error qp_error \
+	event_first turned_away atomics old_peer

@@ -124,11 +124,10 @@ cluster() {
 	mount_command "$PEER" vers=3
 	"${MOUNT[@]}"
 	start rdmatrace explain --save client.dat --ring 64k
-	# Only the tool makes the kernel fire this.
 	mkdir "$TRACING"
-	echo 1 >"$TRACING/events/rpcrdma/xprtrdma_state/enable"
 	chatter before
-	wait_for 30 says "$TRACING/trace" xprtrdma_state:
+	# The chatter has pushed the connection out of the ring, and the tool lists it again.
+	sleep 5
 	echo 1 >"$TRACING/events/rpcrdma/xprtrdma_teardown/enable"
 	on_peer eval '! echo "rdma 20049" 2>/dev/null >/proc/fs/nfsd/portlist; stop_nfsd'
 	wait_for 30 says "$TRACING/trace" xprtrdma_teardown:

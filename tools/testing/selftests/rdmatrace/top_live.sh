@@ -111,11 +111,50 @@ nfs_calls() {
 	echo "${words[5]}"
 }
 
+# The counts are exact, as with --data.
+counters() {
+	local calls events
+	start --json
+	events=$(<"/sys/kernel/tracing/instances/rdmatrace-$WATCHER/set_event")
+	calls=$(nfs_calls)
+	over_ib stream -n 400 -s 1000
+	PORT=4001 over_ib rdma -t 12 -n 3 -s 20000
+	rds_traffic -T tcp -n 30 -s 500 stream $TCP_HOST 5001 $TCP_PEER 4000
+	write_file 6
+	dd if=$MNT/file of=/dev/null bs=32k count=5 iflag=direct status=none
+	busybox ping -q -A -c 20 -s 1000 "$PEER"
+	calls=$(($(nfs_calls) - calls))
+	stop
+	[[ ! $events =~ call_sent|post_send|send_done|send_queued|recv_message|_state$'\n' ]] || fail "too many: $events"
+	expect 'rds("192.0.2.1"; 0) | (.sent | flow) == [401, 400000] and .sampled and
+			.latency.count > 300 and .latency.count < 500' \
+		'rds("192.0.2.3"; 0) | (.received | flow) == [401, 400000] and .device == "hwsim2"' \
+		'rds("192.0.2.1"; 12).rdma | map_values([.count, .bytes]) == {"rdma-write": [3, 60000], "rdma-read": [3, 60000]}' \
+		'rds("198.51.100.1"; 0) | (.sent | flow) == [31, 15000] and .latency.count > 0' \
+		"nfs | [.sent.messages, .received.messages, .latency.count] == [$calls, $calls, $calls]" \
+		'nfs.rdma | map_values([.count, .bytes]) == {"read-chunk": [6, 393216], "write-chunk": [5, 163840]}' \
+		"totals | select(.subsystem == \"svcrdma\") | [.sent.messages, .received.messages] == [$calls, $calls] and
+			.received.bytes > 393216 and .sent.bytes > 163840 and .latency.count == $calls" \
+		'ipoib("ib0"; "active") | (.sent | flow) == [20, 20640] and .latency.count == 20' \
+		'ipoib("ib1"; "passive").received | flow == [20, 20640]'
+}
+
+freed_between_readings() {
+	local MNT=${MNT}2
+	start --json --interval 1h --subsystem xprtrdma
+	mount_command "$HOST" vers=3
+	"${MOUNT[@]}"
+	write_file 3
+	umount -i "$MNT"
+	stop
+	expect '[nfs | select(.closed) | .rdma["read-chunk"].bytes] | add == 196608'
+}
+
 # A stream ends with one ping.  Only ToS 4 and TCP connect during the trace.
 counts() {
 	local calls events
 	record mixed
-	start --json --interval 500ms
+	start --json --interval 500ms --data
 	events=$(<"/sys/kernel/tracing/instances/rdmatrace-$WATCHER/set_event")
 	calls=$(nfs_calls)
 	over_ib stream -n 40 -s 10000
@@ -189,7 +228,7 @@ terminal_and_pipe() {
 
 	$top -- rds_traffic -T ib -n 7 -i 50 ping "$HOST" 0 $THIRD 4000 2>$TMP/notes | cat >$TMP/found
 	! says $TMP/found $'\e' || fail "a pipe got an escape sequence"
-	(($(grep -c 'interval of 250.0 ms' $TMP/found) >= 2))
+	(($(grep -c 'interval of' $TMP/found) >= 2))
 	sed -n '/total of/,$p' $TMP/found | grep -E '^ +7 +0 +7 +0 .* 192.0.2.1 > 192.0.2.3 tos 0$'
 }
 
@@ -197,7 +236,7 @@ terminal_and_pipe() {
 lost_events() {
 	local reader instances=/sys/kernel/tracing/instances
 	record lost --subsystem rds
-	start --json --subsystem rds
+	start --json --subsystem rds --data
 	# The addresses are in the state dump, which must not be lost too.
 	over_ib ping
 	POLL=0.1 wait_for 20 says $TMP/found "$HOST"
@@ -215,4 +254,4 @@ lost_events() {
 		'any(.type == "interval" and .events_lost)'
 }
 
-run_cases_without_readers counts reconnects datagrams terminal_and_pipe lost_events
+run_cases_without_readers counts counters freed_between_readings reconnects datagrams terminal_and_pipe lost_events

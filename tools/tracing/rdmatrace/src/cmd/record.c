@@ -30,6 +30,8 @@ int record_main(int argc, char **argv)
 		      "Record RDMA connection events into a trace.dat, until Ctrl-C, --duration or the\n"
 		      "end of COMMAND.");
 	session.data = options.data;
+	session.poll = options.data ? SEC : 0;
+	session.counts = options.data;
 	session.context = true;
 	session.spool = spool_open(options.output);
 	session.survey = options.data;

@@ -3,10 +3,14 @@
  * rdmatrace stalls, and when it prints one: as it passes the threshold, now and
  * then while it lasts, and when it or the trace ends.
  */
+#include <sys/param.h>
+
 #include "cmd/commands.h"
 #include "cmd/options.h"
 
 #define DEFAULT_THRESHOLD	(100 * MSEC)
+/* The kernel tells of waits from 50 ms on, by a clock that may tick every 10 ms. */
+#define MIN_POLLED		(100 * MSEC)
 
 static unsigned int last_id;
 static u64 nr_found, nr_gaps;
@@ -74,7 +78,7 @@ static enum status finish(struct host *host)
 int stalls_main(int argc, char **argv)
 {
 	struct session session = {
-		.data = true, .needs_series = true, .start = start, .finish = finish,
+		.needs_series = true, .start = start, .finish = finish,
 	};
 
 	options.threshold = DEFAULT_THRESHOLD;
@@ -82,5 +86,7 @@ int stalls_main(int argc, char **argv)
 		      "Show work that is outstanding with no progress: in a recording made with --data, or\n"
 		      "live until Ctrl-C, --duration or the end of COMMAND.  The status is 0 for no stall,\n"
 		      "1 for a stall, and 2 if that cannot be told.");
+	session.data = options.data || options.gaps || options.threshold < MIN_POLLED;
+	session.poll = MAX(POLL_INTERVAL, MIN(options.threshold / 2, TICK_INTERVAL));
 	return run(&session, options.filter);
 }

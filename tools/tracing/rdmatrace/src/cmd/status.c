@@ -18,6 +18,11 @@ static void print_findings(struct host *host, bool over)
 	}
 }
 
+static void start(struct host *host)
+{
+	host->wants_past = true;
+}
+
 static enum status finish(struct host *host)
 {
 	struct health health = health_of(host);
@@ -35,7 +40,7 @@ static enum status finish(struct host *host)
 
 int status_main(int argc, char **argv)
 {
-	struct session session = { .at_once = true, .finish = finish };
+	struct session session = { .at_once = true, .start = start, .finish = finish };
 
 	options_parse(argc, argv, TAKES_ANALYSIS | TAKES_MOMENT,
 		      "Say what is wrong now, without tracing: the RDMA ports, the connections with the sick\n"

@@ -9,6 +9,12 @@
 
 #define DEFAULT_INTERVAL	SEC
 
+/* A connection leaves the list of the active 10 s after its last message. */
+static u64 poll_period(u64 interval)
+{
+	return interval / ((interval + SEC - 1) / SEC);
+}
+
 static struct top top;
 
 /* Live, an empty interval shows that the tool is alive. */
@@ -22,7 +28,7 @@ static void start(struct host *host)
 {
 	top = (struct top) {
 		.host = host, .interval = options.interval, .lists_idle = options.style.refresh,
-		.publish = publish,
+		.paced = !options.nr_inputs && !options.data, .publish = publish,
 	};
 	top_start(&top);
 }
@@ -55,7 +61,7 @@ static __noreturn void refuse(const struct subsystem *asked)
 int top_main(int argc, char **argv)
 {
 	struct session session = {
-		.lean = true, .busy = true, .needs_series = true,
+		.lean = true, .counts = true, .needs_series = true,
 		.start = start, .progress = progress, .finish = finish,
 	};
 
@@ -67,6 +73,8 @@ int top_main(int argc, char **argv)
 	for_each_subsystem(subsystem)
 		if (!subsystem->top && options.filter.subsystems == subsystem_bit(subsystem))
 			refuse(subsystem);
+	session.data = options.data;
+	session.poll = poll_period(options.interval);
 	options.style.refresh = !options.style.json && !options.nr_inputs && screen_can_refresh();
 	return run(&session, options.filter);
 }

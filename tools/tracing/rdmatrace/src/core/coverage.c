@@ -2,7 +2,7 @@
 /*
  * Which events a trace can hold, and so what its silence proves.
  */
-#include "core/host.h"
+#include "core/roster.h"
 
 /* Takes @type, for free(). */
 void host_add_type(struct host *host, struct event_type *type)
@@ -125,6 +125,10 @@ static const char *missing_stock(const struct host *host, const struct subsystem
 /* The same, counting the transports in use, and the data path if that is needed. */
 const char *host_missing_evidence(const struct host *host, const struct subsystem *subsystem)
 {
+	bool needs_data = host->needs_data && !host_counts(host, subsystem);
+
+	if (host->roster.stock & subsystem_bit(subsystem))
+		return NULL;
 	if (host->stock_bits & subsystem_bit(subsystem) && !host->needs_series)
 		return (subsystem->cm && host->saw_connect ? missing_stock(host, common_layer) :
 							     NULL) ?:
@@ -134,8 +138,7 @@ const char *host_missing_evidence(const struct host *host, const struct subsyste
 
 		for (size_t i = 0; i < ARRAY_SIZE(host->expected) && host->expected[i]; i++)
 			expected |= streq(host->expected[i], hook->system);
-		if (expected && (host->needs_data || !(hook->flags & EVENT_DATA)) &&
-		    is_missing(host, hook))
+		if (expected && (needs_data || !(hook->flags & EVENT_DATA)) && is_missing(host, hook))
 			return hook->name;
 	}
 	return NULL;

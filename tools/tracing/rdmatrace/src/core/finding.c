@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "core/describe.h"
+#include "core/line.h"
 #include "core/state.h"
 #include "lib/map.h"
 
@@ -50,8 +51,9 @@ static void keep_grounds(struct finding *finding, const struct proof *proof)
 {
 	for (size_t i = 0; i < CONN_MEMORY; i++) {
 		free(finding->grounds[i]);
-		finding->grounds[i] = i < proof->count && !is_state(proof->events[i]->type->name) ?
-				      event_copy(proof->events[i]) : NULL;
+		finding->grounds[i] = NULL;
+		if (i < proof->count && proof->events[i]->type->decoder != &line_decoder)
+			finding->grounds[i] = event_copy(proof->events[i]);
 	}
 }
 
@@ -66,7 +68,7 @@ static char *key_of(const struct conn *conn, const struct rule *rule, const stru
 		peer.port = 0;
 	return format("%s %s %d %s %u %" PRId64 " %u %s %d", conn->subsystem->name, rule->cause,
 		      rule->info, peer.host, peer.port, conn->transport, parent ? parent->id : 0,
-		      apart ?: "", !conn->sign);
+		      apart ?: "", conn->sign ? 0 : conn_knows(conn, "last_ms") ? 2 : 1);
 }
 
 static struct finding *finding_for(struct conn *conn, const struct rule *rule,
@@ -252,6 +254,24 @@ void report_times(struct conn *conn, u64 times)
 
 	if (finding)
 		finding->count += times - 1;
+}
+
+void report_past(struct conn *conn, enum incident_kind kind, const struct past *past)
+{
+	struct incident incident = { kind, conn, elapsed(past->first, past->last), past->last };
+	struct finding *finding, *cause = outage_cause(conn);
+
+	if (cause && (!cause->remembered || (cause->recovered && cause->recovered < past->last)))
+		end_outage(conn->host, conn->subsystem, conn->transport);
+	finding = add_incident(&incident);
+	if (!finding)
+		return;
+	finding->remembered = true;
+	finding->lasts |= past->lasts;
+	finding->recovered = past->recovered;
+	finding->count += past->count - 1;
+	if (finding->parent)
+		finding->parent->failed_reconnects += past->count - 1;
 }
 
 /* Nothing has happened to @conn for @age.  Call again as that grows. */

@@ -10,6 +10,13 @@ struct evidence {
 	char		*text;
 };
 
+/* A failure that the kernel remembers. */
+struct past {
+	u64		first, last, recovered;
+	u64		count;
+	bool		lasts;
+};
+
 /* One cause, with all its retries.  Its strings are printable. */
 struct finding {
 	char			*key;
@@ -36,6 +43,8 @@ struct finding {
 	u64			first, last;
 	u64			nr_pending;	/* occurrences that have not ended */
 	bool			ended;		/* it was a wait, and is over */
+	bool			remembered;	/* the kernel tells of it, and no event, */
+	bool			lasts;		/* and says that it is still so */
 
 	/* Reconnects that fail after a drop are its fallout, not faults of their own. */
 	struct finding		*parent;
@@ -76,6 +85,7 @@ struct finding {
 void report(struct conn *conn, enum incident_kind kind, u64 age);
 void report_at(struct conn *conn, enum incident_kind kind, u64 age, u64 time);
 void report_times(struct conn *conn, u64 times);
+void report_past(struct conn *conn, enum incident_kind kind, const struct past *past);
 void report_waiting(struct conn *conn, enum incident_kind kind, u64 age);
 void report_wait_over(struct conn *conn);
 void report_wait_ended(struct conn *conn);

@@ -12,6 +12,8 @@ enum {
 	EVENT_ESSENTIAL	= 1 << 0,
 	/* Fires for each message, so it is on only when asked for. */
 	EVENT_DATA	= 1 << 1,
+	/* Stands in for those, where there is a roster. */
+	EVENT_TIMED	= 1 << 2,
 };
 
 /* Of each table, the first row that fits an event gets it. */
@@ -24,6 +26,7 @@ struct hook {
 	const char	*busy;		/* for a dump: the filter that its samples pass */
 	const char	*only;		/* the filter that all its records pass, live */
 	const char	*field;		/* tells it from another kernel's event of that name */
+	const char	*waits;		/* for a line of a roster: choices of fields of work */
 };
 
 #define for_each_hook(hook, table) \

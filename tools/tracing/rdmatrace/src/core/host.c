@@ -5,12 +5,14 @@
 #include <stdlib.h>
 
 #include "core/review.h"
+#include "core/roster.h"
 #include "core/state.h"
 
 static void on_marker(void *context, const struct event *event)
 {
 	scoped_char *wiped = event_marker(event, MARK_WIPED);
 	scoped_char *line = event_marker(event, MARK_STATE);
+	scoped_char *listed = event_marker(event, MARK_ROSTER);
 	char *name = event_marker(event, MARK_START);
 	struct host *host = context;
 
@@ -24,6 +26,8 @@ static void on_marker(void *context, const struct event *event)
 		host_lost(host, 1, event->time);
 	if (line)
 		state_take_line(host, event->time, line);
+	if (listed)
+		roster_take_line(host, event->time, listed);
 }
 
 static const struct hook markers[] = { { "ftrace", "print", on_marker }, {} };
@@ -58,6 +62,7 @@ void host_free(struct host *host)
 		conn_free(TAILQ_FIRST(&host->conns));
 	findings_free(host);
 	state_free(host);
+	roster_free(host);
 	list_free(&host->doubts);
 	for_each_layer(layer) {
 		void *private = host->private[subsystem_index(layer)];

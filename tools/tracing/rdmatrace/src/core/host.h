@@ -17,6 +17,8 @@
 #define MARK_SAVED	"rdmatrace: saved at "
 /* A line of a look at the host follows. */
 #define MARK_STATE	"rdmatrace: state "
+/* A line of a reading of the rosters follows. */
+#define MARK_ROSTER	"rdmatrace: roster "
 /* What /proc and /sys said as the trace ended.  A JSON object follows. */
 #define MARK_SURVEY	"rdmatrace: survey "
 
@@ -51,6 +53,14 @@ struct host {
 	bool			needs_dump;	/* of idle connections too */
 	enum look_wish		needs_look;
 	struct state		*state;		/* or NULL */
+	bool			wants_past;	/* the failures that the kernel remembers */
+	struct {
+		void		*types;
+		unsigned int	nr_types;
+		unsigned int	counted, stock;	/* subsystems; see host_counts() */
+		bool		baseline;	/* this is the first reading */
+		u64		nr_missed;	/* lines of work that found no room */
+	} roster;
 
 	/* What is done with a wait that outlasts the limit, and with each gap. */
 	u64			stall_limit;

@@ -74,9 +74,10 @@ static char *text_of(const struct event *event)
 	return text;
 }
 
+/* The format of a type is one of its lines, if it has any. */
 static bool declares(const struct event_type *type, const char *name)
 {
-	return false;
+	return type->format && has(type->format, name);
 }
 
 static const char *label_of(struct event_type *type, const char *name, uint32_t code)

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "core/line.h"
-#include "core/look.h"
+#include "core/past.h"
 #include "lib/files.h"
 #include "lib/map.h"
 
@@ -170,6 +170,7 @@ void look_take(struct look *look, enum look_depth depth, bool last)
 	for_each_layer(layer)
 		if (layer->read_state)
 			layer->read_state(look);
+	past_read(look);
 	if (look->nr_left_out && look->depth != LOOK_GLANCE)
 		look_unseen(look, "some idle connections", "a trace has no room for so many");
 

@@ -48,6 +48,8 @@ static bool bounces(const struct finding *finding)
 /* Whether it was still so when the trace ended. */
 bool finding_lasts(const struct finding *finding)
 {
+	if (finding->remembered)
+		return finding->lasts;
 	if (finding->nr_pending || (finding->fallout && finding->fallout->nr_pending))
 		return true;
 	if (bounces(finding) && elapsed(finding->last, finding->host->now) < RECENT_LIMIT)
@@ -94,7 +96,9 @@ static void review(struct host *host, struct finding *finding)
 	derive_facts(conn, finding);
 	conn->older = finding->older;
 	/* What was so before the fault may not be so now. */
-	if (!finding_awaits_look(finding) || finding->looked) {
+	if (finding->remembered && !finding->lasts) {
+		finding->looked = true;
+	} else if (!finding_awaits_look(finding) || finding->looked) {
 		common_layer->add_state(conn, finding);
 		if (!is_known(finding->device))
 			replace(&finding->device, conn_string(conn, "device"));
@@ -165,7 +169,8 @@ static bool is_symptom(const struct finding *sign, const struct finding *other)
 
 static bool is_free(const struct finding *finding)
 {
-	return !finding->parent && finding_is_fault(finding);
+	return !finding->parent && finding_is_fault(finding) &&
+	       (!finding->remembered || finding->lasts);
 }
 
 static void follow(struct finding *finding, struct finding *leader)

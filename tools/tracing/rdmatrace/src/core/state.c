@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "core/line.h"
+#include "core/past.h"
 #include "core/review.h"
 #include "core/state.h"
 #include "lib/map.h"
@@ -239,6 +240,8 @@ static void end_look(struct host *host, const struct event *end)
 	for_each_layer(layer)
 		if (layer->judge_state && (layer == common_layer || host_wants(host, layer)))
 			layer->judge_state(host);
+	if (state->last && host->wants_past)
+		past_judge(host);
 	end_signs(state);
 	review_findings(host);
 }

@@ -67,6 +67,13 @@ struct subsystem {
 	const struct alias	*aliases;
 	/* The file of configuration that asks for it, or NULL. */
 	const char		*(*find_wish)(struct look *look);
+	/* What kind of incident a remembered failure is, or 0.  Only those with a roster have it. */
+	int			(*recall)(const struct event *failure);
+	/* A line of its roster, with what that lacks.  For free(). */
+	char			*(*complete_line)(const char *line);
+	/* Make up the lines of a roster from the counters of a stock kernel. */
+	void			(*stock_roster)(void (*sink)(void *, char *), void *context);
+	const char		*stock_counters;	/* what the user is told that those lack */
 	/* The common layer's: events that judge_state() needs, and the facts for a review. */
 	const struct hook	*state_hooks;
 	void			(*add_state)(struct conn *review, const struct finding *finding);

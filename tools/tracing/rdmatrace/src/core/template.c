@@ -14,6 +14,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "core/line.h"
 #include "core/rule.h"
 
 static char *errno_text(int64_t error)
@@ -67,6 +68,9 @@ static char *lookup(const char *name, const struct incident *incident, struct pr
 		return errno_text(event_number(event, name));
 	if (streq(name, "pkey"))
 		return format("0x%04x", (uint16_t)event_number(event, name));
+	if (streq(name, "payload") && event->type->decoder == &line_decoder)
+		return format("%s%s", *event_label(event, name) ? "the payload " : "no payload",
+			      event_label(event, name));
 	if (streq(name, "payload"))
 		return payload_text(event);
 	return format("%s", event_value(event, name, &buffer));

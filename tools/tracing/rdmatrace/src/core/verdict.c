@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <inttypes.h>
 
+#include "core/roster.h"
 #include "core/state.h"
 #include "core/verdict.h"
 
@@ -28,7 +29,7 @@ static void explain_blindness(struct verdict *verdict, const struct host *host)
 	bool patched = false, stock = false;
 
 	for_each_subsystem(subsystem)
-		patched |= host_traces(host, subsystem);
+		patched |= host_traces(host, subsystem) || host_counts(host, subsystem);
 	for_each_layer(layer)
 		stock |= !host->needs_series && host_follows_stock(host, layer);
 
@@ -85,6 +86,14 @@ static void state_missing_events(struct verdict *verdict, const struct host *hos
 	}
 }
 
+/* For a command that would run on the series' counters. */
+void verdict_note_counters(struct verdict *verdict, const struct host *host, unsigned int used)
+{
+	for_each_subsystem(subsystem)
+		if (host->roster.stock & used & subsystem_bit(subsystem))
+			verdict_note(verdict, "%s: %s", host->name, subsystem->stock_counters);
+}
+
 /* What the latest look could not see, or could not judge. */
 void verdict_note_state(struct verdict *verdict, const struct host *host)
 {
@@ -118,6 +127,14 @@ struct verdict host_verdict(const struct host *host, u64 nr_faults)
 		verdict_doubt(&verdict, "%s: the trace ends during %" PRIu64 " connect%s, too early to tell the outcome.  Trace for longer.",
 			      host->name, host->nr_undecided, plural(host->nr_undecided));
 	state_missing_events(&verdict, host);
+	verdict_note_counters(&verdict, host, host->seen);
+	if (host->roster.nr_missed && !nr_faults)
+		verdict_doubt(&verdict, "%s: so many connections have work outstanding that some were not looked at.",
+			      host->name);
+	/* A stock interface counts packets, and not what is outstanding. */
+	for_each_subsystem(subsystem)
+		verdict.doubtful |= has_trait(subsystem, TRAIT_INTERFACES) && host->seen &&
+				    host->seen == (host->roster.stock & subsystem_bit(subsystem));
 	verdict.from_stock = judged_from_stock(host);
 	return verdict;
 }

@@ -22,6 +22,7 @@ struct verdict {
 
 void verdict_note_loss(struct verdict *verdict, const char *name, u64 nr_lost, const char *rest);
 enum status verdict_status(const struct verdict *verdict);
+void verdict_note_counters(struct verdict *verdict, const struct host *host, unsigned int used);
 void verdict_note_state(struct verdict *verdict, const struct host *host);
 struct verdict host_verdict(const struct host *host, u64 nr_faults);
 

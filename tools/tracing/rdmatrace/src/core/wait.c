@@ -133,6 +133,35 @@ void wait_sample(struct conn *conn, enum wait_kind kind, u64 outstanding,
 		return;
 	wait->older |= !known;
 	wait->sampled = followed ? 0 : dump->time;
+	/* A roster has the true age.  One reading may have caught the work as it began. */
+	if (known && !followed && kind != WAIT_RECONNECT && event_number(dump, "waited_ms")) {
+		wait->since = elapsed(event_number(dump, "waited_ms") * MSEC, dump->time);
+		wait->older = false;
+	}
+}
+
+/* A completion tells how long a wait it ends, if that was long.  No reading need have seen it. */
+void wait_timed(struct conn *conn, enum wait_kind kind, const struct event *timed)
+{
+	u64 waited = event_number(timed, "waited_ms") * MSEC;
+	struct wait *wait = &conn->wait;
+
+	if (!waited)
+		return;
+	if (!is_waiting(conn))
+		wait_for(conn, kind, 1, timed);
+	if (wait->kind != WAIT_RECONNECT || wait->older)
+		wait->since = elapsed(waited, timed->time);
+	wait->older = false;
+	finish(conn, timed->time, STALL_ENDED);
+}
+
+/* A failure has ended the wait, and explains it. */
+void wait_cancel(struct conn *conn)
+{
+	if (conn->host->on_stall == stall_to_finding)
+		conn->wait.kind = WAIT_NONE;
+	wait_end(conn);
 }
 
 /* It is not progress, so the wait goes on. */

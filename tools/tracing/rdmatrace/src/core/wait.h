@@ -55,6 +55,8 @@ void wait_for(struct conn *conn, enum wait_kind kind, u64 outstanding, const str
 void wait_sample(struct conn *conn, enum wait_kind kind, u64 outstanding,
 		 const struct event *dump, bool followed);
 void wait_count(struct conn *conn, u64 counter);
+void wait_timed(struct conn *conn, enum wait_kind kind, const struct event *timed);
+void wait_cancel(struct conn *conn);
 void wait_reconnected(struct conn *conn);
 void wait_end(struct conn *conn);
 void wait_release(struct conn *conn);

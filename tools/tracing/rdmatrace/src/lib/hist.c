@@ -35,12 +35,12 @@ static void extend(struct hist *hist, u64 count, u64 min, u64 max)
 	hist->count += count;
 }
 
-void hist_add(struct hist *hist, u64 value)
+void hist_add_many(struct hist *hist, u64 value, u64 count)
 {
 	unsigned int octave = hist_octave(value);
 
-	buckets_of(hist, octave)[(value - hist_octave_start(octave)) >> width_bits(octave)]++;
-	extend(hist, 1, value, value);
+	buckets_of(hist, octave)[(value - hist_octave_start(octave)) >> width_bits(octave)] += count;
+	extend(hist, count, value, value);
 }
 
 void hist_merge(struct hist *into, const struct hist *from)

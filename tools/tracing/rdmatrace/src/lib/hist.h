@@ -18,12 +18,17 @@ struct hist {
 	u64	*octaves[HIST_OCTAVES];
 };
 
-void hist_add(struct hist *hist, u64 value);
+void hist_add_many(struct hist *hist, u64 value, u64 count);
 void hist_merge(struct hist *into, const struct hist *from);
 void hist_clear(struct hist *hist);
 u64 hist_percentile(const struct hist *hist, unsigned int percent);
 unsigned int hist_octave(u64 value);
 u64 hist_octave_start(unsigned int octave);
 u64 hist_octave_count(const struct hist *hist, unsigned int octave);
+
+static inline void hist_add(struct hist *hist, u64 value)
+{
+	hist_add_many(hist, value, 1);
+}
 
 #endif

@@ -133,6 +133,15 @@ struct short_text date_text(u64 date, bool iso)
 	return text;
 }
 
+/* That this process has used. */
+u64 cpu_time(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+	return time.tv_sec * SEC + time.tv_nsec;
+}
+
 u64 monotonic_now(void)
 {
 	struct timespec now;

@@ -112,7 +112,8 @@ static void print_json(const struct finding *finding, const char *summary)
 	json_put_date(object, "last_date", finding->host, finding->last);
 	json_put_bool(object, "at_least", finding->older);
 	json_put_seconds(object, "rate", rate_of(finding) * SEC);
-	json_put_bool(object, "pending", finding->nr_pending);
+	json_put_bool(object, "pending", finding->nr_pending || finding->lasts);
+	json_put_bool(object, "remembered", finding->remembered);
 	if (fallout) {
 		json_put_number(object, "failed_reconnects", finding->failed_reconnects);
 		json_put_string(object, "reconnect_cause", fallout->rule->cause);

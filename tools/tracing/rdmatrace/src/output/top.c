@@ -91,6 +91,11 @@ static char *describe(const struct meter *meter)
 	return meter->probe->describe(meter);
 }
 
+static bool is_stock(const struct report *report, const struct meter *meter)
+{
+	return report->host->roster.stock & subsystem_bit(meter->probe->subsystem);
+}
+
 static void fill(struct line *line, const struct report *report, const struct row *row)
 {
 	const struct counts *counts = row->counts;
@@ -98,7 +103,7 @@ static void fill(struct line *line, const struct report *report, const struct ro
 	struct short_text *cells = line->cells;
 
 	line->name = describe(meter);
-	append(&line->name, "%s%s", meter->offloaded ? " (not visible)" : "",
+	append(&line->name, "%s%s", meter_is_hidden(meter) ? " (not visible)" : "",
 	       meter->closed ? " (closed)" : "");
 	for (int column = 0; column < NR_COLUMNS; column++)
 		cells[column] = unknown;
@@ -115,11 +120,17 @@ static void fill(struct line *line, const struct report *report, const struct ro
 		cells[RX] = amount(report, counts_flow(counts, RECEIVED).messages);
 		cells[RX_BYTES] = amount(report, counts_flow(counts, RECEIVED).bytes);
 	}
+	if (meter->lacks_bytes) {
+		cells[TX_BYTES] = unknown;
+		cells[RX_BYTES] = unknown;
+	}
 	if (counts->latency.count) {
 		cells[P50] = latency_text(hist_percentile(&counts->latency, 50));
 		cells[P99] = latency_text(hist_percentile(&counts->latency, 99));
 		cells[MAX] = latency_text(counts->latency.max);
 	}
+	if (is_stock(report, meter))
+		return;
 	if (!meter->offloaded || counts_drops(counts))
 		cells[DROPS] = exact(counts_drops(counts));
 	cells[RECONNECTS] = exact(counts->reconnects);
@@ -194,9 +205,10 @@ static void print_op(struct screen *screen, const struct report *report, const c
 	if (!op->count && !hist->count)
 		return;
 	if (op->count)
-		sprintf(sizes, "%s%s of %" PRIu64 " B (max %" PRIu64 ")",
-			amount(report, op->count).str, report->total ? "" : "/s",
-			op->bytes / op->count, op->largest);
+		sprintf(sizes, "%s%s of %" PRIu64 " B", amount(report, op->count).str,
+			report->total ? "" : "/s", op->bytes / op->count);
+	if (op->largest)
+		sprintf(sizes + strlen(sizes), " (max %" PRIu64 ")", op->largest);
 	if (hist->count)
 		sprintf(times, ", p50 %s p99 %s max %s",
 			latency_text(hist_percentile(hist, 50)).str,
@@ -255,10 +267,15 @@ static void print_details(const struct style *style, struct screen *screen,
 
 static void print_title(struct screen *screen, const struct report *report)
 {
+	const char *end = report->rows.count ? "" : ": no traffic";
+
+	list_for_each(row, &report->rows)
+		if (row->meter->sampled && row->counts->latency.count)
+			end = "; latency is sampled";
 	screen_line(screen, "%s%s: %s %s from %s%s", report->lossy ? "EVENTS LOST  " : "",
 		    report->host->name, report->total ? "total of" : "interval of",
 		    duration_text(report->end - report->start).str,
-		    timestamp_text(report->start).str, report->rows.count ? "" : ": no traffic");
+		    timestamp_text(report->start).str, end);
 }
 
 void output_top(const struct style *style, const struct report *report)

@@ -15,14 +15,14 @@ static struct json_object *rate_of(u64 count, const struct report *report)
 }
 
 static void put_flow(struct json_object *object, int direction, struct flow flow,
-		     const struct report *report)
+		     const struct report *report, const struct meter *meter)
 {
 	struct json_object *item = json_put(object, directions[direction], json_new_object());
 
 	json_put_number(item, "messages", flow.messages);
-	json_put_number(item, "bytes", flow.bytes);
+	json_put_if(item, "bytes", !meter->lacks_bytes, flow.bytes);
 	json_put(item, "messages_per_second", rate_of(flow.messages, report));
-	json_put(item, "bytes_per_second", rate_of(flow.bytes, report));
+	json_put(item, "bytes_per_second", meter->lacks_bytes ? NULL : rate_of(flow.bytes, report));
 }
 
 static void put_latency(struct json_object *object, const struct hist *hist, bool with_bins)
@@ -80,7 +80,7 @@ static void put_ops(struct json_object *object, const struct row *row, bool with
 		item = json_put(ops, row->meter->probe->op_names[op], json_new_object());
 		json_put_number(item, "count", counts->count);
 		json_put_number(item, "bytes", counts->bytes);
-		json_put_if(item, "max_bytes", counts->count, counts->largest);
+		json_put_if(item, "max_bytes", counts->count && !row->meter->sampled, counts->largest);
 		put_latency(item, &counts->latency, with_bins);
 	}
 }
@@ -107,7 +107,8 @@ static void put_paths(struct json_object *object, const struct row *row,
 		json_put_number(item, "path", path);
 		for (int direction = 0; direction < NR_DIRECTIONS; direction++)
 			if (row->visible[direction])
-				put_flow(item, direction, counts->flows[direction][path], report);
+				put_flow(item, direction, counts->flows[direction][path], report,
+					 row->meter);
 	}
 }
 
@@ -122,11 +123,12 @@ static void print_row(const struct style *style, const struct report *report, co
 	json_put_seconds(object, "end", report->end);
 	json_put_bool(object, "events_lost", report->lossy);
 	put_identity(object, meter);
-	json_put_bool(object, "visible", !meter->offloaded);
+	json_put_bool(object, "visible", !meter_is_hidden(meter));
+	json_put_bool(object, "sampled", meter->sampled);
 
 	for (int direction = 0; direction < NR_DIRECTIONS; direction++) {
 		if (row->visible[direction])
-			put_flow(object, direction, counts_flow(counts, direction), report);
+			put_flow(object, direction, counts_flow(counts, direction), report, meter);
 		else
 			json_put(object, directions[direction], NULL);
 	}

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/roster.h"
+#include "lib/files.h"
 #include "lib/map.h"
 #include "source/instance.h"
 #include "source/record.h"
@@ -24,6 +27,8 @@ void instance_close(void)
 		return;
 	for (size_t cpu = 0; cpu < instance->nr_cpus; cpu++)
 		cpu_stream_close(instance->streams[cpu]);
+	if (instance->marker > 0)
+		close(instance->marker);
 	if (tracefs_instance_destroy(instance->tracefs))
 		note("could not remove the trace instance %s: %s",
 		     tracefs_instance_get_name(instance->tracefs), strerror(errno));
@@ -112,6 +117,31 @@ static void enlarge(struct instance *instance)
 	instance->enlarged = true;
 }
 
+static int note_tracing(const char *name, void *any)
+{
+	struct tracefs_instance *other = name ? tracefs_instance_alloc(NULL, name) : NULL;
+	scoped_char *events = tracefs_instance_file_read(other, "set_event", NULL);
+
+	*(bool *)any |= events && *events;
+	tracefs_instance_free(other);
+	return 0;
+}
+
+/*
+ * While any event is on, the tracer notes each task's name at each context switch,
+ * which costs more than all our events.  Turning that off in one instance does so
+ * for the events that are on in all, so it is done only if there are none.
+ */
+static void forgo_task_names(struct instance *instance)
+{
+	bool others_trace = false;
+
+	note_tracing(NULL, &others_trace);
+	tracefs_instances_walk(note_tracing, &others_trace);
+	if (!others_trace)
+		tracefs_instance_file_write(instance->tracefs, "trace_options", "norecord-cmd");
+}
+
 struct instance *instance_open(const struct session *session)
 {
 	struct instance *instance = &the_instance;
@@ -124,8 +154,14 @@ struct instance *instance_open(const struct session *session)
 	/* The same on every CPU, and one that this process can read too. */
 	if (tracefs_instance_file_write(instance->tracefs, "trace_clock", "mono") < 0)
 		die("cannot set the trace clock: %s", strerror(errno));
+	instance->marker = tracefs_instance_file_open(instance->tracefs, "trace_marker",
+						      O_WRONLY | O_CLOEXEC);
+	if (instance->marker < 0)
+		die("cannot open the trace's marker: %s", strerror(errno));
 	if (session->data)
 		enlarge(instance);
+	if (!session->command && (!session->spool || session->ring))
+		forgo_task_names(instance);
 	learn_layout(instance);
 
 	instance->streams = zalloc(nr_cpus * sizeof(*instance->streams));
@@ -140,7 +176,8 @@ void instance_mark(struct instance *instance, const char *marker, const char *de
 {
 	scoped_char *text = format("%s%s", marker, detail);
 
-	tracefs_instance_file_write(instance->tracefs, "trace_marker", text);
+	if (write(instance->marker, text, strlen(text)) < 0)
+		host_lost(instance->host, 1, monotonic_now());
 }
 
 static bool is_enabled(const struct instance *instance, const char *system, const char *name)
@@ -170,18 +207,33 @@ static void enable_hook(struct instance *instance, const struct hook *hook)
 		enable(instance, hook->system, hook->name);
 }
 
+/* A roster takes the place of the dumps, and with the timed sends that of the data path. */
+static bool is_needed(const struct session *session, const struct subsystem *subsystem,
+		      const struct hook *hook)
+{
+	bool counts = session->poll && roster_exists(subsystem);
+
+	if (hook->waits)
+		return !roster_exists(subsystem);
+	if (hook->flags & EVENT_TIMED)
+		return counts && !session->data;
+	return !(hook->flags & EVENT_DATA) || session->data || (session->poll && !counts);
+}
+
 static bool is_wanted(const struct instance *instance, const char *system, const char *name)
 {
 	const struct session *session = instance->session;
 
 	for_each_subsystem(subsystem)
 		for_each_hook(hook, subsystem->hooks)
-			if (host_wants(instance->host, subsystem) &&
-			    (hook->handle || session->context) &&
-			    (session->data || !(hook->flags & EVENT_DATA)) &&
-			    (!session->lean || hook->flags & EVENT_ESSENTIAL) &&
-			    hook_fits(hook, system, name))
-				return true;
+			if (host_wants(instance->host, subsystem) && hook_fits(hook, system, name)) {
+				if ((hook->handle || session->context) &&
+				    (!session->lean || hook->flags & EVENT_ESSENTIAL) &&
+				    is_needed(session, subsystem, hook))
+					return true;
+				if (hook->waits)
+					break;
+			}
 	return false;
 }
 
@@ -224,18 +276,25 @@ static void enable_stock(struct instance *instance)
 					enable_hook(instance, hook);
 }
 
+static bool is_asked(const struct instance *instance, const struct subsystem *owner,
+		     const struct hook *hook)
+{
+	return host_wants(instance->host, owner) &&
+	       is_needed(instance->session, owner, roster_hook(owner, hook->name) ?: hook) &&
+	       (!instance->session->needs_series || host_traces(instance->host, owner));
+}
+
 /* What the command asked for, beyond the model. */
 static void enable_subscribed(struct instance *instance)
 {
 	const struct host *host = instance->host;
 
-	if (instance->session->busy)
-		enlarge(instance);
 	for (size_t i = host->nr_modelled; i < host->subscriptions.count; i++) {
 		const struct subscription *asked = host->subscriptions.at[i];
 
 		for_each_hook(hook, asked->hooks)
-			if (hook->system && (!asked->owner || host_wants(host, asked->owner)))
+			if (hook->system && !is_enabled(instance, hook->system, hook->name) &&
+			    (!asked->owner || is_asked(instance, asked->owner, hook)))
 				enable_hook(instance, hook);
 	}
 }
@@ -266,9 +325,16 @@ bool instance_follow_modules(struct instance *instance)
 			if (host_wants(instance->host, subsystem) &&
 			    (hook == subsystem->hooks || !streq(hook->system, hook[-1].system)))
 				found |= follow_system(instance, hook->system);
-	if (found && !instance->session->needs_series)
+	if (!found && instance->subscribed)
+		return false;
+	if (!instance->session->needs_series)
 		enable_stock(instance);
+	for_each_subsystem(subsystem)
+		if (instance->session->poll && host_traces(instance->host, subsystem) &&
+		    !roster_exists(subsystem))
+			enlarge(instance);
 	enable_subscribed(instance);
+	instance->subscribed = true;
 	return found;
 }
 
@@ -285,7 +351,8 @@ const char *instance_task_name(struct host *host, const struct event *event)
 	names = tracefs_instance_file_read(NULL, "saved_cmdlines", NULL);
 	lines = format("\n%s", names ?: "");
 	line = strstr(lines, start);
-	if (!line || sscanf(line + strlen(start), "%31[^\n]", name) != 1)
+	if (sscanf(file_line("/proc/%d/comm", pid).str, "%31[^\n]", name) != 1 &&
+	    (!line || sscanf(line + strlen(start), "%31[^\n]", name) != 1))
 		return NULL;
 	spool_add_task(pid, name);
 	return intern(name);
@@ -296,7 +363,7 @@ void instance_filter_dumps(struct instance *instance, bool busy_only)
 {
 	for_each_subsystem(subsystem)
 		for_each_hook(hook, subsystem->hooks)
-			if (hook->busy)
+			if (hook->busy && is_enabled(instance, hook->system, hook->name))
 				tracefs_event_file_write(instance->tracefs, hook->system,
 							 hook->name, "filter",
 							 busy_only ? hook->busy : "0");

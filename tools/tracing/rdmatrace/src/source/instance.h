@@ -18,7 +18,8 @@ struct instance {
 	struct stream		**streams;	/* by CPU */
 	size_t			nr_cpus;
 	DECLARE_LIST(const char, systems);	/* whose events are on */
-	bool			enlarged;
+	bool			enlarged, subscribed;
+	int			marker;		/* trace_marker, open */
 };
 
 struct instance *instance_open(const struct session *session);
@@ -30,6 +31,10 @@ const char *instance_unloaded_system(struct instance *instance);
 
 void survey_write(struct instance *instance);
 const char *instance_task_name(struct host *host, const struct event *event);
+
+void roster_write(struct instance *instance, bool whole);
+u64 roster_poll(struct instance *instance);
+void roster_read_directly(const struct session *session, struct host *host);
 
 void state_write(struct instance *instance, enum look_depth depth, bool last);
 void state_poll(struct instance *instance);

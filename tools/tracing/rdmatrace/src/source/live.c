@@ -5,11 +5,13 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "core/roster.h"
 #include "lib/process.h"
 #include "source/instance.h"
 #include "source/merge.h"
@@ -79,6 +81,8 @@ static void check_events(const struct instance *instance, struct host *host)
 			usable = true;
 		else if (!is_loaded(subsystem))
 			unloaded = unloaded ?: subsystem;
+		else if (instance->session->poll && !instance->session->data && subsystem->stock_roster)
+			usable = true;
 		else if (looks && (subsystem->cm || has_trait(subsystem, TRAIT_ANY_USER)) &&
 			 host_follows_stock(host, common_layer))
 			usable = true;
@@ -110,9 +114,10 @@ static void dump_state(struct instance *instance, const struct host *host)
 {
 	instance_filter_dumps(instance, false);
 	for_each_subsystem(subsystem)
-		if (subsystem->dump && host_traces(host, subsystem))
+		if (subsystem->dump && host_traces(host, subsystem) && !roster_exists(subsystem))
 			subsystem->dump();
 	instance_filter_dumps(instance, true);
+	roster_write(instance, true);
 }
 
 static void sample_state(struct instance *instance, struct host *host)
@@ -125,7 +130,7 @@ static void sample_state(struct instance *instance, struct host *host)
 		return;
 	}
 	for_each_subsystem(subsystem)
-		if (subsystem->sample && host_traces(host, subsystem))
+		if (subsystem->sample && host_traces(host, subsystem) && !roster_exists(subsystem))
 			subsystem->sample();
 }
 
@@ -150,17 +155,19 @@ static bool watch_modules(struct instance *instance, struct host *host)
 static void follow(struct instance *instance, struct host *host, const sigset_t *stops)
 {
 	const struct session *session = instance->session;
-	const struct timespec interval = { .tv_nsec = POLL_INTERVAL };
-	u64 now = monotonic_now(), last_tick = now, last_sample = now;
+	struct timespec pause = { .tv_nsec = POLL_INTERVAL };
+	u64 now = monotonic_now(), last_tick = now, last_sample = now, next;
 	u64 deadline = session->duration ? now + session->duration : UINT64_MAX;
 
-	while (now < deadline && sigtimedwait(stops, NULL, &interval) < 0) {
+	while (now < deadline && sigtimedwait(stops, NULL, &pause) < 0) {
 		now = monotonic_now();
 		if (command_ended(session) && now + COMMAND_SLACK < deadline)
 			deadline = now + COMMAND_SLACK;
 		merge_streams(host, instance->streams, instance->nr_cpus, now - COMMIT_SLACK);
 		if (!host->needs_series)
 			state_poll(instance);
+		next = roster_poll(instance);
+		pause.tv_nsec = MIN(POLL_INTERVAL, elapsed(monotonic_now(), next));
 		if (now - last_tick < TICK_INTERVAL)
 			continue;
 		last_tick = now;
@@ -222,6 +229,8 @@ enum status read_live(const struct session *session)
 		dump_state(instance, host);
 		survey_write(instance);
 	}
+	if (session->poll)
+		roster_write(instance, false);
 	/* The last look asks for the routes of what the events so far have shown. */
 	nanosleep(&(struct timespec) { .tv_nsec = COMMIT_SLACK }, NULL);
 	merge_streams(host, instance->streams, instance->nr_cpus, monotonic_now() - COMMIT_SLACK);

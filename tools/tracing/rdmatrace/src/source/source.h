@@ -20,7 +20,8 @@ struct session {
 	bool		context;	/* what only a reader needs */
 	bool		lean;		/* or else only what is essential */
 
-	bool		busy;		/* it subscribes to the data path, and needs room */
+	u64		poll;		/* read the counters this often, and time sends; or 0 */
+	bool		counts;		/* keep every reading, and not only those of waits */
 	bool		survey;		/* end with a survey of the interrupts */
 	bool		patient;	/* wait for a module, if none is loaded */
 	u64		duration;	/* or 0 */

@@ -23,14 +23,6 @@ static struct {
 	u64		last_close, close_cost;
 } watch;
 
-static u64 cpu_time(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-	return time.tv_sec * SEC + time.tv_nsec;
-}
-
 void state_write(struct instance *instance, enum look_depth depth, bool last)
 {
 	struct host *host = instance->host;
@@ -74,10 +66,12 @@ void state_poll(struct instance *instance)
 		state_write(instance, LOOK_GLANCE, false);
 }
 
-static void look_directly(struct look *look, bool last)
+static void look_directly(const struct session *session, struct look *look, bool last)
 {
 	look_take(look, LOOK_CLOSE, last);
 	host_advance(look->host, monotonic_now());
+	if (files_are_live())
+		roster_read_directly(session, look->host);
 	list_for_each(line, &look->lines)
 		state_take_line(look->host, look->host->now, line);
 }
@@ -107,10 +101,10 @@ enum status read_state(const struct session *session, const char *root)
 		die("%s is a directory, and has no copy of a host's sys/class or proc/self", root);
 	name = file_line("/proc/sys/kernel/hostname");
 	look.host = session_start(session, *name.str ? name.str : root ?: "this host");
-	look_directly(&look, root);
+	look_directly(session, &look, root);
 	if (!root) {
 		wait_for_second(&look);
-		look_directly(&look, true);
+		look_directly(session, &look, true);
 	}
 	look_free(&look);
 	files_move_root(NULL);

@@ -2,14 +2,19 @@
 /*
  * Cut the trace into intervals, and make a report of each.
  */
+#include <sys/param.h>
+
 #include "analysis/top/top.h"
+#include "core/roster.h"
 
 /* More intervals than this without an event are one: a damaged time can be years away. */
 #define MAX_SILENT	100
 
 static bool is_counted(const struct top *top, const struct probe *probe, int direction)
 {
-	return host_follows(top->host, probe->hooks->system, probe->counted_by[direction]);
+	return top_counts(top, probe) ||
+	       (probe->counted_by[direction] &&
+		host_follows(top->host, probe->hooks->system, probe->counted_by[direction]));
 }
 
 bool top_measures(const struct top *top, const struct probe *probe)
@@ -28,7 +33,7 @@ bool top_lists(const struct top *top, const struct meter *meter)
 static bool is_in_interval(const struct top *top, const struct meter *meter)
 {
 	return !counts_are_empty(&meter->interval) ||
-	       (!meter->closed && (meter->offloaded || top->lists_idle));
+	       (!meter->closed && (meter_is_hidden(meter) || top->lists_idle));
 }
 
 static struct flow load_of(const struct row *row)
@@ -61,7 +66,8 @@ static void add_rows(const struct top *top, struct report *report, const struct 
 		*list_add_new(&report->rows) = (struct row) {
 			.meter = meter,
 			.counts = report->total ? &meter->total : &meter->interval,
-			.visible = { sent && !meter->offloaded, received && !meter->offloaded },
+			.visible = { sent && !meter_is_hidden(meter),
+				     received && !meter_is_hidden(meter) },
 		};
 	}
 }
@@ -85,6 +91,11 @@ static void end_interval(struct top *top, u64 end)
 	top->lossy = top->host->blind_until > end;
 }
 
+static bool is_paced(const struct top *top)
+{
+	return top->paced && top->host->roster.counted;
+}
+
 /* The source tells of a loss as it begins, so it belongs to the interval that is open. */
 void top_catch_up(struct top *top)
 {
@@ -101,7 +112,7 @@ void top_catch_up(struct top *top)
 		top->lossy = true;
 		meters_blind(top);
 	}
-	if (host->now - top->start < top->interval)
+	if (is_paced(top) || host->now - top->start < top->interval)
 		return;
 	end_interval(top, top->start + top->interval);
 
@@ -118,10 +129,26 @@ static void on_any(void *top, const struct event *event)
 	top_catch_up(top);
 }
 
+/* Counters move only as they are read, so an interval that is cut between readings is wrong. */
+static void on_polled(void *context, const struct event *event)
+{
+	struct top *top = context;
+
+	top_catch_up(top);
+	meters_polled(top);
+	if (is_paced(top) && !top->polled++)
+		top->start = event->time;
+	else if (is_paced(top) &&
+		 elapsed(top->start, event->time) + MIN(top->interval, SEC) / 4 >= top->interval)
+		end_interval(top, event->time);
+}
+
 /* The caller has set the first members of @top, and the others are zeroes. */
 void top_start(struct top *top)
 {
-	static const struct hook every_event[] = { { NULL, "*", on_any }, {} };
+	static const struct hook every_event[] = {
+		{ NULL, "polled", on_polled }, { NULL, "*", on_any }, {}
+	};
 
 	TAILQ_INIT(&top->meters);
 	top->host->stall_limit = UINT64_MAX;

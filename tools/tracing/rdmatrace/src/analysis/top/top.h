@@ -49,6 +49,7 @@ struct lane {
 	struct queue	queue;
 	u64		outstanding;
 	bool		was_up;
+	struct flow	read[NR_DIRECTIONS];	/* from the counters, last */
 
 	/* RDS */
 	bool		down;
@@ -75,6 +76,15 @@ struct meter {
 	bool			armed;		/* its completions are known to be traced */
 	bool			gauged;		/* lane::outstanding is known */
 
+	/* On counters. */
+	bool			sampled;	/* so its latency is that of a sample */
+	bool			of_netdev;	/* they are the interface's own */
+	bool			lacks_bytes;
+	bool			retired;
+	struct flow		read_ops[TOP_OPS];
+	u64			read_resent;
+	u64			latest_conn;	/* of a transport that has several */
+
 	struct lane		lanes[TOP_PATHS];
 	struct counts		interval, total;
 };
@@ -99,9 +109,11 @@ struct top {
 	struct host		*host;
 	u64			interval;
 	bool			lists_idle;
+	bool			paced;		/* intervals end with readings, if there are any */
 	void			(*publish)(const struct report *report);
 
 	bool			running;
+	u64			polled;		/* readings so far */
 	u64			first, start;	/* of the trace, and of the current interval */
 	u64			nr_lost;
 	bool			lossy;		/* the current interval */
@@ -136,6 +148,15 @@ void top_finish(struct top *top);
 bool top_measures(const struct top *top, const struct probe *probe);
 bool top_lists(const struct top *top, const struct meter *meter);
 
+/* counters.c */
+bool top_follows_data(const struct top *top, const struct probe *probe);
+bool top_counts(const struct top *top, const struct probe *probe);
+void meter_read(struct top *top, struct meter *meter, const struct event *reading);
+void meter_sample(struct top *top, struct meter *meter, const struct event *timed,
+		  unsigned int measures);
+void meter_retire(struct top *top, struct meter *meter);
+void meters_polled(struct top *top);
+
 /* verdict.c */
 struct verdict top_verdict(const struct top *top);
 
@@ -162,6 +183,11 @@ void meter_complete(struct meter *meter, struct work work, u64 time);
 void meters_blind(struct top *top);
 void meters_roll(struct top *top);
 void meters_free(struct top *top);
+
+static inline bool meter_is_hidden(const struct meter *meter)
+{
+	return meter->offloaded && !meter->of_netdev;
+}
 
 /* Whether events that follow this one may be missing. */
 static inline bool top_is_blind(const struct top *top)

@@ -3,13 +3,15 @@
  * What "top" cannot show.
  */
 #include "analysis/top/top.h"
+#include "core/roster.h"
 
 static void explain_emptiness(struct verdict *verdict, const struct host *host)
 {
 	bool patched = false;
 
 	for_each_subsystem(subsystem)
-		patched |= subsystem->top && host_traces(host, subsystem);
+		patched |= subsystem->top &&
+			   (host_traces(host, subsystem) || host_counts(host, subsystem));
 	if (!patched)
 		verdict_note(verdict, "%s: cannot tell: the trace lacks the events that are needed.  Record with 'rdmatrace record --data', on a kernel or modules that carry the rdmatrace series.",
 			     host->name);
@@ -17,7 +19,7 @@ static void explain_emptiness(struct verdict *verdict, const struct host *host)
 		verdict_note(verdict, "%s: cannot tell: no connection in the trace matches the filters.",
 			     host->name);
 	else
-		verdict_note(verdict, "%s: cannot tell: the trace has no connection of RDS, IPoIB or the NFS/RDMA client.",
+		verdict_note(verdict, "%s: cannot tell: the trace has no connection of RDS, IPoIB or NFS/RDMA.",
 			     host->name);
 }
 
@@ -32,11 +34,16 @@ static bool state_limits(struct verdict *verdict, const struct top *top, const s
 		if (meter->probe != probe || !top_lists(top, meter))
 			continue;
 		used = true;
-		*visible |= !meter->offloaded;
-		if (meter->offloaded && measured)
+		*visible |= !meter_is_hidden(meter);
+		if (meter->offloaded && meter->of_netdev)
+			verdict_note(verdict, "%s: the datagram path of %s is in the adapter's driver.  Its packets and bytes are the interface's own counts, and it has no latency, drops or work outstanding.",
+				     top->host->name, meter->netdev ?: "an interface");
+		else if (meter->offloaded && measured)
 			verdict_note(verdict, "%s: the datagram path of %s is in the adapter's driver, and is not visible.  Try 'ethtool -S'.",
 				     top->host->name, meter->netdev ?: "an interface");
 	}
+	if (used)
+		verdict_note_counters(verdict, top->host, subsystem_bit(probe->subsystem));
 	if (used && !measured)
 		verdict_doubt(verdict, "%s: cannot tell: the data path of %s was not recorded.  Record with 'rdmatrace record --data'.",
 			      top->host->name, probe->subsystem->name);

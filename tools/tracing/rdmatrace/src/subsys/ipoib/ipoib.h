@@ -29,4 +29,7 @@ void ipoib_on_mtu_limited(void *host, const struct event *event);
 void ipoib_read_state(struct look *look);
 void ipoib_judge_state(struct host *host);
 
+char *ipoib_complete_line(const char *line);
+void ipoib_stock_roster(void (*sink)(void *, char *), void *context);
+
 #endif

@@ -189,8 +189,11 @@ static void on_state(void *host, const struct event *dump)
 
 static void on_cm_state(void *host, const struct event *dump)
 {
-	struct conn *conn = update(host, dump);
+	struct conn *conn;
 
+	if (event_number(dump, "closing"))
+		return;
+	conn = update(host, dump);
 	if (conn->phase == PHASE_CLOSING)
 		return;
 	if (!conn->phase || !conn_silence(conn))
@@ -300,6 +303,22 @@ static void on_send(void *host, const struct event *event)
 	wait_for(conn, WAIT_COMPLETIONS, event_number(event, "outstanding"), event);
 }
 
+static void on_timed(void *host, const struct event *event)
+{
+	if (event_number(event, "waited_ms") && !host_follows(host, "ipoib", "ipoib_send_done") &&
+	    conn_of(host, event, 0)->phase != PHASE_CLOSING)
+		wait_timed(conn_of(host, event, 0), WAIT_COMPLETIONS, event);
+}
+
+static int recall(const struct event *failure)
+{
+	if (event_is(failure, "stage", "link"))
+		return NO_CARRIER;
+	if (event_has(failure, "answer") || event_has(failure, "in_ring"))
+		return NOTICED;
+	return event_is(failure, "stage", "connected") ? DROPPED : CONNECT_FAILED;
+}
+
 static void tick(struct conn *conn, bool final)
 {
 	u64 waited = conn_silence(conn);
@@ -341,7 +360,8 @@ static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_mtu", ipoib_on_mtu },
 	{ "ipoib", "ipoib_mtu_limited", ipoib_on_mtu_limited },
 	{ "ipoib", "ipoib_tx_timeout", on_notice },
-	{ "ipoib", "ipoib_state", on_state, .busy = "outstanding > 0" },
+	{ "ipoib", "ipoib_state", on_state, .busy = "outstanding > 0", .waits = "outstanding" },
+	{ "ipoib", "ipoib_send_timed", on_timed, EVENT_TIMED },
 
 	/* A kernel can be built without connected mode, so none of these is essential. */
 	{ "ipoib", "ipoib_cm_stage", on_cm_stage },
@@ -352,7 +372,7 @@ static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_cm_qp_event", on_cm_qp_event },
 	{ "ipoib", "ipoib_cm_wc_error", on_cm_wc_error },
 	{ "ipoib", "ipoib_cm_too_long", on_too_long },
-	{ "ipoib", "ipoib_cm_state", on_cm_state, .busy = "outstanding > 0" },
+	{ "ipoib", "ipoib_cm_state", on_cm_state, .busy = "outstanding > 0", .waits = "outstanding" },
 
 	{ "ipoib", "ipoib_post_send", on_send, DATA },
 	{ "ipoib", "ipoib_post_failed", on_send, DATA },
@@ -384,6 +404,10 @@ const struct subsystem ipoib_subsystem = {
 	.judge_state = ipoib_judge_state,
 	.state_rules = ipoib_state_rules,
 	.row = "interface",
+	.recall = recall,
+	.complete_line = ipoib_complete_line,
+	.stock_roster = ipoib_stock_roster,
+	.stock_counters = "IPoIB was measured by the statistics of its interfaces in this namespace.  Those have no peers, latency or work outstanding, so they cannot show a stall.",
 	.aliases = (const struct alias[]) { { "rtnl-link-ipoib", "ib_ipoib" }, {} },
 	.top = &ipoib_probe,
 	.irqs = &ipoib_irqs,

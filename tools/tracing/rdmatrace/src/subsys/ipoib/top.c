@@ -28,7 +28,7 @@ static struct meter *interface_of(struct top *top, const struct event *event)
 	struct meter *meter = meter_of(top, event);
 
 	/* What came before its name was not known to be datagrams. */
-	if (!meter->netdev) {
+	if (!meter->netdev && !meter->sampled) {
 		strip_headers(meter->interval.flows[RECEIVED]);
 		strip_headers(meter->total.flows[RECEIVED]);
 		meter->dormant = true;
@@ -45,7 +45,9 @@ static void on_state(void *top, const struct event *dump)
 
 	meter->dormant &= !event_number(dump, "up");
 	meter->lanes->was_up |= event_number(dump, "carrier");
-	meter_gauge(top, meter, meter->lanes, event_number(dump, "outstanding"));
+	meter_read(top, meter, dump);
+	if (!event_has(dump, "of_netdev"))
+		meter_gauge(top, meter, meter->lanes, event_number(dump, "outstanding"));
 }
 
 static void on_link_change(void *top, const struct event *event)
@@ -61,7 +63,7 @@ static void on_link_change(void *top, const struct event *event)
 		meter->interval.reconnects += meter->lanes->was_up;
 		meter->lanes->was_up = true;
 	} else if (event_is(event, "change", "destroyed")) {
-		meter_close(top, meter);
+		meter_retire(top, meter);
 	}
 }
 
@@ -78,6 +80,7 @@ static void on_cm_state(void *top, const struct event *dump)
 	struct meter *meter = connection_of(top, dump);
 
 	meter->lanes->was_up |= event_number(dump, "ready");
+	meter_read(top, meter, dump);
 	meter_gauge(top, meter, meter->lanes, event_number(dump, "outstanding"));
 }
 
@@ -111,7 +114,7 @@ static void on_cm_teardown(void *top, const struct event *event)
 
 static void on_cm_free(void *top, const struct event *event)
 {
-	meter_close(top, connection_of(top, event));
+	meter_retire(top, connection_of(top, event));
 }
 
 static struct meter *note_ring(struct top *top, const struct event *event)
@@ -169,6 +172,20 @@ static void on_received(void *top, const struct event *event)
 	meter_count(meter, RECEIVED, 0, is_interface(meter) ? elapsed(GRH_BYTES, len) : len);
 }
 
+static void on_timed(void *top, const struct event *event)
+{
+	if (!event_number(event, "status"))
+		meter_sample(top, meter_of(top, event), event, MEASURE_MESSAGE);
+	else if (top_counts(top, &ipoib_probe))
+		meter_drop(meter_of(top, event), DROP_MESSAGE, event, "status");
+}
+
+static void on_counted(void *top, const struct event *event)
+{
+	if (top_counts(top, &ipoib_probe))
+		meter_read(top, meter_of(top, event), event);
+}
+
 static void on_drop(void *top, const struct event *event)
 {
 	meter_drop(meter_of(top, event), DROP_MESSAGE, event, "reason");
@@ -176,6 +193,8 @@ static void on_drop(void *top, const struct event *event)
 
 static char *describe(const struct meter *meter)
 {
+	if (meter->of_netdev && !meter->offloaded)
+		return format("ipoib %s", meter->netdev ?: "?");
 	if (!meter->role)
 		return format("ipoib %s datagram", meter->netdev ?: "?");
 	return format("ipoib %s %s %s", meter->netdev ?: "?",
@@ -189,10 +208,12 @@ static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_cm_established", on_cm_established },
 	{ "ipoib", "ipoib_cm_teardown", on_cm_teardown },
 	{ "ipoib", "ipoib_cm_free", on_cm_free },
-	{ "ipoib", "ipoib_send_done", on_done },
+	{ "ipoib", "ipoib_send_timed", on_timed, EVENT_TIMED },
+	{ "ipoib", "ipoib_counted", on_counted, EVENT_TIMED },
+	{ "ipoib", "ipoib_send_done", on_done, EVENT_DATA },
 	{ "ipoib", "ipoib_post_failed", on_post_failed },
-	{ "ipoib", "ipoib_post_send", on_post },
-	{ "ipoib", "ipoib_recv_done", on_received },
+	{ "ipoib", "ipoib_post_send", on_post, EVENT_DATA },
+	{ "ipoib", "ipoib_recv_done", on_received, EVENT_DATA },
 	{ "ipoib", "ipoib_drop", on_drop },
 	{}
 };

@@ -253,6 +253,11 @@ static void tick(struct conn *conn, bool final)
 		conn->host->nr_undecided++;
 }
 
+int rpcrdma_recall(const struct event *failure)
+{
+	return event_is(failure, "stage", "connected") ? DROPPED : CONNECT_FAILED;
+}
+
 /* Each transport traces its state as it prints its statistics. */
 static void dump(void)
 {
@@ -270,7 +275,8 @@ static const struct hook hooks[] = {
 	{ "rpcrdma", "xprtrdma_qp_event", on_fact, .field = "conn" },
 	{ "rpcrdma", "xprtrdma_inline_offers", on_notice },
 	{ "rpcrdma", "xprtrdma_cb_error", on_notice },
-	{ "rpcrdma", "xprtrdma_state", on_state, .busy = "calls > 0" },
+	{ "rpcrdma", "xprtrdma_state", on_state, .busy = "calls > 0", .waits = "calls" },
+	{ "rpcrdma", "xprtrdma_call_timed", xprtrdma_on_timed, EVENT_TIMED },
 	{ "rpcrdma", "rpcrdma_client_wait_on", on_removal_wait },
 	{ "sunrpc", "xprt_disconnect_auto", on_autoclose },
 	{ "rpcrdma", "xprtrdma_call_sent", xprtrdma_on_call, EVENT_DATA | EVENT_ESSENTIAL },
@@ -316,6 +322,9 @@ const struct subsystem xprtrdma_subsystem = {
 	.judge_state = xprtrdma_judge_state,
 	.state_rules = xprtrdma_state_rules,
 	.row = "server",
+	.recall = rpcrdma_recall,
+	.stock_roster = xprtrdma_stock_roster,
+	.stock_counters = "NFS/RDMA was measured by the counters of a stock kernel.  Those are for each server and for the client only, and have no latency, chunks, drops or reconnects; a stall is timed only to the readings.",
 	.aliases = (const struct alias[]) {
 		{ "rpcrdma|rpcrdma6|xprtrdma", "rpcrdma", "rdma_cm" }, {}
 	},

@@ -5,6 +5,8 @@
 #define RAISE_SERVER_INLINE \
 	"Larger messages need an RDMA Read or Write.  To avoid that, raise sunrpc.svc_rdma.max_req_size on the server."
 
+#define CHECK_DEVICE	"Look in dmesg and at the port's counters (rdma statistic) on this host."
+
 const struct rule xprtrdma_rules[] = {
 	/* Errno values are those of the generic ABI, which x86, Arm, Power and s390 share. */
 	{ CONNECT_FAILED, "reason=watch-device error=-101", "device-removed",
@@ -132,6 +134,13 @@ const struct rule xprtrdma_rules[] = {
 	  UNSTICK },
 	{ TEARDOWN_STUCK, "", "teardown-stuck",
 	  "A teardown that began before the trace has not finished in {age}.", UNSTICK },
+
+	{ SEND_STALLED, "held!=0", "send-stalled",
+	  "The server has answered, but {device} on this host has completed no send for {age}, and the replies wait for that.",
+	  CHECK_DEVICE },
+	{ SEND_STALLED, "", "send-stalled",
+	  "The client has had no room to send for {age}: {device} on this host is not completing its sends.",
+	  CHECK_DEVICE },
 
 	{ NOTICED, "reason=overflow" },
 	{ NOTICED, "reason=truncated|xid-mismatch|no-service", "bad-callback",

@@ -2,6 +2,7 @@
 /*
  * The calls that an NFS/RDMA client is waiting on.
  */
+#include "core/roster.h"
 #include "subsys/nfs/nfs.h"
 
 /* Calls outlive a connection, so their wait belongs to the transport. */
@@ -21,8 +22,12 @@ void xprtrdma_transport_changed(struct host *host, const struct event *event, bo
 {
 	struct conn *transport = transport_of(host, event);
 
+	/* The teardown explains the sends that did not complete. */
+	report_wait_over(transport);
 	if (up)
 		wait_reconnected(transport);
+	else if (transport->wait.sampled)
+		transport->wait.kind = WAIT_RECONNECT;
 	else if (transport->wait.kind)
 		wait_for(transport, WAIT_RECONNECT, transport->wait.outstanding, event);
 	conn_remember(transport, event);
@@ -45,13 +50,35 @@ void xprtrdma_on_call(void *host, const struct event *event)
 	wait_for(transport, kind, event_number(event, "calls"), event);
 }
 
+void xprtrdma_on_timed(void *host, const struct event *event)
+{
+	if (!host_follows(host, "rpcrdma", "xprtrdma_call_done") && !event_number(event, "given_up"))
+		wait_timed(transport_of(host, event), WAIT_REPLY, event);
+}
+
+/* The server has answered, or cannot be asked, and it is this host's device that is stuck. */
+static bool is_held(const struct event *line)
+{
+	return event_number(line, "held") || event_number(line, "send_full");
+}
+
 void xprtrdma_calls_dumped(struct host *host, const struct event *dump)
 {
+	bool followed = host_follows(host, "rpcrdma", "xprtrdma_call_done");
 	struct conn *transport = transport_of(host, dump);
+	enum wait_kind kind = WAIT_REPLY;
 
+	if (!followed && event_has(dump, "received"))
+		wait_count(transport, event_number(dump, "received"));
+	if (!event_is(dump, "state", "connected"))
+		kind = WAIT_RECONNECT;
+	else if (is_held(dump) && transport->wait.kind && is_held(transport->wait.evidence))
+		kind = WAIT_COMPLETIONS;
 	conn_remember(transport, dump);
-	if (host_follows(host, "rpcrdma", "xprtrdma_call_done"))
-		wait_sample(transport, event_is(dump, "state", "connected") ? WAIT_REPLY :
-									      WAIT_RECONNECT,
-			    event_number(dump, "calls"), dump, true);
+	if (followed || event_has(dump, "received"))
+		wait_sample(transport, kind, event_number(dump, "calls"), dump, followed);
+	/* A stock kernel has no event that would count the connection. */
+	if (host->roster.stock & subsystem_bit(&xprtrdma_subsystem) &&
+	    event_is(dump, "state", "closed"))
+		conn_count(transport);
 }

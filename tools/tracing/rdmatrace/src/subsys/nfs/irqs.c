@@ -32,8 +32,9 @@ const struct irq_ops svcrdma_irqs = {
 		{ "rpcrdma", "svcrdma_teardown", irqs_on_teardown },
 		{ "rpcrdma", "svcrdma_accepted", irqs_on_up },
 		{ "rpcrdma", "svcrdma_create_qp", on_create },
+		{ "rpcrdma", "svcrdma_state", irqs_on_state },
 		{}
 	},
 	.by_number = true,
-	.unlisted = "The NFS server's connections are listed only if they were accepted during the trace.",
+	.unlisted = "Without its list in debugfs, the NFS server's connections are known only if they were accepted during the trace.",
 };

@@ -38,7 +38,7 @@ extern const struct subsystem xprtrdma_subsystem, svcrdma_subsystem;
 extern const struct rule xprtrdma_rules[], svcrdma_rules[], xprtrdma_state_rules[];
 extern const struct hook xprtrdma_stock_hooks[], svcrdma_stock_hooks[];
 extern const struct cm_user xprtrdma_cm, svcrdma_cm;
-extern const struct probe xprtrdma_probe;
+extern const struct probe xprtrdma_probe, svcrdma_probe;
 extern const struct irq_ops xprtrdma_irqs, svcrdma_irqs;
 extern const struct step_ops xprtrdma_steps, svcrdma_steps;
 extern const struct diff_ops xprtrdma_diff, svcrdma_diff;
@@ -55,6 +55,8 @@ void xprtrdma_connected(const struct conn *conn);
 void xprtrdma_on_stock_call(void *host, const struct event *event);
 void xprtrdma_tick_stock_calls(struct host *host, bool final);
 void svcrdma_read_state(struct look *look);
+void xprtrdma_stock_roster(void (*sink)(void *, char *), void *context);
+int rpcrdma_recall(const struct event *failure);
 
 /* The client and the server drain alike. */
 void rpcrdma_recall_qp_event(struct conn *conn, const struct event *teardown, const char *name);
@@ -63,6 +65,7 @@ void rpcrdma_tick_teardown(struct conn *conn);
 
 void xprtrdma_transport_changed(struct host *host, const struct event *event, bool up);
 void xprtrdma_on_call(void *host, const struct event *event);
+void xprtrdma_on_timed(void *host, const struct event *event);
 void xprtrdma_calls_dumped(struct host *host, const struct event *dump);
 
 #endif

@@ -48,18 +48,43 @@ static void on_accept_failed(void *host, const struct event *event)
 		conn_free(conn);
 }
 
+static void on_state(void *context, const struct event *line)
+{
+	struct conn *conn = conn_find(context, &svcrdma_subsystem, event_number(line, "conn"));
+
+	if (event_is(line, "state", "closing") || (conn && conn->phase == PHASE_CLOSING))
+		return;
+	conn = conn ?: conn_get(context, &svcrdma_subsystem, event_number(line, "conn"));
+	/* A look counts those that are older than the trace. */
+	conn->counted |= !conn->memory[0] && !conn->host->needs_series;
+	conn_note(conn, line);
+	wait_count(conn, event_number(line, "completed"));
+	wait_sample(conn, WAIT_COMPLETIONS, event_number(line, "outstanding"), line, false);
+}
+
+static void on_timed(void *host, const struct event *event)
+{
+	if (event_number(event, "waited_ms"))
+		wait_timed(conn_get(host, &svcrdma_subsystem, event_number(event, "conn")),
+			   WAIT_COMPLETIONS, event);
+}
+
 static void on_teardown(void *host, const struct event *event)
 {
 	struct conn *conn = update(host, event);
 
 	rpcrdma_recall_qp_event(conn, event, "svcrdma_qp_event");
 	report(conn, DROPPED, 0);
+	wait_cancel(conn);
 	conn_enter(conn, PHASE_CLOSING);
 }
 
 static void on_drain(void *host, const struct event *event)
 {
-	rpcrdma_on_drain(update(host, event), event);
+	struct conn *conn = update(host, event);
+
+	wait_cancel(conn);
+	rpcrdma_on_drain(conn, event);
 }
 
 /* A call that is still being served puts off the drain, and so the teardown's event. */
@@ -91,6 +116,8 @@ static const struct hook hooks[] = {
 	{ "rpcrdma", "svcrdma_connect_request", on_fact },
 	{ "rpcrdma", "svcrdma_cm_event", on_cm_event },
 	{ "rpcrdma", "svcrdma_qp_event", on_fact },
+	{ "rpcrdma", "svcrdma_state", on_state, .busy = "outstanding > 0", .waits = "outstanding" },
+	{ "rpcrdma", "svcrdma_send_timed", on_timed, EVENT_TIMED },
 
 	/* For whoever reads the recording. */
 	{ "rpcrdma", "rpcrdma_client_wait_on" },
@@ -125,6 +152,8 @@ const struct subsystem svcrdma_subsystem = {
 	.read_state = svcrdma_read_state,
 	.judge_state = judge_state,
 	.row = "client",
+	.recall = rpcrdma_recall,
+	.top = &svcrdma_probe,
 	.aliases = (const struct alias[]) { { "svcrdma", "rpcrdma", "rdma_cm" }, {} },
 	.irqs = &svcrdma_irqs,
 	.steps = &svcrdma_steps,

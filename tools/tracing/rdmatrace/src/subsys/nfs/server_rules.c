@@ -54,6 +54,10 @@ const struct rule svcrdma_rules[] = {
 	  "The connection failed ({reason}) {age} ago, but no nfsd thread has been free to close it.",
 	  UNSTICK },
 
+	{ SEND_STALLED, "", "send-stalled",
+	  "The server's send queue to {peer_host} has had no completion for {age}, with {outstanding} entries in use.  {device} is stuck, or the client has stopped acknowledging.",
+	  "Check that the client is up (ping {peer_host}), and look in dmesg and at the port's counters (rdma statistic)." },
+
 	{ NOTICED, "", "listen-failed",
 	  "The server could not listen on {local} ({error}).",
 	  "Check whether another program has that port (rdma resource show cm_id), and that the address is on an RDMA device.",

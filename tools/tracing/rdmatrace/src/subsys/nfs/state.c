@@ -2,6 +2,10 @@
 /*
  * The rows of NFS/RDMA: a client's servers, and a server's clients.
  */
+#include "core/line.h"
+#include "core/roster.h"
+#include "core/state.h"
+#include "lib/files.h"
 #include "lib/map.h"
 #include "subsys/nfs/state.h"
 
@@ -110,11 +114,39 @@ void xprtrdma_read_state(struct look *look)
 	map_free(&ids);
 }
 
+/* Only root can read the roster, which has what waits on each. */
+static void put_client(struct look *look, const char *text)
+{
+	struct event *line = line_event(&(struct event_type) { .decoder = &line_decoder }, 0, text);
+	u64 work = event_number(line, "outstanding"), waited = line_time(line, "waited_ms");
+	scoped_char *id = format("%s>%s", event_string(line, "local"), event_string(line, "peer"));
+
+	look->again |= !!work;
+	if (work || look_has_room(look))
+		look_put(look, svcrdma_subsystem.row, id,
+			 "subsystem=svcrdma user=nfsd local=%s peer=%s device=%s qpn=%s state=%s work=%" PRIu64 " unit=send since_ms=%llu",
+			 event_string(line, "local"), event_string(line, "peer"),
+			 event_string(line, "device"), event_string(line, "qpn"),
+			 event_string(line, "state"), work,
+			 waited > STALL_LIMIT ? in_ms(elapsed(waited, look->now)) : 0);
+	free(line);
+}
+
 void svcrdma_read_state(struct look *look)
 {
+	scoped_file *file = NULL;
+
 	if (!look_closely(look, svcrdma_subsystem.row))
 		return;
-	list_for_each(id, &wiring_of(look)->ids)
-		if (streq(id->module.str, MODULE) && id->passive)
+	file = file_open(ROSTER_PATH, MODULE, "connections");
+	for_each_line(line, file)
+		if (roster_hook(&svcrdma_subsystem, line))
+			put_client(look, line);
+	list_for_each(id, &wiring_of(look)->ids) {
+		if (!streq(id->module.str, MODULE) || !id->passive)
+			continue;
+		id->claimed = true;
+		if (!file || id->listens)
 			id_put(look, &svcrdma_subsystem, id, "nfsd");
+	}
 }

@@ -15,7 +15,8 @@ struct server {
 	char			mount[256];	/* the first */
 	unsigned int		nr_mounts;
 	u64			timeout;	/* the shortest timeo= */
-	u64			replies, idle;
+	u64			sends, replies, idle;
+	u64			sent_bytes, received_bytes;
 	bool			has_statistics;
 	/* From the transports. */
 	unsigned int		nr_transports, nr_connected;
@@ -36,6 +37,7 @@ struct servers {
 
 struct server *server_at(struct servers *servers, const char *host, unsigned int port);
 void mounts_read(struct look *look, struct servers *servers);
+bool transports_read_sysfs(struct servers *servers);
 void transports_read(struct look *look, struct servers *servers);
 
 #endif

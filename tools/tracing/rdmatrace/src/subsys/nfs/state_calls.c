@@ -52,7 +52,7 @@ static struct server *mounted_at(const struct servers *servers, const char *host
 }
 
 /* A server's transport for callbacks has no port. */
-static bool read_sysfs(struct servers *servers)
+bool transports_read_sysfs(struct servers *servers)
 {
 	for_each_path(path, "/sys/kernel/sunrpc/xprt-switches/*/xprt-*-rdma*") {
 		struct short_text host = file_line("%s/dstaddr", path);
@@ -158,7 +158,7 @@ static void read_client(struct look *look, struct servers *servers, const char *
 
 void transports_read(struct look *look, struct servers *servers)
 {
-	bool sees_transports = read_sysfs(servers);
+	bool sees_transports = transports_read_sysfs(servers);
 
 	servers->sees_tasks = file_exists(DEBUG "/rpc_clnt");
 	for_each_path(client, DEBUG "/rpc_clnt/*")

@@ -89,28 +89,39 @@ static void put_other_mount(struct look *look, const struct mntent *mount, void 
 		 asked);
 }
 
-/* Mounts of one server share its transports, so the first mount's lines say all. */
+/*
+ * Mounts of one server share its transports, so the first mount's lines say all of
+ * those.  Each export has its own counts of bytes, under each of its mount points.
+ */
 static void read_statistics(void *const *by_point)
 {
 	scoped_file *file = file_open("/proc/self/mountstats");
-	struct server *server = NULL;
+	struct server *server = NULL, *payer = NULL;
+	void *exports = NULL;
 
 	for_each_line(line, file) {
-		unsigned long long idle, replies;
+		unsigned long long idle, sends, replies, sent, received;
 		struct server *const *found;
-		char point[256];
+		char source[256], point[256];
 
-		if (sscanf(line, "device %*s mounted on %255s", point) == 1) {
+		if (sscanf(line, "device %255s mounted on %255s", source, point) == 2) {
 			found = map_find(by_point, "%s", point);
 			server = found && !(*found)->has_statistics ? *found : NULL;
-		} else if (server && sscanf(line, " xprt: rdma %*u %*u %*u %*u %llu %*u %llu", &idle,
-					    &replies) == 2) {
+			payer = found && map_add(&exports, "%s", source) ? *found : NULL;
+		} else if (server && sscanf(line, " xprt: rdma %*u %*u %*u %*u %llu %llu %llu", &idle,
+					    &sends, &replies) == 3) {
 			if (!server->has_statistics || idle * SEC < server->idle)
 				server->idle = idle * SEC;
+			server->sends += sends;
 			server->replies += replies;
 			server->has_statistics = true;
+		} else if (payer && sscanf(line, " %*[A-Z_]: %*u %*u %*u %llu %llu", &sent,
+					   &received) == 2) {
+			payer->sent_bytes += sent;
+			payer->received_bytes += received;
 		}
 	}
+	map_free(&exports);
 }
 
 /* As the kernel writes a path. */
@@ -123,6 +134,7 @@ static char *mangled(const char *path)
 	return text;
 }
 
+/* Without a @look, the mounts that are not on RDMA are passed over. */
 void mounts_read(struct look *look, struct servers *servers)
 {
 	scoped_file *file = file_open("/proc/self/mounts");
@@ -136,7 +148,7 @@ void mounts_read(struct look *look, struct servers *servers)
 
 		if (server)
 			*map_get(&by_point, struct server *, "%s", point) = server;
-		else if (is_nfs(mount) && !says_rdma(mount))
+		else if (look && is_nfs(mount) && !says_rdma(mount))
 			put_other_mount(look, mount, &wanted);
 	}
 	if (by_point)

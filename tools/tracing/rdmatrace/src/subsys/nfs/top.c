@@ -169,9 +169,40 @@ static void on_name(void *top, const struct event *event)
 
 static void on_state(void *top, const struct event *dump)
 {
+	struct meter *meter = meter_get(top, &xprtrdma_probe, dump);
+
+	/* It was read before its number went to a new transport. */
+	if ((u64)event_number(dump, "conn") < meter->latest_conn)
+		return;
 	meter_named(top, &xprtrdma_probe, dump)->lanes->was_up |= event_is(dump, "state",
 									   "connected");
 	note_calls(top, dump);
+	meter_read(top, meter, dump);
+}
+
+static void on_timed(void *top, const struct event *event)
+{
+	static const char *const chunks[] = { "read_chunk", "write_chunk", "reply_chunk" };
+	struct meter *meter = meter_get(top, &xprtrdma_probe, event);
+	unsigned int measures = MEASURE_MESSAGE;
+
+	for (int chunk = 0; chunk < NR_CHUNKS; chunk++)
+		measures |= event_number(event, chunks[chunk]) ? MEASURE_OP(chunk) : 0;
+	if (!event_number(event, "given_up"))
+		meter_sample(top, meter, event, measures);
+	else if (top_counts(top, &xprtrdma_probe))
+		counts_drop(&meter->interval, DROP_MESSAGE, "given-up", 1);
+}
+
+static void on_counted(void *top, const struct event *event)
+{
+	struct meter *meter;
+
+	if (!top_counts(top, &xprtrdma_probe))
+		return;
+	meter = meter_get(top, &xprtrdma_probe, event);
+	meter_read(top, meter, event);
+	meter_retire(top, meter);
 }
 
 /* A transport that is destroyed while it has no connection leaves no event. */
@@ -180,10 +211,12 @@ static void on_stage(void *top, const struct event *event)
 	struct meter *meter = meter_get(top, &xprtrdma_probe, event);
 	bool again = event_number(event, "connects");
 
-	if (!again && (meter->lanes->was_up ||
+	if (!again && (meter->lanes->was_up || meter->retired ||
 		       (meter->peer && !streq(meter->peer, event_string(event, "peer")))))
 		meter_close(top, meter);
-	meter_named(top, &xprtrdma_probe, event)->lanes->was_up = again;
+	meter = meter_named(top, &xprtrdma_probe, event);
+	meter->lanes->was_up = again;
+	meter->latest_conn = again ? meter->latest_conn : (u64)event_number(event, "conn");
 }
 
 static void on_established(void *top, const struct event *event)
@@ -202,7 +235,7 @@ static void on_failed(void *top, const struct event *event)
 static void on_teardown(void *top, const struct event *event)
 {
 	if (event_is(event, "reason", "destroyed"))
-		meter_close(top, meter_named(top, &xprtrdma_probe, event));
+		meter_retire(top, meter_named(top, &xprtrdma_probe, event));
 	else if (!event_is(event, "reason", "connect-failed"))
 		on_failed(top, event);
 }
@@ -219,13 +252,15 @@ static const struct hook hooks[] = {
 	{ "rpcrdma", "xprtrdma_established", on_established },
 	{ "rpcrdma", "xprtrdma_teardown", on_teardown },
 	{ "rpcrdma", "xprtrdma_state", on_state },
-	{ "rpcrdma", "xprtrdma_marshal", on_marshal },
-	{ "rpcrdma", "xprtrdma_marshal_failed", on_marshal_failed },
-	{ "rpcrdma", "xprtrdma_chunk_read", on_read_chunk },
-	{ "rpcrdma", "xprtrdma_chunk_write", on_write_chunk },
-	{ "rpcrdma", "xprtrdma_chunk_reply", on_reply_chunk },
-	{ "rpcrdma", "xprtrdma_call_done", on_done },
-	{ "rpcrdma", "xprtrdma_call_sent", on_sent },
+	{ "rpcrdma", "xprtrdma_call_timed", on_timed, EVENT_TIMED },
+	{ "rpcrdma", "xprtrdma_counted", on_counted, EVENT_TIMED },
+	{ "rpcrdma", "xprtrdma_marshal", on_marshal, EVENT_DATA },
+	{ "rpcrdma", "xprtrdma_marshal_failed", on_marshal_failed, EVENT_DATA },
+	{ "rpcrdma", "xprtrdma_chunk_read", on_read_chunk, EVENT_DATA },
+	{ "rpcrdma", "xprtrdma_chunk_write", on_write_chunk, EVENT_DATA },
+	{ "rpcrdma", "xprtrdma_chunk_reply", on_reply_chunk, EVENT_DATA },
+	{ "rpcrdma", "xprtrdma_call_done", on_done, EVENT_DATA },
+	{ "rpcrdma", "xprtrdma_call_sent", on_sent, EVENT_DATA },
 	{}
 };
 

@@ -394,6 +394,21 @@ static void tick(struct conn *path, bool final)
 	}
 }
 
+/* Two that connect at once refuse each other for a while. */
+static int recall(const struct event *failure)
+{
+	bool is_busy = event_is(failure, "reject", "consumer-defined") &&
+		       is_among(event_label(failure, "payload"), "01|00000001");
+	u64 span = (event_number(failure, "last_ms") - event_number(failure, "first_ms")) * MSEC;
+
+	if (event_is(failure, "stage", "connected"))
+		return DROPPED;
+	if (is_busy && (!event_number(failure, "lasts") || span < REFUSAL_LIMIT ||
+			event_number(failure, "count") < REFUSAL_COUNT))
+		return 0;
+	return CONNECT_FAILED;
+}
+
 #define DATA	(EVENT_DATA | EVENT_ESSENTIAL)
 
 static const struct hook hooks[] = {
@@ -409,7 +424,8 @@ static const struct hook hooks[] = {
 	{ "rds", "rds_conn_create", on_fact },
 	{ "rds", "rds_conn_destroy", on_destroy },
 	{ "rds", "rds_multipath", on_heard },
-	{ "rds", "rds_path_state", on_path_state },
+	{ "rds", "rds_path_state", on_path_state, .waits = "queued|unacked|blocked" },
+	{ "rds", "rds_send_timed", rds_on_timed, EVENT_TIMED },
 	{ "rds", "rds_bind", on_socket },
 	{ "rds", "rds_listen", on_socket },
 	{ "rds", "rds_accept_refused", on_refused },
@@ -429,7 +445,8 @@ static const struct hook hooks[] = {
 	{ "rds_rdma", "rds_ib_offer", on_fact },
 	{ "rds_rdma", "rds_ib_negotiated", on_fact },
 	{ "rds_rdma", "rds_ib_drain", on_drain },
-	{ "rds_rdma", "rds_ib_state", rds_on_ib_state, .busy = "signaled > 0 || starved == 1" },
+	{ "rds_rdma", "rds_ib_state", rds_on_ib_state, .busy = "signaled > 0 || starved == 1",
+	  .waits = "signaled|starved" },
 	{ "rds_rdma", "rds_ib_post_send", rds_on_ib_post, DATA },
 	{ "rds_rdma", "rds_ib_post_failed", rds_on_ib_post, DATA },
 	{ "rds_rdma", "rds_ib_send_done", rds_on_ib_done, DATA },
@@ -440,7 +457,8 @@ static const struct hook hooks[] = {
 	{ "rds_rdma", "*", NULL, EVENT_DATA },
 
 	{ "rds_tcp", "rds_tcp_state_change", on_fact },
-	{ "rds_tcp", "rds_tcp_state", rds_on_tcp_state, .busy = "in_flight > 0" },
+	{ "rds_tcp", "rds_tcp_state", rds_on_tcp_state, .busy = "in_flight > 0",
+	  .waits = "in_flight" },
 	{ "rds_tcp", "rds_tcp_send", rds_on_tcp_flight, DATA },
 	{ "rds_tcp", "rds_tcp_write_space", rds_on_tcp_flight, DATA },
 	{ "rds_tcp", "rds_tcp_accepted" },
@@ -471,6 +489,9 @@ const struct subsystem rds_subsystem = {
 	.judge_state = rds_judge_state,
 	.state_rules = rds_state_rules,
 	.row = "rds",
+	.recall = recall,
+	.stock_roster = rds_stock_roster,
+	.stock_counters = "RDS was measured by the sequence numbers of a stock kernel.  Those count the messages of each connection's first path, and have no bytes, latency, drops or reconnects; a stall shows only once messages queue behind it.",
 	.aliases = (const struct alias[]) {
 		{ "net-pf-21", "rds" }, { "rds_rdma", "rds_rdma", "rdma_cm" },
 		{ "rds_tcp", "rds_tcp" }, {}

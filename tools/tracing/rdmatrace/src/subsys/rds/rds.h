@@ -55,6 +55,8 @@ static inline struct rds_state *rds_state(const struct conn *conn)
 }
 
 void rds_on_backlog(void *host, const struct event *event);
+void rds_on_timed(void *host, const struct event *event);
+void rds_stock_roster(void (*sink)(void *, char *), void *context);
 void rds_on_ib_post(void *host, const struct event *event);
 void rds_on_ib_done(void *host, const struct event *event);
 void rds_on_ib_blocked(void *host, const struct event *event);

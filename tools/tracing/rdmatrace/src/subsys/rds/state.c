@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "core/roster.h"
 #include "core/state.h"
 #include "lib/files.h"
 #include "lib/map.h"
@@ -31,6 +32,9 @@ struct reader {
 	struct look		*look;
 	const struct netns	*netns;
 	void			*queues, *devices;
+	void			(*put)(struct reader *reader, const struct rds6_info_connection *info);
+	roster_sink		*sink;
+	void			*context;
 };
 
 /* For free().  It grows meanwhile, so the size that the kernel asks for may not do. */
@@ -46,7 +50,7 @@ static void *read_table(struct look *look, int fd, int name, size_t size, size_t
 		table = must(realloc(table, len));
 	}
 	*count = each == (int)size ? len / size : 0;
-	if (each < 0 || (len && each != (int)size))
+	if (look && (each < 0 || (len && each != (int)size)))
 		look_unseen(look, "RDS connections", each < 0 ? strerror(errno) :
 					    "this kernel's RDS_INFO is not that of Linux");
 	return table;
@@ -129,7 +133,7 @@ static void read_namespace(void *context)
 		read_queues(reader, fd);
 	close(fd);
 	for (size_t i = 0; i < count; i++)
-		put_connection(reader, &connections[i]);
+		reader->put(reader, &connections[i]);
 	map_free(&reader->queues);
 	free(connections);
 }
@@ -137,7 +141,7 @@ static void read_namespace(void *context)
 void rds_read_state(struct look *look)
 {
 	struct wiring *wiring = wiring_of(look);
-	struct reader reader = { look };
+	struct reader reader = { look, .put = put_connection };
 
 	list_for_each(id, &wiring->ids) {
 		scoped_char *name = name_of(&id->local.ip, &id->peer.ip);
@@ -158,6 +162,33 @@ void rds_read_state(struct look *look)
 		}
 	}
 	map_free(&reader.devices);
+}
+
+static void put_counts(struct reader *reader, const struct rds6_info_connection *info)
+{
+	scoped_char *name = name_of(&info->laddr, &info->faddr);
+	const struct queue *queue = map_find(&reader->queues, "%s", name) ?: &(struct queue) {};
+	bool ib = streq((char *)info->transport, "infiniband");
+	static void *numbers;
+	static u64 last;
+	u64 *number = map_get(&numbers, u64, "%s %.16s", name, (char *)info->transport);
+
+	*number = *number ?: ++last;
+	/* Numbers begin at 1, and the next that is expected is 0 until one has come. */
+	reader->sink(reader->context,
+		     format("rds_path_state: conn=%" PRIu64 " path=0 peer=%s state=%s queued=%" PRIu64 " head=%" PRIu64 " sent=%" PRIu64 " received=%" PRIu64 " %.*s tos=0 transport=%.16s",
+			    *number, strrchr(name, '=') + 1,
+			    info->flags & RDS_INFO_CONNECTION_FLAG_CONNECTED ? "up" : "down",
+			    queue->count, queue->head, elapsed(1, info->next_tx_seq),
+			    elapsed(1, info->next_rx_seq), (int)strcspn(name, " "), name,
+			    ib ? "ib" : (char *)info->transport));
+}
+
+/* Of this namespace.  A socket would load the module. */
+void rds_stock_roster(roster_sink *sink, void *context)
+{
+	if (module_is_loaded("rds"))
+		read_namespace(&(struct reader) { .put = put_counts, .sink = sink, .context = context });
 }
 
 void rds_judge_state(struct host *host)
@@ -182,7 +213,8 @@ void rds_judge_state(struct host *host)
 const struct rule rds_state_rules[] = {
 	{ STATE_SHOWS, "sign=still", "send-stalled",
 	  "None of the {work} messages that wait for {peer_host} has been sent for {age}, though the connection is up.  That is too short a time to call it a stall.",
-	  "Watch it for longer: rdmatrace explain --duration 5s", .info = true, .thin = true },
+	  "Watch it for longer: rdmatrace explain --duration 5s", .info = true, .thin = true,
+	  .yields = true },
 	{ STATE_SHOWS, "sign=stuck state=connected", "send-stalled",
 	  "None of the {work} messages that wait for {peer_host} has been sent for {age}, though the connection is up.  The device is stuck, or the peer is not receiving.",
 	  "Look in dmesg and at the port's counters (rdma statistic).  " ASK_PEER, .yields = true },

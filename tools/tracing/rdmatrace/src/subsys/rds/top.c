@@ -54,6 +54,22 @@ static void on_path_state(void *top, const struct event *dump)
 	lane->down = !event_is(dump, "state", "up");
 	lane->was_up |= !lane->down;
 	note_backlog(top, meter, dump);
+	meter_read(top, meter, dump);
+}
+
+static void on_counted(void *top, const struct event *event)
+{
+	meter_read(top, meter_of(top, event), event);
+}
+
+static void on_timed(void *top, const struct event *event)
+{
+	unsigned int measures = MEASURE_MESSAGE;
+
+	for (int op = 0; op < TOP_OPS; op++)
+		if (event_is(event, "op", rds_probe.op_names[op]))
+			measures = MEASURE_OP(op);
+	meter_sample(top, meter_of(top, event), event, measures);
 }
 
 static void on_state_change(void *top, const struct event *event)
@@ -86,7 +102,7 @@ static void on_drop(void *top, const struct event *event)
 
 static void on_destroy(void *top, const struct event *event)
 {
-	meter_close(top, meter_named(top, &rds_probe, event));
+	meter_retire(top, meter_named(top, &rds_probe, event));
 }
 
 static void on_queued(void *top, const struct event *event)
@@ -178,6 +194,7 @@ static void on_ib_state(void *top, const struct event *dump)
 
 	meter->lanes->down = false;
 	note_ring(top, meter, dump);
+	meter_read(top, meter, dump);
 }
 
 static void on_post(void *top, const struct event *event)
@@ -243,18 +260,20 @@ static const struct hook hooks[] = {
 	{ "rds", "rds_state_change", on_state_change },
 	{ "rds", "rds_drop", on_drop },
 	{ "rds", "rds_path_state", on_path_state },
-	{ "rds", "rds_send_acked", on_acked },
+	{ "rds", "rds_send_timed", on_timed, EVENT_TIMED },
+	{ "rds", "rds_counted", on_counted, EVENT_TIMED },
+	{ "rds", "rds_send_acked", on_acked, EVENT_DATA },
 	{ "rds", "rds_send_dropped", on_send_dropped },
 	{ "rds", "rds_send_requeued", on_requeued },
 	{ "rds", "rds_send_retransmit", on_retransmit },
-	{ "rds", "rds_send_queued", on_queued },
+	{ "rds", "rds_send_queued", on_queued, EVENT_DATA },
 	{ "rds", "rds_recv_dropped", on_recv_dropped },
-	{ "rds", "rds_recv_message", on_received },
+	{ "rds", "rds_recv_message", on_received, EVENT_DATA },
 	{ "rds_rdma", "rds_ib_cm_event", on_name },
 	{ "rds_rdma", "rds_ib_state", on_ib_state },
-	{ "rds_rdma", "rds_ib_send_done", on_done },
-	{ "rds_rdma", "rds_ib_post_failed", on_post_failed },
-	{ "rds_rdma", "rds_ib_post_send", on_post },
+	{ "rds_rdma", "rds_ib_send_done", on_done, EVENT_DATA },
+	{ "rds_rdma", "rds_ib_post_failed", on_post_failed, EVENT_DATA },
+	{ "rds_rdma", "rds_ib_post_send", on_post, EVENT_DATA },
 	{}
 };
 

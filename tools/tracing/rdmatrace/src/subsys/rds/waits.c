@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/roster.h"
 #include "subsys/rds/rds.h"
 
 static struct conn *path_of(struct host *host, const struct event *event)
@@ -47,7 +48,8 @@ void rds_waits_dropped(struct conn *path, const struct event *event)
 		return;
 	path->wait.grace = 0;
 	wait_for(path, WAIT_RECONNECT, rds_state(path)->backlog ?: 1, event);
-	if (!host_follows(path->host, "rds", "rds_send_requeued"))
+	if (!host_follows(path->host, "rds", "rds_send_requeued") &&
+	    !host_counts(path->host, &rds_subsystem))
 		wait_end(path);
 }
 
@@ -100,6 +102,12 @@ void rds_on_ib_done(void *context, const struct event *event)
 	state->last_completion = event->time;
 	wait_end(path);
 	wait_on_ring(path, event);
+}
+
+void rds_on_timed(void *host, const struct event *event)
+{
+	if (event_number(event, "waited_ms") && !host_follows(host, "rds_rdma", "rds_ib_send_done"))
+		wait_timed(path_of(host, event), WAIT_COMPLETIONS, event);
 }
 
 void rds_on_ib_blocked(void *host, const struct event *event)
@@ -279,12 +287,20 @@ void rds_on_cong_received(struct host *host, const struct event *event)
 
 void rds_waits_dumped(struct conn *path, const struct event *dump)
 {
+	bool followed = host_follows(path->host, "rds", "rds_send_dropped");
 	const char *ports = event_string(dump, "congested");
 	struct conn *senders;
 
 	rds_state(path)->backlog = backlog_of(dump);
-	if (!event_is(dump, "state", "up") && host_follows(path->host, "rds", "rds_send_dropped"))
-		wait_sample(path, WAIT_RECONNECT, backlog_of(dump), dump, true);
+	/* A stock kernel shows only whether the head of the queue moves. */
+	if (event_has(dump, "head")) {
+		wait_count(path, event_number(dump, "head"));
+		wait_sample(path, event_is(dump, "state", "up") ? WAIT_COMPLETIONS : WAIT_RECONNECT,
+			    backlog_of(dump), dump, false);
+		return;
+	}
+	if (!event_is(dump, "state", "up") && (followed || host_counts(path->host, &rds_subsystem)))
+		wait_sample(path, WAIT_RECONNECT, backlog_of(dump), dump, followed);
 
 	if (event_number(dump, "path") || !event_number(dump, "blocked") || streq(ports, "none"))
 		return;

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A remembered failure has the fields of its event, so the same rules name it.
+ */
+#include "core/past.h"
+#include "core/review.h"
+#include "core/roster.h"
+#include "core/state.h"
+#include "lib/files.h"
+
+#define ID_PAST		(1ULL << 58)
+#define MAX_OVER	200
+#define MAX_LASTING	1000
+/* What is freed as it fails lasts only by failing again and again. */
+#define MIN_REPEATS	3
+
+static const struct subsystem *owner_of(const char *line)
+{
+	for_each_subsystem(subsystem)
+		if (subsystem->recall && !strncmp(line, subsystem->name, strlen(subsystem->name)))
+			return subsystem;
+	return NULL;
+}
+
+static void read_failures(struct look *look, const struct subsystem *subsystem)
+{
+	scoped_file *file = file_open(ROSTER_PATH, subsystem->module, "failures");
+	size_t counts[2] = {};
+
+	for_each_line(line, file) {
+		bool lasts = strstr(line, " lasts=1");
+		char *words = strchr(line, ':');
+		scoped_char *id = NULL;
+
+		if (!words || owner_of(line) != subsystem)
+			continue;
+		if (++counts[lasts] > (lasts ? MAX_LASTING : MAX_OVER)) {
+			look_unseen(look, "some of the failures that the kernel remembers",
+				    "there are too many to list");
+			continue;
+		}
+		id = format("%s/%zu", subsystem->name, counts[0] + counts[1]);
+		look_put(look, "failure", id, "name=%.*s%s", (int)(words - line), line, words + 1);
+	}
+}
+
+/* A trace has its own events of what fails meanwhile, so the looks between are spared this. */
+void past_read(struct look *look)
+{
+	if (look->depth != LOOK_FULL && !look->last) {
+		look_keep(look, "failure");
+		return;
+	}
+	for_each_subsystem(subsystem)
+		if (subsystem->recall && host_wants(look->host, subsystem))
+			read_failures(look, subsystem);
+}
+
+static bool is_connected(const struct host *host, const struct subsystem *subsystem,
+			 const struct event *failure)
+{
+	for_each_item(item, host, subsystem->row)
+		if (event_is(item->line, "state", "connected") &&
+		    same_peer_host(event_string(item->line, "peer"), event_string(failure, "peer")))
+			return true;
+	return false;
+}
+
+static bool lasts(const struct host *host, const struct subsystem *subsystem,
+		  const struct event *failure)
+{
+	u64 first = line_time(failure, "first_ms"), last = line_time(failure, "last_ms");
+
+	if (event_number(failure, "lasts"))
+		return line_time(failure, "up_ms") <= last;
+	return event_number(failure, "count") >= MIN_REPEATS && elapsed(first, last) > REFUSAL_LIMIT &&
+	       elapsed(last, host->state->latest) < RECENT_LIMIT &&
+	       (event_is(failure, "stage", "connected") || !is_connected(host, subsystem, failure));
+}
+
+static void replay(struct host *host, const struct subsystem *subsystem,
+		   const struct event *failure)
+{
+	enum incident_kind kind = subsystem->recall(failure);
+	struct conn *conn = conn_get(host, subsystem, ID_PAST);
+	u64 up = line_time(failure, "up_ms");
+	struct past past = {
+		line_time(failure, "first_ms"), line_time(failure, "last_ms"),
+		.count = event_number(failure, "count"), .lasts = lasts(host, subsystem, failure),
+	};
+
+	past.recovered = up > past.last ? up : 0;
+	conn_remember(conn, failure);
+	if (subsystem->transport && event_has(failure, subsystem->transport))
+		conn->transport = event_number(failure, subsystem->transport);
+	if (kind && past.count)
+		report_past(conn, kind, &past);
+	conn_free(conn);
+}
+
+static int compare_times(const void *left, const void *right)
+{
+	const struct event *a = *(const struct event **)left, *b = *(const struct event **)right;
+
+	return ORDER(event_number(a, "last_ms"), event_number(b, "last_ms")) ?:
+	       strcmp(event_string(a, "id"), event_string(b, "id"));
+}
+
+/* At the last look.  A drop comes before the reconnects that failed after it. */
+void past_judge(struct host *host)
+{
+	DECLARE_LIST(const struct event, failures) = {};
+
+	for_each_item(item, host, "failure")
+		if (!host->types.count || line_time(item->line, "last_ms") < host->state->first)
+			list_add(&failures, item->line);
+	list_sort(&failures, compare_times);
+	list_for_each(failure, &failures) {
+		const struct subsystem *subsystem = owner_of(event_string(failure, "name"));
+
+		if (subsystem && host_wants(host, subsystem))
+			replay(host, subsystem, failure);
+	}
+	free(failures.at);
+}

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An interface's own statistics, where IPoIB counts nothing: on a kernel without
+ * the series, and if the adapter's driver has the datagram path.
+ */
+#include <linux/if.h>
+
+#include "core/roster.h"
+#include "lib/files.h"
+#include "subsys/ipoib/ipoib.h"
+
+#define NET	"/sys/class/net/%s"
+
+/* For free(). */
+static char *counters_of(const char *netdev)
+{
+	return format("sent=%s sent_bytes=%s received=%s received_bytes=%s of_netdev=1",
+		      file_line(NET "/statistics/tx_packets", netdev).str,
+		      file_line(NET "/statistics/tx_bytes", netdev).str,
+		      file_line(NET "/statistics/rx_packets", netdev).str,
+		      file_line(NET "/statistics/rx_bytes", netdev).str);
+}
+
+/* sysfs has the interfaces of one namespace, and a name may be another's too. */
+static bool is_in_sysfs(const char *line, const char *netdev)
+{
+	scoped_char *own = format(" netns=%lu",
+				  strtoul(file_link("/proc/self/ns/net").str + strlen("net:["), NULL, 10));
+	const char *netns = strstr(line, " netns=");
+
+	return netns && streq(netns, own) && file_exists(NET "/statistics", netdev);
+}
+
+char *ipoib_complete_line(const char *line)
+{
+	const char *name = strstr(line, " netdev="), *rest = strstr(line, " sent=");
+	scoped_char *counters = NULL;
+	char netdev[IFNAMSIZ];
+
+	if (!strstr(line, " offloaded=1 ") || !rest || !name ||
+	    sscanf(name, " netdev=%15s", netdev) != 1 || !is_in_sysfs(line, netdev))
+		return format("%s", line);
+	counters = counters_of(netdev);
+	return format("%.*s %s%s", (int)(rest - line), line, counters,
+		      strstr(rest, " send_cq=") ?: "");
+}
+
+/* Only an IPoIB interface has a P_Key. */
+void ipoib_stock_roster(roster_sink *sink, void *context)
+{
+	for_each_path(path, NET "/pkey", "*") {
+		scoped_char *counters = NULL;
+		char netdev[IFNAMSIZ];
+
+		if (sscanf(path, "/sys/class/net/%15[^/]", netdev) != 1 ||
+		    !(strtoul(file_line(NET "/flags", netdev).str, NULL, 0) & IFF_UP))
+			continue;
+		counters = counters_of(netdev);
+		sink(context, format("ipoib_state: conn=%s netdev=%s up=1 carrier=%s %s",
+				     file_line(NET "/ifindex", netdev).str, netdev,
+				     file_line(NET "/carrier", netdev).str, counters));
+	}
+}

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The client's counters on a kernel without the series: those of mountstats.
+ */
+#include "core/roster.h"
+#include "lib/map.h"
+#include "subsys/nfs/state.h"
+
+void xprtrdma_stock_roster(roster_sink *sink, void *context)
+{
+	static void *numbers;
+	static u64 last;
+	struct servers servers = {};
+
+	mounts_read(NULL, &servers);
+	transports_read_sysfs(&servers);
+	list_for_each(server, &servers.all) {
+		u64 *number = map_get(&numbers, u64, "%s", server->peer.str);
+
+		*number = *number ?: ++last;
+		if (server->has_statistics)
+			sink(context, format("xprtrdma_state: conn=%" PRIu64 " xprt=%" PRIu64 " peer=%s state=%s calls=%" PRIu64 " sent=%" PRIu64 " sent_bytes=%" PRIu64 " received=%" PRIu64 " received_bytes=%" PRIu64,
+					     *number, *number, server->peer.str,
+					     server->nr_connected ? "connected" : "closed",
+					     server->work ?: server->connecting, server->sends,
+					     server->sent_bytes, server->replies, server->received_bytes));
+	}
+	free(servers.all.at);
+	map_free(&servers.by_peer);
+}
