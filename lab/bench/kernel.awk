@@ -2,6 +2,7 @@
 # Lines are: kernel, mode, load, messages, instructions, messages, records.
 
 $2 == "size" { if ($4 > largest) largest = $4; next }
+$2 == "reader" || $2 == "sample" { part[$3] = $4 / $5; next }
 {
 	key = $1 " " $2 SUBSEP $3
 	runs[key]++
@@ -50,17 +51,23 @@ END {
 	row("The events of explain", "percent", "lab explain", "lab off")
 	row("The events of stalls", "percent", "lab stalls", "lab off")
 	row("The events of top", "percent", "lab top", "lab off")
-	row("kprobes in their places", "percent", "lab kprobes", "lab off")
+	row("The events of top --data", "percent", "lab data", "lab off")
+	row("kprobes for the same figures", "percent", "lab kprobes", "lab off")
 	row("The debug prints, against unpatched", "percent", "unpatched-prints prints", "unpatched off")
 	row("Debian's kernel: the events of top", "percent", "debian top", "debian off")
-	row("Debian's kernel: bpftrace in their places", "percent", "debian bpftrace", "debian off")
+	row("Debian's kernel: bpftrace for the same", "percent", "debian bpftrace", "debian off")
 	row("Records of explain", "records", "lab explain")
 	row("Records of stalls", "records", "lab stalls")
 	row("Records of top", "records", "lab top")
+	row("Records of top --data", "records", "lab data")
 	row("Records of kprobes", "records", "lab kprobes")
 	row("Cost of top over that of kprobes", "ratio", "lab kprobes", "lab")
 	row("Cost of top over that of bpftrace", "ratio", "debian bpftrace", "debian")
 	row("Cost of top over that of the debug prints", "ratio", "unpatched-prints prints", "lab")
 	rule()
-	printf "\nThe largest of those records has %d bytes.\n\n", largest
+	printf "\nThe largest record of the data path has %d bytes.\n", largest
+	printf "Under an RDS stream the reader takes %.2f%% of a CPU for explain, %.2f%% for stalls\nand %.2f%% for top.\n",
+		100 * part["explain"], 100 * part["stalls"], 100 * part["top"]
+	printf "Of 100,000 messages, the sampled median is %.3f and the sampled 99th percentile\n%.3f times that of top --data.\n\n",
+		part["median"], part["p99"]
 }

@@ -75,4 +75,31 @@ extracted() {
 	verdict 1 'FAULT no-listener' explain -i $TMP/plain.dat
 }
 
-run_cases live recorded some_events extracted
+top_on_counters() {
+	nfs_mount "$SERVER" vers=3
+	write_file
+	rdmatrace top --json -- dd if=/dev/zero of=$MNT/file bs=64k count=5 oflag=direct conv=notrunc >$TMP/found 2>$TMP/notes
+	says $TMP/notes 'no latency' || fail "it does not say what it lacks"
+	jq -es 'map(select(.type == "total"))[0] | .sent.messages >= 5 and .sent.bytes > 327680 and
+		.sent.bytes < 340000 and .latency == null' $TMP/found
+}
+
+stalls_on_counters() {
+	nfs_mount "$SERVER" vers=3,timeo=600
+	verdict 0 'No stall' stalls --threshold 2s --duration 1s
+	pkill -STOP rpc.mountd
+	exportfs -f
+	write_file &
+	defer wait $!
+	defer pkill -CONT rpc.mountd
+	verdict 1 'a reply' stalls --threshold 1s --duration 4s
+}
+
+rds_on_counters() {
+	modprobe rds_tcp
+	rds_traffic -T tcp ping 127.0.0.1 0 127.0.0.2 0
+	rdmatrace top --json --subsystem rds -- rds_traffic -T tcp -n 9 ping 127.0.0.1 0 127.0.0.2 0 >$TMP/found
+	jq -es 'map(select(.type == "total"))[0] | .sent.messages >= 9 and .sent.bytes == null' $TMP/found
+}
+
+run_cases live recorded some_events extracted {top,stalls,rds}_on_counters

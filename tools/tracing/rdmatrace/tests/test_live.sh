@@ -39,6 +39,21 @@ top_enables_what_it_counts() {
 	expect_err 'kernel: buffer_size_kb'
 }
 
+counters_leave_the_data_path_off() {
+	local command
+	for command in top stalls; do
+		ROSTER=1 KERNEL=$MIXED run $command --subsystem rds
+		expect_off rds:rds_send_queued
+		expect_off rds_rdma:rds_ib_post_send
+		expect_off rds:rds_path_state
+		expect_err 'trace_options = norecord-cmd'
+		ROSTER=1 KERNEL=$MIXED run $command --subsystem rds --data
+		expect_on rds_rdma:rds_ib_post_send
+	done
+	ROSTER=1 KERNEL=$MIXED run stalls --threshold 20ms
+	expect_on rds_rdma:rds_ib_post_send
+}
+
 irqs_enables_the_exit_first() {
 	KERNEL=recordings/irqs/hwsim.dat run irqs --subsystem svcrdma
 	expect_err $'irq_handler_exit enable = 1\nkernel: irq:irq_handler_entry enable'
@@ -58,5 +73,6 @@ check "explain names a fault, and removes its instance" explain_names_the_fault 
 check "without the series, stock events stand in, and are filtered" stock_events_stand_in
 check "explain leaves the data path off" explain_is_quiet
 check "top enables what it counts, of the subsystem that is asked for" top_enables_what_it_counts
+check "on counters, the data path stays off unless it is needed" counters_leave_the_data_path_off
 check "irqs enables the exit of a handler before its entry" irqs_enables_the_exit_first
 check "a module that comes is followed, and one that goes ends the trace" modules_come_and_go

@@ -12,6 +12,7 @@ are_reported() {
 	local report=$TMP/${RECORDING##*/}.report
 	[ -e "$report" ] || trace-cmd report -N "$RECORDING.dat" |
 		sed -nE 's/print: +[^ ]+ rdmatrace: state ([a-z]+) /state:\1: /
+			s/print: +[^ ]+ rdmatrace: roster //
 			s/^[^]]*\] +([0-9.]+): +([a-z_0-9:]+): +/\1 \2: /p' >"$report"
 	! grep -vxFf "$report" || fail "trace-cmd report does not print that"
 }
@@ -41,7 +42,7 @@ expect_verdict() {
 
 explain_text() {
 	expect_verdict fault
-	expect_same "$(sed -E 's/(fault|info) [a-z]+ /\1 /g; s/, /\n/g' <<<"$FINDINGS" | sort)" \
+	expect_same "$(sed -E 's/(fault|info) [a-z_]+ /\1 /g; s/, /\n/g' <<<"$FINDINGS" | sort)" \
 		"$(sed -nE 's/^FAULT /fault /; s/^((fault|info) [a-z-]+): .*/\1/p' "$TMP/out" |
 			sort)"
 	[ -z "$FINDINGS" ] || are_reported <<<"$(sed -n 's/^    //p' "$TMP/out")"

@@ -7,6 +7,7 @@
  *   KERNEL	recordings: it has the events of all, and fires those of the first
  *   LATE	a system of events that comes after a second
  *   GONE	one that goes then
+ *   ROSTER	if set, the modules have their files in debugfs
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -255,6 +256,11 @@ struct tracefs_cpu *tracefs_cpu_alloc_fd(int fd, int size, bool nonblock)
 	return (void *)&cpus[nr_open++];
 }
 
+int tracefs_instance_file_open(struct tracefs_instance *instance, const char *path, int how)
+{
+	return streq(path, "trace_marker") ? open("/dev/null", O_WRONLY) : 0;
+}
+
 int __real_process_run(char *const argv[]);
 
 /* "trace-cmd restore" only makes a file of other files. */
@@ -295,6 +301,9 @@ WRAP(int, getsockopt, int fd, int level, int name, void *value, socklen_t *len)
 WRAP(int, socket, int family, int type, int protocol) { return open("/dev/null", O_RDONLY); }
 WRAP(void, state_write, void *instance, int depth, bool last) { tell("look %d", depth); }
 WRAP(void, state_poll, void *instance) {}
+WRAP(void, roster_write, void *instance, bool whole) {}
+WRAP(u64, roster_poll, void *instance) { return UINT64_MAX; }
+WRAP(bool, roster_exists, const void *subsystem) { return getenv("ROSTER"); }
 WRAP(int, read_state, void *session, const char *root) { die("%s", "the mock has no state"); }
 WRAP(void, read_and_discard, const char *path) { tell("read %s", path); }
 WRAP(void, in_each_netns, void (*visit)(void)) { visit(); }
@@ -311,6 +320,5 @@ struct tracefs_instance *tracefs_instance_alloc(const char *dir, const char *nam
 void tracefs_instance_free(struct tracefs_instance *instance) {}
 bool tracefs_instance_is_new(struct tracefs_instance *instance) { return true; }
 const char *tracefs_instance_get_name(struct tracefs_instance *instance) { return "mock"; }
-int tracefs_instance_file_open(struct tracefs_instance *in, const char *path, int how) { return 0; }
 int tracefs_cpu_read_size(struct tracefs_cpu *reader) { return PAGE; }
 void tracefs_cpu_close(struct tracefs_cpu *reader) {}

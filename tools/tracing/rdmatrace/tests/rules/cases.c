@@ -14,6 +14,8 @@
  *   wait MILLISECONDS		and judge the silence, as a live trace does
  *   state KIND id=ID ...		a line of the next look; times are from 100000 ms
  *   look [last]			take that look
+ *   roster NAME: ...		a line of a module's list of connections
+ *   remembering			judge the failures in the last look, as "status" does
  *   gives SUBSYSTEM SEVERITY CAUSE COUNT: PHRASE
  *   gives nothing
  *   status NUMBER
@@ -24,6 +26,7 @@
 #include <stdio.h>
 #include <trace-cmd.h>
 
+#include "core/roster.h"
 #include "core/state.h"
 #include "core/verdict.h"
 #include "rules.h"
@@ -154,6 +157,10 @@ static void play_block(struct play *play, size_t heading)
 			list_add(&play->state, with_usual_fields(after(line, "state ")));
 		else if (streq(line, "look") || streq(line, "look last"))
 			take_look(play, !streq(line, "look"));
+		else if (after(line, "roster "))
+			roster_take_line(play->host, play->host->now, after(line, "roster "));
+		else if (streq(line, "remembering"))
+			play->host->wants_past = true;
 		else if (after(line, "gives "))
 			gives(play, after(line, "gives "));
 		else if (after(line, "status "))
