@@ -15,8 +15,6 @@
 extern struct rdma_roster rpcrdma_roster;
 extern const struct rdma_roster_ops rpcrdma_client_roster_ops, rpcrdma_server_roster_ops;
 
-void rpcrdma_roster_init(void);
-void rpcrdma_roster_exit(void);
 const char *rpcrdma_wc_label(unsigned int status);
 const char *rpcrdma_fabric_label(const struct rdma_cm_id *id);
 const char *rpcrdma_qp_event_label(unsigned int event);
