@@ -27,7 +27,7 @@ live() {
 	mount_command "$SERVER" vers=3
 	defer unmount
 	verdict 0 'No fault in 2 connections, as far as stock events show' explain -- "${MOUNT[@]}"
-	verdict 2 'lacks the rdmatrace series' stalls --duration 1
+	verdict 2 'lacks the rdmatrace series' irqs --duration 1
 }
 
 # keep NAME: with RECORD=1, for the tool's tests.

@@ -177,6 +177,7 @@ stale_key() {
 # The QP and CQs are those that "rdma" knows.
 numbers_join() {
 	local qpn cq
+	rds_traffic info
 	expect_rds rds_ib_state 'device=rxe0'
 	read -r cq qpn < <(case_events | sed -nE "s/.*rds_ib_state: .*peer=$PEER .* send_cq=([0-9]+) .* qpn=([0-9]+) .*/\\1 \\2/p")
 	rdma resource show qp | grep " lqpn $qpn .* type RC state RTS"
