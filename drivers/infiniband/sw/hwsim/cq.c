@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Completion queues. */
-#include <linux/interrupt.h>
-
 #include "hwsim.h"
 
 /* An overrun is the end of the CQ, and of every QP that uses it. */
@@ -57,7 +55,7 @@ static int hwsim_destroy_cq(struct ib_cq *ibcq, struct ib_udata *udata)
 	list_del_init(&cq->vector_node);
 	spin_unlock_irq(&hwsim_lock);
 
-	synchronize_irq(cq->vector->irq);
+	hwsim_sync_vector(cq->vector);
 	cancel_work_sync(&cq->overrun_work);
 	return 0;
 }

@@ -433,6 +433,7 @@ void hwsim_debugfs_init(void)
 	debugfs_create_bool("ignore_paths", 0600, dir, &faults->ignore_paths);
 	debugfs_create_bool("refuse_joins", 0600, dir, &faults->refuse_joins);
 	debugfs_create_bool("event_first", 0600, dir, &faults->event_first);
+	debugfs_create_bool("tasklet", 0600, dir, &faults->tasklet);
 	debugfs_create_u16("reject_req", 0600, dir, &faults->reject_req);
 	debugfs_create_file_unsafe("group_mtu", 0600, dir, &faults->group_mtu, &hwsim_mtu_fops);
 	debugfs_create_file_unsafe("path_mtu", 0600, dir, &faults->path_mtu, &hwsim_mtu_fops);

@@ -10,6 +10,7 @@
 #ifndef _HWSIM_H
 #define _HWSIM_H
 
+#include <linux/interrupt.h>
 #include <linux/irq_work.h>
 #include <linux/smp.h>
 #include <linux/spinlock.h>
@@ -53,6 +54,7 @@ struct hwsim_vector {
 	call_single_data_t csd;
 	atomic_t calls;			/* uses of csd that have not ended */
 	struct irq_work work;
+	struct tasklet_struct tasklet;
 	char name[48];
 };
 
@@ -205,6 +207,7 @@ struct hwsim_faults {
 	bool ignore_paths;
 	bool refuse_joins;
 	bool event_first;
+	bool tasklet;
 	u32 path_mtu;
 	u32 group_mtu;
 	unsigned long drop_cm;		/* a bit for each attribute, from REQ on */
@@ -314,6 +317,7 @@ int hwsim_match_pkey(struct hwsim_dev *dev, u16 pkey);
 u16 hwsim_own_pkey(struct hwsim_dev *dev, u16 pkey);
 
 /* irq.c */
+void hwsim_sync_vector(struct hwsim_vector *vector);
 void hwsim_interrupt(struct hwsim_cq *cq);
 
 /* mr.c */

@@ -49,9 +49,8 @@ void hwsim_interrupt(struct hwsim_cq *cq)
 	}
 }
 
-static irqreturn_t hwsim_handle_irq(int irq, void *data)
+static void hwsim_call_handlers(struct hwsim_vector *vector)
 {
-	struct hwsim_vector *vector = data;
 	struct hwsim_cq *cq;
 	unsigned long flags;
 
@@ -67,7 +66,29 @@ static irqreturn_t hwsim_handle_irq(int irq, void *data)
 		spin_lock_irqsave(&hwsim_lock, flags);
 	}
 	spin_unlock_irqrestore(&hwsim_lock, flags);
+}
+
+static void hwsim_tasklet(struct tasklet_struct *tasklet)
+{
+	hwsim_call_handlers(container_of(tasklet, struct hwsim_vector, tasklet));
+}
+
+static irqreturn_t hwsim_handle_irq(int irq, void *data)
+{
+	struct hwsim_vector *vector = data;
+
+	if (READ_ONCE(hwsim_faults.tasklet))
+		tasklet_schedule(&vector->tasklet);
+	else
+		hwsim_call_handlers(vector);
 	return IRQ_HANDLED;
+}
+
+/* Wait for the CQ handlers that are running. */
+void hwsim_sync_vector(struct hwsim_vector *vector)
+{
+	synchronize_irq(vector->irq);
+	tasklet_unlock_wait(&vector->tasklet);
 }
 
 static int hwsim_set_affinity(struct irq_data *data, const struct cpumask *mask,
@@ -109,6 +130,7 @@ static int hwsim_alloc_vector(struct hwsim_dev *dev, unsigned int number)
 	INIT_LIST_HEAD(&vector->cqs);
 	INIT_CSD(&vector->csd, hwsim_vector_arrive, vector);
 	vector->work = IRQ_WORK_INIT_HARD(hwsim_vector_fire);
+	tasklet_setup(&vector->tasklet, hwsim_tasklet);
 	snprintf(vector->name, sizeof(vector->name), "hwsim_comp%u@platform:%s",
 		 number, dev_name(&dev->parent->dev));
 
@@ -132,6 +154,7 @@ static void hwsim_free_vector(struct hwsim_vector *vector)
 		fsleep(USEC_PER_MSEC);
 	irq_work_sync(&vector->work);
 	free_irq(vector->irq, vector);
+	tasklet_kill(&vector->tasklet);
 	irq_free_desc(vector->irq);
 }
 

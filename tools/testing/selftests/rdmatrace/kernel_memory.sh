@@ -16,6 +16,7 @@ RDS_HOST=198.18.0.1 RDS_PEER=198.18.0.2
 
 prepare_case() {
 	addresses 4
+	defer cat $ROSTERS/{rpcrdma,rds,ib_ipoib}/failures
 	[ ! -e $FAR_NET ] || return 0
 	ipoib_up connected
 	start_nfsd
@@ -28,7 +29,7 @@ rds_ping() { rds_traffic -T ib "$@" ping $RDS_HOST 0 $RDS_PEER 0; }
 remembers() { wait_for 20 grep -qE "$2" "$ROSTERS/$1/failures"; }
 
 mount_failed() {
-	far_mount vers=4.1,port=20050 && fail "the mount succeeded"
+	far_mount port=20050 && fail "the mount succeeded"
 	remembers rpcrdma '^xprtrdma_connect_failed: peer=192.0.2.1:20050 stage=handshake reason=rejected error=8 reject=invalid-service-id .* count=[1-9]'
 	wait_for 60 no_transport
 	sleep 2

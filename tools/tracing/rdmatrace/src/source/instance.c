@@ -220,6 +220,12 @@ static bool is_needed(const struct session *session, const struct subsystem *sub
 	return !(hook->flags & EVENT_DATA) || session->data || (session->poll && !counts);
 }
 
+/* A lean command subscribes to what it needs of the data path. */
+static bool is_lean(const struct hook *hook)
+{
+	return (hook->flags & (EVENT_ESSENTIAL | EVENT_DATA)) == EVENT_ESSENTIAL;
+}
+
 static bool is_wanted(const struct instance *instance, const char *system, const char *name)
 {
 	const struct session *session = instance->session;
@@ -228,7 +234,7 @@ static bool is_wanted(const struct instance *instance, const char *system, const
 		for_each_hook(hook, subsystem->hooks)
 			if (host_wants(instance->host, subsystem) && hook_fits(hook, system, name)) {
 				if ((hook->handle || session->context) &&
-				    (!session->lean || hook->flags & EVENT_ESSENTIAL) &&
+				    (!session->lean || is_lean(hook)) &&
 				    is_needed(session, subsystem, hook))
 					return true;
 				if (hook->waits)
