@@ -81,7 +81,7 @@ top_on_counters() {
 	rdmatrace top --json -- dd if=/dev/zero of=$MNT/file bs=64k count=5 oflag=direct conv=notrunc >$TMP/found 2>$TMP/notes
 	says $TMP/notes 'no latency' || fail "it does not say what it lacks"
 	jq -es 'map(select(.type == "total"))[0] | .sent.messages >= 5 and .sent.bytes > 327680 and
-		.sent.bytes < 340000 and .latency == null' $TMP/found
+		.sent.bytes < 340000 and .latency == null and .reconnects == null' $TMP/found
 }
 
 stalls_on_counters() {

@@ -91,11 +91,6 @@ static char *describe(const struct meter *meter)
 	return meter->probe->describe(meter);
 }
 
-static bool is_stock(const struct report *report, const struct meter *meter)
-{
-	return report->host->roster.stock & subsystem_bit(meter->probe->subsystem);
-}
-
 static void fill(struct line *line, const struct report *report, const struct row *row)
 {
 	const struct counts *counts = row->counts;
@@ -129,7 +124,7 @@ static void fill(struct line *line, const struct report *report, const struct ro
 		cells[P99] = latency_text(hist_percentile(&counts->latency, 99));
 		cells[MAX] = latency_text(counts->latency.max);
 	}
-	if (is_stock(report, meter))
+	if (report_is_stock(report, meter))
 		return;
 	if (!meter->offloaded || counts_drops(counts))
 		cells[DROPS] = exact(counts_drops(counts));

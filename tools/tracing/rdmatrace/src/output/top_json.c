@@ -132,7 +132,8 @@ static void print_row(const struct style *style, const struct report *report, co
 		else
 			json_put(object, directions[direction], NULL);
 	}
-	json_put_if(object, "resent", row->visible[SENT], counts->resent);
+	json_put_if(object, "resent", row->visible[SENT] && !report_is_stock(report, meter),
+		    counts->resent);
 	json_put_if(object, "outstanding", row->visible[SENT] && meter->gauged,
 		    meter_outstanding(meter));
 	json_put_if(object, "peak_outstanding",
@@ -141,7 +142,7 @@ static void print_row(const struct style *style, const struct report *report, co
 	put_ops(object, row, style->hist);
 	json_put(object, "connection_drops", drops_of(counts->drops[DROP_CONNECTION]));
 	json_put(object, "message_drops", drops_of(counts->drops[DROP_MESSAGE]));
-	json_put_number(object, "reconnects", counts->reconnects);
+	json_put_if(object, "reconnects", !report_is_stock(report, meter), counts->reconnects);
 	if (has_trait(meter->probe->subsystem, TRAIT_PATHS))
 		put_paths(object, row, report);
 	json_print(object);

@@ -141,6 +141,12 @@ struct report {
 	DECLARE_LIST(struct row, rows);		/* the busiest first */
 };
 
+/* A stock kernel's counters tell nothing of resends, drops or reconnects. */
+static inline bool report_is_stock(const struct report *report, const struct meter *meter)
+{
+	return report->host->roster.stock & subsystem_bit(meter->probe->subsystem);
+}
+
 /* intervals.c */
 void top_start(struct top *top);
 void top_catch_up(struct top *top);
