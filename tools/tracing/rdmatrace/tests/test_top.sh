@@ -174,7 +174,7 @@ filters() {
 	json $MIXED --subsystem xprtrdma -i $RECONNECTS
 	expect '[totals | [.subsystem, .sent.messages]] == [["xprtrdma", 15], ["xprtrdma", 3]]'
 	refuses 'matches the filters' top -i $MIXED --peer 203.0.113.9
-	refuses 'cannot measure RDMA CM' top -i $MIXED --subsystem rdma_cm
+	refuses 'cannot measure other users of the RDMA CM' top -i $MIXED --subsystem rdma_cm
 }
 
 lost_events() {

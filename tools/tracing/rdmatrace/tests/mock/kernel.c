@@ -159,7 +159,7 @@ char *tracefs_instance_file_read(struct tracefs_instance *instance, const char *
 			      "\tfield: int overwrite;\toffset:8;\tsize:1;\tsigned:1;\n"
 			      "\tfield: char data;\toffset:16;\tsize:4080;\tsigned:1;\n");
 	else
-		text = format("\n");
+		text = format("%s", streq(path, "set_event") ? "" : "\n");
 	if (size)
 		*size = text ? strlen(text) : 0;
 	return text;
