@@ -11,7 +11,8 @@ our_events() {
 	done <"$HERE/events"
 }
 
-has_series() { [ -n "$(our_events)" ]; }
+# Older and vendor kernels have events of their own by these names.
+has_series() { [ -n "$(our_events | sed -E '/:(xprtrdma_(cm|qp)_event|rds_state_change)$/d')" ]; }
 
 # perf says nothing when it is ready, so send it markers until one shows.
 perf_has_seen() {
