@@ -38,6 +38,7 @@ struct servers {
 struct server *server_at(struct servers *servers, const char *host, unsigned int port);
 void mounts_read(struct look *look, struct servers *servers);
 bool transports_read_sysfs(struct servers *servers);
+bool transports_read_debugfs(struct servers *servers);
 void transports_read(struct look *look, struct servers *servers);
 
 #endif

@@ -156,6 +156,23 @@ static void read_client(struct look *look, struct servers *servers, const char *
 	}
 }
 
+/* For a kernel whose sysfs has no transports.  Returns whether debugfs has them. */
+bool transports_read_debugfs(struct servers *servers)
+{
+	for_each_path(client, DEBUG "/rpc_clnt/*") {
+		unsigned int state = 0;
+		struct server *server = server_of_client(servers, client, &state);
+		scoped_file *file = server ? file_open("%s/tasks", client) : NULL;
+
+		if (server && state & XPRT_CONNECTED)
+			server->nr_connected = 1;
+		for_each_line(line, file)
+			if (strstr(line, " q:xprt_") && ++server->work >= MAX_TASKS)
+				break;
+	}
+	return file_exists(DEBUG "/rpc_clnt");
+}
+
 void transports_read(struct look *look, struct servers *servers)
 {
 	bool sees_transports = transports_read_sysfs(servers);

@@ -11,14 +11,16 @@ void xprtrdma_stock_roster(roster_sink *sink, void *context)
 	static void *numbers;
 	static u64 last;
 	struct servers servers = {};
+	bool sees_calls;
 
 	mounts_read(NULL, &servers);
-	transports_read_sysfs(&servers);
+	/* With neither, a stalled transport would pass for an idle one. */
+	sees_calls = transports_read_sysfs(&servers) || transports_read_debugfs(&servers);
 	list_for_each(server, &servers.all) {
 		u64 *number = map_get(&numbers, u64, "%s", server->peer.str);
 
 		*number = *number ?: ++last;
-		if (server->has_statistics)
+		if (server->has_statistics && sees_calls)
 			sink(context, format("xprtrdma_state: conn=%" PRIu64 " xprt=%" PRIu64 " peer=%s state=%s calls=%" PRIu64 " sent=%" PRIu64 " sent_bytes=%" PRIu64 " received=%" PRIu64 " received_bytes=%" PRIu64,
 					     *number, *number, server->peer.str,
 					     server->nr_connected ? "connected" : "closed",
