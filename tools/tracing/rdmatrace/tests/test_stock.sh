@@ -33,14 +33,14 @@ replay() {
 	done < <(grep -oE 'fault [a-z]+ [a-z-]+' <<<"$findings")
 }
 
-for file in recordings/{unpatched,debian-6.1}/*.expected; do
+for file in recordings/{unpatched,debian-6.1,debian-5.10}/*.expected; do
 	check "${file#*/}" replay "${file%.expected}"
 done
 
 # A misspelt line would be skipped, and its entry lost.
 well_formed() {
 	local finding='(fault|info) [a-z]+ [a-z-]+' entry
-	entry="(case [^ ;]+ [^ ;]+( unpatched| debian-6.1)?;)+"
+	entry="(case [^ ;]+ [^ ;]+( unpatched| debian-6.1| debian-5.10)?;)+"
 	entry+="(gives [012] (nothing|$finding(, $finding)*);)+why .+"
 	! awk -v RS= '!/^#/ { gsub(/\n/, ";"); print }' blind-spots | grep -vxE "$entry" ||
 		fail "that entry is malformed"

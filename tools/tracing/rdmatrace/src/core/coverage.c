@@ -114,11 +114,33 @@ const char *host_missing_event(const struct host *host, const struct subsystem *
 	return NULL;
 }
 
+/* Whether @hook's event is in the trace as surely as @flags ask. */
+static bool covers(const struct host *host, const struct hook *hook, unsigned int flags)
+{
+	return has_type(host, hook) &&
+	       (!(flags & EVENT_ESSENTIAL) || host_follows(host, hook->system, hook->name));
+}
+
 static const char *missing_stock(const struct host *host, const struct subsystem *layer)
 {
 	for_each_hook(hook, layer->stock_hooks)
-		if (hook->flags & EVENT_ESSENTIAL && !host_follows(host, hook->system, hook->name))
+		if (hook->flags & (EVENT_ESSENTIAL | EVENT_WITNESS) &&
+		    !covers(host, hook, hook->flags) &&
+		    !(hook[1].flags & EVENT_FORMER && covers(host, hook + 1, hook->flags)))
 			return hook->name;
+	return NULL;
+}
+
+static const char *missing_of_cm(const struct host *host)
+{
+	const struct hook *first = common_layer->stock_hooks;
+
+	if (host->saw_connect)
+		return missing_stock(host, common_layer);
+	/* The others show connections, and without the first none of those is seen to fail. */
+	for_each_hook(hook, first)
+		if (host->used_stock && has_type(host, hook) && !has_type(host, first))
+			return first->name;
 	return NULL;
 }
 
@@ -130,8 +152,7 @@ const char *host_missing_evidence(const struct host *host, const struct subsyste
 	if (host->roster.stock & subsystem_bit(subsystem))
 		return NULL;
 	if (host->stock_bits & subsystem_bit(subsystem) && !host->needs_series)
-		return (subsystem->cm && host->saw_connect ? missing_stock(host, common_layer) :
-							     NULL) ?:
+		return (subsystem->cm ? missing_of_cm(host) : NULL) ?:
 		       missing_stock(host, subsystem);
 	for_each_hook(hook, subsystem->hooks) {
 		bool expected = streq(hook->system, subsystem->hooks->system);
@@ -139,6 +160,9 @@ const char *host_missing_evidence(const struct host *host, const struct subsyste
 		for (size_t i = 0; i < ARRAY_SIZE(host->expected) && host->expected[i]; i++)
 			expected |= streq(host->expected[i], hook->system);
 		if (expected && (needs_data || !(hook->flags & EVENT_DATA)) && is_missing(host, hook))
+			return hook->name;
+		if (expected && !host->needs_series && hook->flags & EVENT_WITNESS &&
+		    !has_type(host, hook))
 			return hook->name;
 	}
 	return NULL;

@@ -14,6 +14,10 @@ enum {
 	EVENT_DATA	= 1 << 1,
 	/* Stands in for those, where there is a roster. */
 	EVENT_TIMED	= 1 << 2,
+	/* Some fault shows only in this event, so a trace that cannot hold it is in doubt. */
+	EVENT_WITNESS	= 1 << 3,
+	/* What older kernels have in place of the row above.  It needs a field. */
+	EVENT_FORMER	= 1 << 4,
 };
 
 /* Of each table, the first row that fits an event gets it. */

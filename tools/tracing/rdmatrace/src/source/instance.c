@@ -195,10 +195,19 @@ static void enable(struct instance *instance, const char *system, const char *na
 		die("cannot enable the event %s:%s: %s", system, name, strerror(errno));
 }
 
+static bool has_field(const struct hook *hook)
+{
+	scoped_char *path = format("events/%s/%s/format", hook->system, hook->name);
+	scoped_char *text = tracefs_instance_file_read(NULL, path, NULL);
+	scoped_char *field = format(" %s;", hook->field);
+
+	return text && strstr(text, field);
+}
+
 /* If the kernel has it. */
 static void enable_hook(struct instance *instance, const struct hook *hook)
 {
-	if (is_enabled(instance, hook->system, hook->name))
+	if (is_enabled(instance, hook->system, hook->name) || (hook->field && !has_field(hook)))
 		return;
 	if (hook->only)
 		tracefs_event_file_write(instance->tracefs, hook->system, hook->name, "filter",

@@ -11,7 +11,7 @@
 static const struct hook stock_hooks[] = {
 	{ "rdma_cma", "cm_event_handler", stock_on_cm, EVENT_ESSENTIAL },
 	{ "rdma_cma", "cm_id_attach", stock_on_cm },
-	{ "rdma_cma", "cm_qp_create", stock_on_cm },
+	{ "rdma_cma", "cm_qp_create", stock_on_cm, EVENT_WITNESS },
 	{ "rdma_cma", "cm_send_req", stock_on_cm },
 	{ "rdma_cma", "cm_disconnect", stock_on_cm },
 	{ "rdma_cma", "cm_id_destroy", stock_on_cm },

@@ -355,7 +355,7 @@ static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_path_result", on_answer, EVENT_ESSENTIAL },
 	{ "ipoib", "ipoib_wc_error", on_datagram_error, EVENT_ESSENTIAL },
 	{ "ipoib", "ipoib_qp_event", on_datagram_error },
-	{ "ipoib", "ipoib_port_event", on_port_event },
+	{ "ipoib", "ipoib_port_event", on_port_event, EVENT_WITNESS },
 	{ "ipoib", "ipoib_too_long", on_too_long },
 	{ "ipoib", "ipoib_mtu", ipoib_on_mtu },
 	{ "ipoib", "ipoib_mtu_limited", ipoib_on_mtu_limited },

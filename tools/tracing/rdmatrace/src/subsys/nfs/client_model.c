@@ -274,7 +274,7 @@ static const struct hook hooks[] = {
 	{ "rpcrdma", "xprtrdma_cm_event", on_fact, .field = "conn" },
 	{ "rpcrdma", "xprtrdma_qp_event", on_fact, .field = "conn" },
 	{ "rpcrdma", "xprtrdma_inline_offers", on_notice },
-	{ "rpcrdma", "xprtrdma_cb_error", on_notice },
+	{ "rpcrdma", "xprtrdma_cb_error", on_notice, EVENT_WITNESS },
 	{ "rpcrdma", "xprtrdma_state", on_state, .busy = "calls > 0", .waits = "calls" },
 	{ "rpcrdma", "xprtrdma_call_timed", xprtrdma_on_timed, EVENT_TIMED },
 	{ "rpcrdma", "rpcrdma_client_wait_on", on_removal_wait },

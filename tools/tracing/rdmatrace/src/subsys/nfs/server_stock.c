@@ -76,6 +76,11 @@ static void tick_host(struct host *host, bool final)
 		tell_drop(conn);
 }
 
+static bool is_completion(const struct event *event)
+{
+	return !strncmp(event->type->name, "svcrdma_wc_", strlen("svcrdma_wc_"));
+}
+
 /* One failure can raise a QP event and fail a completion, and neither names the other. */
 static void dropped(struct host *host, const struct event *event, const char *reason,
 		    const struct address *peer)
@@ -84,7 +89,7 @@ static void dropped(struct host *host, const struct event *event, const char *re
 
 	if (!conn->since || elapsed(conn->since, event->time) >= SAME_FAILURE_WINDOW)
 		tell_drop(conn);
-	else if (!conn->memory[0] || !event_has(event, "cq_id") || conn_derived(conn, "wc_status"))
+	else if (!conn->memory[0] || !is_completion(event) || conn_derived(conn, "wc_status"))
 		return;
 	conn->since = event->time;
 	if (peer)
@@ -92,7 +97,7 @@ static void dropped(struct host *host, const struct event *event, const char *re
 	if (event_has(event, "name"))
 		conn_derive(conn, "device", event_string(event, "name"));
 	conn_derive(conn, "reason", reason);
-	if (event_has(event, "cq_id"))
+	if (is_completion(event))
 		stock_set_completion(conn, event);
 	conn_remember(conn, event);
 	if (streq(reason, "device-removal"))
@@ -103,7 +108,7 @@ static void on_server_error(void *host, const struct event *event)
 {
 	struct address peer;
 
-	if (event_has(event, "cq_id"))
+	if (is_completion(event))
 		dropped(host, event, "completion-error", NULL);
 	else if (streq(event->type->name, "svcrdma_device_removal"))
 		dropped(host, event, "device-removal",
@@ -112,6 +117,13 @@ static void on_server_error(void *host, const struct event *event)
 			   "PATH_MIG|COMM_EST|SQ_DRAINED|QP_LAST_WQE_REACHED"))
 		dropped(host, event, "qp-error",
 			address_parse(event_string(event, "addr"), &peer) ? &peer : NULL);
+}
+
+/* Before Linux 5.16 one event tells of successes, flushes and errors. */
+static void on_completion(void *host, const struct event *event)
+{
+	if (event_number(event, "status") && !event_is(event, "status", "WR_FLUSH_ERR"))
+		on_server_error(host, event);
 }
 
 static void removed(struct conn *id, const struct event *event)
@@ -148,6 +160,10 @@ const struct cm_user svcrdma_cm = {
 	.tick_host = tick_host,
 };
 
+/* Later kernels keep some of these names, without a status, for successes alone. */
+#define FORMERLY(name) \
+	{ "rpcrdma", name, on_completion, EVENT_FORMER, .only = "status != 0", .field = "status" }
+
 const struct hook svcrdma_stock_hooks[] = {
 	{ "rpcrdma", "svcrdma_pd_err", on_accept_error },
 	{ "rpcrdma", "svcrdma_qp_err", on_accept_error },
@@ -157,9 +173,13 @@ const struct hook svcrdma_stock_hooks[] = {
 	{ "rpcrdma", "svcrdma_qp_error", on_server_error },
 	{ "rpcrdma", "svcrdma_device_removal", on_server_error },
 	{ "rpcrdma", "svcrdma_wc_recv_err", on_server_error, EVENT_ESSENTIAL },
-	{ "rpcrdma", "svcrdma_wc_send_err", on_server_error },
-	{ "rpcrdma", "svcrdma_wc_read_err", on_server_error },
-	{ "rpcrdma", "svcrdma_wc_write_err", on_server_error },
+	FORMERLY("svcrdma_wc_receive"),
+	{ "rpcrdma", "svcrdma_wc_send_err", on_server_error, EVENT_WITNESS },
+	FORMERLY("svcrdma_wc_send"),
+	{ "rpcrdma", "svcrdma_wc_read_err", on_server_error, EVENT_WITNESS },
+	FORMERLY("svcrdma_wc_read"),
+	{ "rpcrdma", "svcrdma_wc_write_err", on_server_error, EVENT_WITNESS },
+	FORMERLY("svcrdma_wc_write"),
 	{ "rpcrdma", "svcrdma_wc_reply_err", on_server_error },
 
 	{ "rpcrdma", "svcrdma_decode_rqst", on_call, EVENT_DATA },
