@@ -5,7 +5,7 @@ export BASE KSRC TREE JOBS SIGNOFF TRAILERS MAINTAINER RELEASE HEADERS SOURCE SI
 override DESTDIR := $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDIR)
 
 .PHONY: all programs demo test test-debug lint kunit kunit-py tool-test scenarios \
-	reproduce recordings bench compare bisect-demo interface install modules deb series configs \
+	reproduce recordings bench compare bisect-demo interface install modules deb portable series configs \
 	tree refresh port clean help
 
 all: ## build the tool as build/rdmatrace
@@ -19,6 +19,9 @@ modules: ## build the patched modules for the running kernel, or RELEASE=name
 
 deb: ## package the tool and those modules, as build/*.deb
 	@lab/package/deb
+
+portable: ## pack the tool with its libraries, to run on any Linux of this architecture
+	@lab/package/portable
 
 demo: ## boot Debian's kernel with our modules, provoke faults and explain them
 	@lab/demo

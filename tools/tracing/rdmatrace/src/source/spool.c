@@ -47,12 +47,19 @@ static void remove_directory(const char *path)
 	nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
+/* The portable archive brings its own. */
+static char *trace_cmd(void)
+{
+	return getenv("RDMATRACE_TRACE_CMD") ?: "trace-cmd";
+}
+
 static void check_trace_cmd(void)
 {
-	char *probe[] = { "trace-cmd", "--version", NULL };
+	char *probe[] = { trace_cmd(), "--version", NULL };
 
 	if (process_run(probe) < 0)
-		die("recording needs trace-cmd, which is not on PATH");
+		die("recording needs %s, which %s", *probe,
+		    strchr(*probe, '/') ? "cannot be run" : "is not on PATH");
 }
 
 /* Unless the directory holds the only copy of a trace. */
@@ -173,9 +180,9 @@ static bool restore(struct spool *spool)
 {
 	scoped_char *head = format("%s/head.dat", spool->dir);
 	char *make_head[] = {
-		"trace-cmd", "restore", "-c", "-t", spool->dir, "-k", "/dev/null", "-o", head, NULL
+		trace_cmd(), "restore", "-c", "-t", spool->dir, "-k", "/dev/null", "-o", head, NULL
 	};
-	char *add_pages[] = { "trace-cmd", "restore", "-i", head, "-o", spool->draft };
+	char *add_pages[] = { trace_cmd(), "restore", "-i", head, "-o", spool->draft };
 	DECLARE_LIST(char, argv) = {};
 	bool done;
 
