@@ -6,6 +6,7 @@
 #include <regex.h>
 #include <stdlib.h>
 
+#include "core/driver.h"
 #include "property.h"
 #include "subsys/cm/cm.h"
 
@@ -92,6 +93,8 @@ static bool is_read(const struct hook *hooks, const char *name, const char *valu
 
 static bool is_known(const struct subsystem *subsystem, const char *name, const char *value)
 {
+	if (driver_is_fact(name, value))
+		return true;
 	if (subsystem->hooks && !has_trait(subsystem, TRAIT_ANY_USER))
 		return matches(WORKED_OUT, name) || is_read(subsystem->hooks, name, value);
 	if (matches(DERIVED, name))

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "core/driver.h"
 #include "core/rule.h"
 
 void proof_add(struct proof *proof, const struct event *event)
@@ -49,6 +50,9 @@ const struct rule *rule_match(const struct incident *incident, struct proof *pro
 {
 	const struct subsystem *subsystem = incident->conn->subsystem;
 
+	if (incident->kind == CONNECT_FAILED || incident->kind == DROPPED ||
+	    incident->kind == REVIEWED)
+		driver_derive_facts(incident->conn);
 	if (incident->kind == STATE_SHOWS || incident->kind == REVIEWED)
 		return match_in(subsystem->state_rules, incident, proof) ?:
 		       match_in(common_layer->state_rules, incident, proof);

@@ -16,6 +16,8 @@ static const struct {
 	[BASIS_QUIET] = { "unknown", "quiet", "IRQ not known: none was seen on this vector" },
 	[BASIS_AMBIGUOUS] = { "unknown", "ambiguous",
 			      "IRQ not known: what was seen may not be this CQ's own" },
+	[BASIS_DEFERRED] = { "unknown", "deferred",
+			     "IRQ not known: its callbacks run after the interrupt" },
 	[BASIS_OFFLOADED] = { "not-visible", "offloaded",
 			      "not visible: its queues are in the adapter's driver" },
 	[BASIS_SOFTWARE] = { "no-irq", "software", "no IRQ: a software device" },

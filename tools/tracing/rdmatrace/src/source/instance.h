@@ -29,6 +29,7 @@ bool instance_follow_modules(struct instance *instance);
 void instance_filter_dumps(struct instance *instance, bool busy_only);
 const char *instance_unloaded_system(struct instance *instance);
 
+void survey_take(void (*put)(void *context, const char *json), void *context);
 void survey_write(struct instance *instance);
 const char *instance_task_name(struct host *host, const struct event *event);
 

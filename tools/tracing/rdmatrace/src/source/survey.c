@@ -1,120 +1,139 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What no event tells: each interrupt's affinity and device, and which devices
- * are software.  It goes from /proc and /sys into the trace as markers, so that
- * a recording answers as the live kernel does, wherever it is read.
+ * What no event tells: each interrupt's affinity and device, and each device's
+ * driver.  It goes from /proc and /sys into the trace as markers, so that a
+ * recording answers as the live kernel does, wherever it is read.
  */
-#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/driver.h"
+#include "lib/files.h"
 #include "lib/json.h"
 #include "source/instance.h"
 
-struct device {
-	const char	*path;
-	char		*suffix;	/* as in "@pci:0000:3b:00.0"; NULL for software */
+#define PARENT	"/sys/class/infiniband/%s/device"
+
+struct adapter {
+	struct short_text	name, bus, parent;
 };
 
-static void mark(struct instance *instance, struct json_object *object)
+struct survey {
+	void	(*put)(void *context, const char *json);
+	void	*context;
+	DECLARE_LIST(struct adapter, adapters);
+};
+
+static void mark(struct survey *survey, struct json_object *object)
 {
-	instance_mark(instance, MARK_SURVEY,
-		      json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN));
+	survey->put(survey->context,
+		    json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN));
 	json_object_put(object);
 }
 
-static char *resolve(const char *directory, const char *link)
+static void survey_device(struct survey *survey, const char *name)
 {
-	scoped_char *path = format("%s/%s", directory, link);
+	struct json_object *object = json_new_object();
 
-	return realpath(path, NULL);
-}
+	if (file_exists(PARENT, name)) {
+		struct adapter *adapter = list_add_new(&survey->adapters);
 
-static void survey_device(struct instance *instance, struct device *device, const char *path)
-{
-	scoped_char *parent = resolve(path, "device"), *bus = resolve(path, "device/subsystem");
-
-	device->path = path;
-	if (parent) {
-		device->suffix = format("@%s:%s", basename(bus ?: ""), basename(parent));
+		snprintf(adapter->name.str, sizeof(adapter->name.str), "%s", name);
+		adapter->bus = file_link(PARENT "/subsystem", name);
+		adapter->parent = file_link(PARENT, name);
+		json_put_string(object, "adapter", name);
+		json_put_string(object, "driver", driver_in_sysfs(name).str);
 	} else {
-		struct json_object *object = json_new_object();
-
-		json_put_string(object, "software", basename(path));
-		mark(instance, object);
+		json_put_string(object, "software", name);
 	}
+	mark(survey, object);
 }
 
-static bool owns(const struct device *device, int irq, const char *name)
+/* A name may end as in "@pci:0000:3b:00.0". */
+static bool owns(const struct adapter *adapter, int irq, const char *name)
 {
-	scoped_char *msi = format("%s/device/msi_irqs/%d", device->path, irq);
+	scoped_char *suffix = format("@%s:%s", adapter->bus.str, adapter->parent.str);
 
-	return device->suffix &&
-	       (streq(strchrnul(name, '@'), device->suffix) || !access(msi, F_OK));
+	return streq(strchrnul(name, '@'), suffix) ||
+	       file_exists(PARENT "/msi_irqs/%d", adapter->name.str, irq);
+}
+
+/* A sub-function is an auxiliary device, and uses interrupts of its PCI function. */
+static bool borrows(const struct adapter *adapter, int irq, const char *name)
+{
+	return file_exists(PARENT "/irqs/%d", adapter->name.str, irq);
+}
+
+static const char *the_one_that(typeof(owns) *test, const struct survey *survey, int irq,
+				const char *name)
+{
+	const char *found = NULL;
+
+	list_for_each(adapter, &survey->adapters) {
+		if (!test(adapter, irq, name))
+			continue;
+		if (found)
+			return NULL;
+		found = adapter->name.str;
+	}
+	return found;
 }
 
 static void put_cpus(struct json_object *object, const char *key, int irq, const char *name)
 {
-	scoped_char *path = format("/proc/irq/%d/%s", irq, name), *list = NULL;
-	FILE *file = fopen(path, "re");
+	scoped_file *file = file_open("/proc/irq/%d/%s", irq, name);
+	scoped_char *list = NULL;
 
-	if (!file)
-		return;
-	if (fscanf(file, "%ms", &list) == 1)
+	if (file && fscanf(file, "%ms", &list) == 1)
 		json_put_string(object, key, list);
-	fclose(file);
 }
 
-static void survey_irq(struct instance *instance, int irq, const char *name,
-		       const struct device *devices, size_t nr_devices)
+static void survey_irq(struct survey *survey, int irq, const char *name)
 {
+	const char *borrower = the_one_that(borrows, survey, irq, name);
+	const char *owner = the_one_that(owns, survey, irq, name);
 	struct json_object *object = json_new_object();
-	const struct device *owner = NULL;
-	unsigned int nr_owners = 0;
 
-	for (size_t i = 0; i < nr_devices; i++) {
-		if (owns(&devices[i], irq, name)) {
-			owner = &devices[i];
-			nr_owners++;
-		}
-	}
 	json_put_number(object, "irq", irq);
 	json_put_string(object, "name", name);
-	if (nr_owners == 1)
-		json_put_string(object, "device", basename(owner->path));
+	if (owner)
+		json_put_string(object, "device", owner);
+	if (borrower)
+		json_put_string(object, "borrower", borrower);
 	put_cpus(object, "affinity", irq, "smp_affinity_list");
 	put_cpus(object, "effective", irq, "effective_affinity_list");
-	mark(instance, object);
+	mark(survey, object);
+}
+
+void survey_take(void (*put)(void *context, const char *json), void *context)
+{
+	struct json_object *machine = json_new_object();
+	struct survey survey = { put, context };
+
+	json_put_number(machine, "cpus", sysconf(_SC_NPROCESSORS_ONLN));
+	mark(&survey, machine);
+
+	for_each_path(path, "/sys/class/infiniband/*")
+		survey_device(&survey, basename(path));
+
+	/* Each handler has a directory of its name. */
+	for_each_path(path, "/proc/irq/*/*/") {
+		scoped_char *name = NULL;
+		int irq;
+
+		if (sscanf(path, "/proc/irq/%d/%m[^/]", &irq, &name) == 2)
+			survey_irq(&survey, irq, name);
+	}
+	list_free(&survey.adapters);
+}
+
+static void put_marker(void *instance, const char *json)
+{
+	instance_mark(instance, MARK_SURVEY, json);
 }
 
 void survey_write(struct instance *instance)
 {
-	struct json_object *machine = json_new_object();
-	glob_t paths = {}, handlers = {};
-	struct device *devices;
-
-	json_put_number(machine, "cpus", sysconf(_SC_NPROCESSORS_ONLN));
-	mark(instance, machine);
-
-	glob("/sys/class/infiniband/*", 0, NULL, &paths);
-	devices = zalloc((paths.gl_pathc + 1) * sizeof(*devices));
-	for (size_t i = 0; i < paths.gl_pathc; i++)
-		survey_device(instance, &devices[i], paths.gl_pathv[i]);
-
-	/* Each handler has a directory of its name. */
-	glob("/proc/irq/*/*/", 0, NULL, &handlers);
-	for (size_t i = 0; i < handlers.gl_pathc; i++) {
-		scoped_char *name = NULL;
-		int irq;
-
-		if (sscanf(handlers.gl_pathv[i], "/proc/irq/%d/%m[^/]", &irq, &name) == 2)
-			survey_irq(instance, irq, name, devices, paths.gl_pathc);
-	}
-
-	for (size_t i = 0; i < paths.gl_pathc; i++)
-		free(devices[i].suffix);
-	free(devices);
-	globfree(&handlers);
-	globfree(&paths);
+	survey_take(put_marker, instance);
 }

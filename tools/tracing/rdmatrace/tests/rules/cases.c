@@ -19,6 +19,7 @@
  *   gives SUBSYSTEM SEVERITY CAUSE COUNT: PHRASE
  *   gives nothing
  *   status NUMBER
+ *   irqs ...			a step of a case about interrupts: see irqs.c
  *
  * The first "gives" ends the trace.  There must be one for each finding, in their
  * order.  SEVERITY is as in "rdmatrace --list rules"; PHRASE is in the summary.
@@ -163,6 +164,8 @@ static void play_block(struct play *play, size_t heading)
 			play->host->wants_past = true;
 		else if (after(line, "gives "))
 			gives(play, after(line, "gives "));
+		else if (after(line, "irqs "))
+			play->failed |= !irqs_play(play->host, after(line, "irqs "));
 		else if (after(line, "status "))
 			expect_status(play, atoi(after(line, "status ")));
 		else

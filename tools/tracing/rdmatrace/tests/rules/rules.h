@@ -8,6 +8,9 @@
 void written_adopt(struct host *host);
 void written_deliver(struct host *host, const char *line, const char *defaults);
 
+/* irqs.c */
+bool irqs_play(struct host *host, const char *line);
+
 /* cases.c */
 bool cases_run(const char *path);
 

@@ -60,5 +60,6 @@ void irqs_free(struct irq_map *map)
 	irqs_free_qps(map);
 	irqs_free_watch(map);
 	map_free(&map->software);
+	map_free(&map->drivers);
 	list_free(&map->imbalances);
 }

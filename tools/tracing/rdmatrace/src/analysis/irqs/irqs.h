@@ -38,9 +38,10 @@ struct sighting {
 enum basis {
 	BASIS_QUIET,		/* nothing to go by */
 	BASIS_AMBIGUOUS,	/* what was seen may be another CQ's, or disagrees */
+	BASIS_DEFERRED,		/* its callback runs after the interrupt */
 	BASIS_OFFLOADED,
 	BASIS_SOFTWARE,
-	BASIS_NO_INTERRUPT,	/* its callback ran, and never in one */
+	BASIS_NO_INTERRUPT,	/* its callback ran, and no interrupt prompts it */
 	BASIS_NAME,
 	BASIS_VECTOR,
 	BASIS_CALLBACK,
@@ -104,6 +105,7 @@ struct irq_map {
 
 	/* From the survey. */
 	void			*software;	/* the set of devices with no hardware */
+	void			*drivers;	/* by device: a const char *, from sysfs */
 	unsigned int		nr_online;
 
 	unsigned int		nr_listed;
@@ -127,6 +129,8 @@ void irqs_on_teardown(void *user, const struct event *event);
 void irqs_free(struct irq_map *map);
 
 /* survey.c */
+void irqs_take_survey(struct irq_map *map, const char *json);
+const char *irqs_driver(struct irq_map *map, const char *device);
 void irqs_on_marker(void *map, const struct event *event);
 
 /* watch.c */

@@ -3,11 +3,13 @@
  * Decide the interrupt of each CQ.  Where the evidence could mislead, it has none.
  */
 #include "analysis/irqs/irqs.h"
+#include "core/driver.h"
 
 /* What the CQs that were observed say of one vector of a device. */
 struct vector {
 	const char	*device;
 	uint32_t	number;
+	const char	*driver;
 	struct irq	*named;
 	struct irq	*observed;
 	bool		disputed;	/* some drivers ignore the vector that is asked for */
@@ -33,6 +35,8 @@ static struct vector *vector_of(struct resolver *resolver, const struct qp *qp, 
 			return known;
 	vector = list_add_new(&resolver->vectors);
 	*vector = (struct vector) { .device = qp->device, .number = cq->vector };
+	vector->driver = irqs_driver(resolver->map, qp->device);
+	vector->disputed = streq(driver_says(vector->driver, IGNORES_VECTOR), "yes");
 	TAILQ_FOREACH(irq, &resolver->map->irqs, link)
 		if (irq->vector == cq->vector && belongs_to(irq, qp->device))
 			vector->named = irq;
@@ -55,6 +59,7 @@ static void observe(struct resolver *resolver, const struct qp *qp, struct cq *c
 {
 	const struct sighting *sighting = irqs_sightings(resolver->map, qp, cq->number);
 	struct vector *vector = vector_of(resolver, qp, cq);
+	const char *runs = driver_says(vector->driver, CALLBACKS_RUN);
 	const struct sighting *own = NULL;
 	bool outside = false, inside = false;
 	unsigned int nr_own = 0;
@@ -72,6 +77,8 @@ static void observe(struct resolver *resolver, const struct qp *qp, struct cq *c
 
 	if (map_find(&resolver->map->software, "%s", qp->device)) {
 		cq->basis = BASIS_SOFTWARE;
+	} else if (streq(runs, "deferred")) {
+		cq->basis = BASIS_DEFERRED;
 	} else if (nr_own == 1 && (!outside || belongs_to(own->irq, qp->device))) {
 		/* A callback that also runs outside interrupts can run inside a stranger's. */
 		cq->basis = BASIS_CALLBACK;
@@ -82,7 +89,8 @@ static void observe(struct resolver *resolver, const struct qp *qp, struct cq *c
 	} else if (inside || (outside && qp_is_by_number(qp))) {
 		cq->basis = BASIS_AMBIGUOUS;
 	} else if (outside) {
-		cq->basis = BASIS_NO_INTERRUPT;
+		/* Any other driver has an interrupt, and a tasklet or a thread after it. */
+		cq->basis = streq(runs, "unprompted") ? BASIS_NO_INTERRUPT : BASIS_DEFERRED;
 	}
 }
 

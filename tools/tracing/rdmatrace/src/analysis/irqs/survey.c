@@ -3,21 +3,9 @@
  * Read the markers of source/survey.c.
  */
 #include <json.h>
-#include <stdio.h>
 
 #include "analysis/irqs/irqs.h"
-
-/* Only drivers that are known to count so: mlx5_sf_comp3, for one, is not vector 3. */
-static int64_t vector_by_name(const char *name)
-{
-	unsigned int vector;
-	int end = 0;
-
-	if (sscanf(name, "mlx5_comp%5u@%n", &vector, &end) != 1 &&
-	    sscanf(name, "hwsim_comp%5u@%n", &vector, &end) != 1)
-		return -1;
-	return end ? (int64_t)vector : -1;
-}
+#include "core/driver.h"
 
 static const char *get_string(struct json_object *object, const char *key)
 {
@@ -26,16 +14,13 @@ static const char *get_string(struct json_object *object, const char *key)
 	return text ? intern(text) : NULL;
 }
 
-void irqs_on_marker(void *context, const struct event *event)
+void irqs_take_survey(struct irq_map *map, const char *json)
 {
-	struct irq_map *map = context;
-	const char *text = event_string(event, "buf");
-	struct json_object *object, *value;
+	struct json_object *object = json_tokener_parse(json), *value;
+	const char *adapter = get_string(object, "adapter");
 
-	if (strncmp(text, MARK_SURVEY, strlen(MARK_SURVEY)))
-		return;
-	object = json_tokener_parse(text + strlen(MARK_SURVEY));
-
+	if (adapter)
+		*map_get(&map->drivers, const char *, "%s", adapter) = get_string(object, "driver");
 	if (json_object_object_get_ex(object, "cpus", &value) && json_object_get_int(value) > 0)
 		map->nr_online = json_object_get_int(value);
 	if (get_string(object, "software"))
@@ -44,10 +29,28 @@ void irqs_on_marker(void *context, const struct event *event)
 		struct irq *irq = irq_get(map, json_object_get_int(value),
 					  get_string(object, "name"));
 
-		irq->vector = vector_by_name(irq->name);
+		irq->vector = driver_irq_vector(irq->name);
 		irq->device = get_string(object, "device");
+		/* The lender's own CQs may be on an interrupt that is named for its vector. */
+		if (irq->vector < 0 && get_string(object, "borrower"))
+			irq->device = get_string(object, "borrower");
 		irq->affinity = get_string(object, "affinity");
 		irq->effective = get_string(object, "effective");
 	}
 	json_object_put(object);
+}
+
+void irqs_on_marker(void *map, const struct event *event)
+{
+	const char *text = event_string(event, "buf");
+
+	if (!strncmp(text, MARK_SURVEY, strlen(MARK_SURVEY)))
+		irqs_take_survey(map, text + strlen(MARK_SURVEY));
+}
+
+const char *irqs_driver(struct irq_map *map, const char *device)
+{
+	const char **in_sysfs = map_find(&map->drivers, "%s", device);
+
+	return driver_identify(in_sysfs ? *in_sysfs : NULL, device);
 }

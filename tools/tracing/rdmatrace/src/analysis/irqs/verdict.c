@@ -9,20 +9,36 @@ static bool is_settled(const struct cq *cq)
 	return cq->irq || cq->basis == BASIS_SOFTWARE || cq->basis == BASIS_NO_INTERRUPT;
 }
 
+static bool is_offloaded(const struct qp *qp)
+{
+	return qp->listed && qp->cqs[RECV] && qp->cqs[RECV]->basis == BASIS_OFFLOADED;
+}
+
+static unsigned int count_offloaded(const struct irq_map *map)
+{
+	unsigned int count = 0;
+	const struct qp *qp;
+
+	TAILQ_FOREACH(qp, &map->qps, link)
+		count += is_offloaded(qp);
+	return count;
+}
+
 static unsigned int count_unsettled(const struct irq_map *map)
 {
 	unsigned int count = 0;
 	const struct qp *qp;
 
 	TAILQ_FOREACH(qp, &map->qps, link)
-		count += qp->listed && (!qp->cqs[RECV] || !is_settled(qp->cqs[RECV]) ||
-					(qp->cqs[SEND] && !is_settled(qp->cqs[SEND])));
+		count += qp->listed && !is_offloaded(qp) &&
+			 (!qp->cqs[RECV] || !is_settled(qp->cqs[RECV]) ||
+			  (qp->cqs[SEND] && !is_settled(qp->cqs[SEND])));
 	return count;
 }
 
 struct verdict irqs_verdict(const struct irq_map *map)
 {
-	unsigned int nr_unsettled = count_unsettled(map);
+	unsigned int nr_unsettled = count_unsettled(map), nr_offloaded = count_offloaded(map);
 	const struct host *host = map->host;
 	struct verdict verdict = {};
 
@@ -30,12 +46,19 @@ struct verdict irqs_verdict(const struct irq_map *map)
 		verdict_doubt(&verdict, "%s: cannot tell: no RDMA connection that %s is up as the trace ends.",
 			      host->name,
 			      filter_is_set(&host->filter) ? "matches the filters" : "it shows");
+	else if (nr_offloaded == map->nr_listed)
+		verdict_doubt(&verdict, "%s: cannot tell: all that is listed has its queues in the adapter's driver.",
+			      host->name);
 	else if (nr_unsettled && !host_find_type(host, "irq", "irq_handler_entry"))
 		verdict_doubt(&verdict, "%s: cannot tell: the trace holds no interrupts.  Record with 'rdmatrace record --data'.",
 			      host->name);
 	else if (nr_unsettled)
 		verdict_doubt(&verdict, "%s: cannot tell the IRQs of %u connection%s.", host->name,
 			      nr_unsettled, plural(nr_unsettled));
+	/* Nearly every InfiniBand host has one, and no trace would show more of it. */
+	if (nr_offloaded && nr_offloaded < map->nr_listed)
+		verdict_note(&verdict, "%s: the map leaves out the IRQs of %u offloaded interface%s.",
+			     host->name, nr_offloaded, plural(nr_offloaded));
 	verdict_note_loss(&verdict, host->name, host->nr_lost,
 			  ".  Counts are too low, and a connection may be missing or have closed; no IRQ is taken from a handler that spans the loss.");
 	for_each_subsystem(subsystem)

@@ -59,9 +59,8 @@ const struct rule stock_client_rules[] = {
 	  "Nothing listens for RDS over RDMA at {peer_host}.", "On the peer: modprobe rds_rdma" },
 	{ CONNECT_FAILED, "event=REJECTED status=8", "no-listener",
 	  "Nothing listens for RDMA on port {peer_port} at {peer_host}.", START_NFSD },
-	{ CONNECT_FAILED, "event=REJECTED status=-111", "no-listener",
-	  "{peer_host} refused the connection.  Probably nothing listens on port {peer_port}, but some iWARP adapters report a listener's reject in the same way.",
-	  START_NFSD },
+	CM_REJECT_RULES("event=REJECTED status=12", "event=REJECTED status=10", ""),
+	IWARP_RULES("event=REJECTED status=-104", "event=REJECTED status=-111", "", START_NFSD),
 	{ CONNECT_FAILED, "event=REJECTED", "rejected-by-peer",
 	  "{peer_host} rejected the connection, with status {status}."
 	  ADDS("that in words, and the payload, which for RDS tells a version mismatch"),

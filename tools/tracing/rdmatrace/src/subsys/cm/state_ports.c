@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <rdma/rdma_netlink.h>
 
+#include "core/driver.h"
 #include "lib/files.h"
 #include "lib/netlink.h"
 #include "subsys/cm/wiring.h"
@@ -111,16 +112,6 @@ static void find_netdevs(struct look *look, struct wiring *wiring)
 	}
 }
 
-/* A device in software has no bus, and names the interface that it runs on. */
-static struct short_text driver_of(const char *device)
-{
-	struct short_text driver = file_link(DEVICE "/device/driver", device);
-
-	if (!*driver.str)
-		driver = file_line(DEVICE "/node_desc", device);
-	return driver;
-}
-
 void ports_read(struct look *look, struct wiring *wiring)
 {
 	for_each_path(path, DEVICE "/ports/*", "*") {
@@ -128,7 +119,7 @@ void ports_read(struct look *look, struct wiring *wiring)
 
 		sscanf(path, "/sys/class/infiniband/%63[^/]/ports/%u", port->device.str,
 		       &port->number);
-		port->driver = driver_of(port->device.str);
+		port->driver = driver_in_sysfs(port->device.str);
 		if (streq(port_line(port, "link_layer").str, "InfiniBand"))
 			port->fabric = "ib";
 		else if (strstr(file_line(DEVICE "/node_type", port->device.str).str, "RNIC"))

@@ -22,7 +22,7 @@
 	.explains = "mtu-mismatch|packet-loss|call-stalled|send-stalled|" OF_DROPS
 #define OF_DROPS	"peer-unreachable|peer-disconnected|rpc-timeout|qp-error|dropped"
 #define CHECK_LOSS \
-	"Look for discards and errors on each switch port of the path and on this one (ethtool -S), and for a mismatch in PFC or ECN.  To watch: rdma statistic show link {device}/{port}"
+	"Look for discards and errors on each switch port of the path and on this one (ethtool -S INTERFACE), and for a mismatch in PFC or ECN.  To watch: rdma statistic show link {device}/{port}"
 
 const struct rule state_rules[] = {
 	{ STATE_SHOWS, "sign=no-carrier", "port-down",
@@ -60,6 +60,10 @@ const struct rule state_rules[] = {
 	  "Run 'modprobe -v {module}' and read dmesg.  A rule in modprobe.d may forbid it, or it may not fit a vendor's RDMA stack.",
 	  .stage = "module", .apart = "module" },
 
+	{ REVIEWED, OF_SILENCE " down=admin up=0 link_down_means=all-qps-fail", "port-down",
+	  "{netdev} on this host is administratively down." RESULT,
+	  "Bring it up: ip link set {netdev} up.  In some kernels soft RoCE cannot connect after that until it is made anew: rdma link delete {device}; rdma link add {device} type rxe netdev {netdev}",
+	  PORT_DOWN },
 	{ REVIEWED, OF_SILENCE " down=admin up=0", "port-down",
 	  "{netdev} on this host is administratively down." RESULT,
 	  "Bring it up: ip link set {netdev} up", PORT_DOWN },
@@ -121,10 +125,10 @@ const struct rule state_rules[] = {
 	  "Give the route a source address of {via} (ip route replace ... src ADDRESS), and check it: ip route get {peer_host}" },
 	{ REVIEWED, NO_DEVICE "via_device!=none source_fits=0", "wrong-source-address",
 	  "The route to {peer_host} leaves by {via}, which has the RDMA device {via_device}, but that has no GID for the source address, {source}.",
-	  "Its table of GIDs may be full, or RoCE may be off for it: grep -r . /sys/class/infiniband/{via_device}/ports/*/gid_attrs/ndevs" },
+	  "Its table of GIDs may be full, or RoCE may be off for it: grep -rs . /sys/class/infiniband/{via_device}/ports/*/gid_attrs/ndevs" },
 	{ REVIEWED, NO_DEVICE "via_device!=none", "no-rdma-device",
-	  "No RDMA device fitted the route to {peer_host}, but by now that leaves by {via}, which has {via_device}.  Either that came later, or the connect was made in a network namespace that is gone.",
-	  "Try again.  For a container, check that it is given an RDMA device." },
+	  "No RDMA device fitted the route to {peer_host}, but by now that leaves by {via}, which has {via_device}.  Either that came later, or the connect was made in a network namespace that is gone, or the address has no GID of the RoCE version that the CM uses.",
+	  "Try again.  For a container, check that it is given an RDMA device.  On RoCE, compare default_roce_mode in configfs with the GIDs: grep -rs . /sys/class/infiniband/{via_device}/ports/*/gid_attrs/types" },
 	{ REVIEWED, NO_DEVICE "where!=own", "no-rdma-device",
 	  "The connect was made in another network namespace ({where}).  There the route to {peer_host} leaves by {via}, which has no RDMA device.",
 	  "Give the container an RDMA interface (a virtual function, a macvlan or an IPoIB child), or run it in the host's network namespace." },

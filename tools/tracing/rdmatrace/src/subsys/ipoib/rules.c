@@ -87,6 +87,11 @@ const struct rule ipoib_rules[] = {
 	  "{netdev} dropped a packet of {len} bytes.  Its MTU is {mtu}, but the peer is reached by datagrams, which are held to the broadcast group's, {group_mtu}.",
 	  "Put both ends in the same mode (/sys/class/net/*/mode), or: ip link set {netdev} mtu {group_mtu}",
 	  .apart = "netdev" },
+	/* Only the software path counts its sends. */
+	{ NOTICED, "in_ring=0", "send-stalled",
+	  "The transmit watchdog of {netdev} fired, and IPoIB's own ring is empty.  If the interface is offloaded, the sends are stuck in a queue of the adapter's driver.",
+	  "Look in dmesg for the driver's account of the queue, and at the port's counters (perfquery -C {device} -P {port}).",
+	  .apart = "netdev" },
 	{ NOTICED, "in_ring!=none", "send-stalled",
 	  "The transmit watchdog of {netdev} fired, with {in_ring} sends in the ring that all its peers share.",
 	  "Look for the peer that holds them: rdmatrace stalls --subsystem ipoib", .apart = "netdev" },

@@ -42,9 +42,10 @@ const struct rule xprtrdma_rules[] = {
 	{ CONNECT_FAILED, "reason=connect error=-111", "no-listener",
 	  "Nothing listens for RDMA on port {peer_port} at {peer_host}: the TCP connection under iWARP was refused.",
 	  START_NFSD },
-	{ CONNECT_FAILED, "reason=rejected reject=connection-refused payload=", "no-listener",
-	  "Port {peer_port} at {peer_host} refused the connection.  Probably nothing listens there, but some iWARP adapters report a listener's reject in the same way.",
-	  START_NFSD },
+	CM_REJECT_RULES("reason=rejected reject=invalid-gid", "reason=rejected reject=stale-conn", ""),
+	/* Only a listener sends a payload. */
+	IWARP_RULES("reason=rejected reject=connection-reset payload=",
+		    "reason=rejected reject=connection-refused payload=", "", START_NFSD),
 	{ CONNECT_FAILED, "reason=rejected", "rejected-by-peer",
 	  "{peer_host} rejected the connection ({reject}), with {payload}.",
 	  "Check which program owns port {peer_port} there (rdma resource show cm_id).  If it is nfsd, run 'rdmatrace explain' there too.",

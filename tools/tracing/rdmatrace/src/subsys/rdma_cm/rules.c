@@ -29,9 +29,9 @@ const struct rule rdma_cm_rules[] = {
 	/* A positive status is the IB CM's reason: 8 is "invalid service ID". */
 	{ CONNECT_FAILED, "event=REJECTED status=8", "no-listener",
 	  "Nothing listens for {user} on port {peer_port} at {peer_host}.", CHECK_LISTENER },
-	{ CONNECT_FAILED, "event=REJECTED status=-111", "no-listener",
-	  "{peer_host} refused the connection of {user}.  Probably nothing listens on port {peer_port}, but some iWARP adapters report a listener's reject in the same way.",
-	  CHECK_LISTENER },
+	CM_REJECT_RULES("event=REJECTED status=12", "event=REJECTED status=10", " of {user}"),
+	IWARP_RULES("event=REJECTED status=-104", "event=REJECTED status=-111", " of {user}",
+		    CHECK_LISTENER),
 	{ CONNECT_FAILED, "event=REJECTED", "rejected-by-peer",
 	  "{peer_host} rejected the connection of {user} to port {peer_port}, with status {status}.",
 	  "The listener's own log says why, on {peer_host}.  The kernel does not trace the reason that it gave.",

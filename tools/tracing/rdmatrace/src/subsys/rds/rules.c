@@ -81,6 +81,7 @@ const struct rule rds_rules[] = {
 	{ CONNECT_FAILED, "reject=consumer-defined payload=|00|00000000", "version-mismatch",
 	  "{peer_host} rejects RDS {offered} with {payload}.  That is most likely an RDS from before Linux 5.1 that does not speak this version, or another program on its port.",
 	  "Compare the kernels of the two hosts, and check which program owns the RDS port there (rdma resource show cm_id)." },
+	CM_REJECT_RULES("reason=rejected reject=invalid-gid", "reason=rejected reject=stale-conn", ""),
 	{ CONNECT_FAILED, "reason=rejected", "rejected-by-peer",
 	  "{peer_host} rejected the connection ({reject}), with {payload}.",
 	  "Check which program owns the RDS port there (rdma resource show cm_id).  If it is RDS, run 'rdmatrace explain' there too.",
