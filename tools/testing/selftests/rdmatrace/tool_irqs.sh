@@ -90,14 +90,14 @@ expect() {
 	[ "$failed" = null ] || { cat $TMP/resources /proc/interrupts; fail "test $failed is not true"; }
 }
 
-# It ends by itself.  The server's connection is the one that no dump shows.
+# It ends by itself, and lists every QP, the NFS server's too.
 quiet() {
 	rdmatrace irqs --json >$TMP/found 2>$TMP/notes
-	expect '[of("rds", "xprtrdma")] | length == 3 and all(are("inferred"))' \
+	expect '[of("rds", "xprtrdma", "svcrdma")] | length == 4 and all(are("inferred"))' \
 		'[of("rds") | [.local, .peer, .tos]] | sort ==
 			[["192.0.2.1", "192.0.2.3", 0], ["192.0.2.3", "192.0.2.1", 0]]' \
 		'[of("ipoib") | select(.mode == "datagram").netdev] | sort == ["ib0", "ib1", "ib2"]' \
-		'([$res[0][] | select(.type != "GSI").lqpn] - [connections.qpn] | length) == 1'
+		'([$res[0][] | select(.type != "GSI").lqpn] - [connections.qpn] | length) == 0'
 }
 
 # The interrupts are no fewer than during the traffic, and no more than during the run.
