@@ -90,10 +90,10 @@ expect() {
 	[ "$failed" = null ] || { cat $TMP/resources /proc/interrupts; fail "test $failed is not true"; }
 }
 
-# It ends by itself.
+# It ends by itself, and lists every QP, the NFS server's too.
 quiet() {
 	rdmatrace irqs --json >$TMP/found 2>$TMP/notes
-	expect '[of("rds", "xprtrdma")] | length == 3 and all(are("inferred"))' \
+	expect '[of("rds", "xprtrdma", "svcrdma")] | length == 4 and all(are("inferred"))' \
 		'[of("rds") | [.local, .peer, .tos]] | sort ==
 			[["192.0.2.1", "192.0.2.3", 0], ["192.0.2.3", "192.0.2.1", 0]]' \
 		'[of("ipoib") | select(.mode == "datagram").netdev] | sort == ["ib0", "ib1", "ib2"]' \
