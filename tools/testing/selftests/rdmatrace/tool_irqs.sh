@@ -115,6 +115,16 @@ busy() {
 			.interrupts >= $t[2] - $t[1] and .interrupts <= $t[3] - $t[0])'
 }
 
+# No callback runs in an interrupt, but each CQ has one, and its name tells which.
+tasklet() {
+	knob tasklet Y
+	defer knob tasklet N
+	start rdmatrace irqs --json
+	traffic
+	stop
+	expect '[of("rds", "xprtrdma")] | length == 3 and all(are("inferred")) and all(.[] | cqs; .irq != null)'
+}
+
 only_what_it_needs() {
 	local events
 	start rdmatrace irqs --json --subsystem rds
@@ -224,4 +234,4 @@ software() {
 			all(.[] | cqs; .irq == null) and (map(.subsystem) | unique) == ["rds", "svcrdma", "xprtrdma"]'
 }
 
-run_cases_without_readers quiet busy only_what_it_needs affinity by_msi recorded lost_events software
+run_cases_without_readers quiet busy tasklet only_what_it_needs affinity by_msi recorded lost_events software
