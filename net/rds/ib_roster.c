@@ -7,8 +7,8 @@
 
 #include <trace/events/rds_ib_connect.h>
 
-static_assert((int)RDS_TIMED_SEND == RDS_IB_OP_SEND &&
-	      (int)RDS_TIMED_FETCH_ADD == RDS_IB_OP_FETCH_ADD);
+static_assert((int)RDS_TIMED_SEND == (int)RDS_IB_OP_SEND);
+static_assert((int)RDS_TIMED_FETCH_ADD == (int)RDS_IB_OP_FETCH_ADD);
 
 bool rds_ib_path_is_busy(struct rds_conn_path *cp)
 {

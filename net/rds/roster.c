@@ -91,10 +91,10 @@ static void rds_show_path(struct seq_file *seq, struct rds_conn_path *cp)
 	char ports[RDS_TRACE_PORTS_LEN];
 	u32 queued, unacked;
 
-	scoped_guard(spinlock_irqsave, &cp->cp_lock) {
-		queued = rds_trace_backlog(&cp->cp_send_queue);
-		unacked = rds_trace_backlog(&cp->cp_retrans);
-	}
+	spin_lock_irq(&cp->cp_lock);
+	queued = rds_trace_backlog(&cp->cp_send_queue);
+	unacked = rds_trace_backlog(&cp->cp_retrans);
+	spin_unlock_irq(&cp->cp_lock);
 	rds_trace_ports(ports, map);
 	rds_show_begin(seq, "rds_path_state", cp);
 	seq_printf(seq, "state=%s queued=%u unacked=%u congested=%s blocked=%d blocked_sends=%u "

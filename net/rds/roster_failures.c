@@ -46,7 +46,8 @@ static void rds_on_drop(void *unused, const struct rds_conn_path *cp, enum rds_d
 	bool flushed = !cause->wc_status && (cause->reason == RDS_DROP_RECV_COMPLETION ||
 					     cause->reason == RDS_DROP_SEND_COMPLETION);
 
-	if (!first && !(flushed && (reason == RDS_DROP_QP_EVENT || reason == RDS_DROP_DEVICE_REMOVAL)))
+	if (!first &&
+	    !(flushed && (reason == RDS_DROP_QP_EVENT || reason == RDS_DROP_DEVICE_REMOVAL)))
 		return;
 	cause->reason = reason;
 	if (!cause->call)
@@ -57,15 +58,17 @@ static void rds_remember(struct rds_failures *failures)
 {
 	const struct rds_cause *cause = &failures->attempt;
 	struct rds_failure *failure = cause->was_up ? &failures->drop : &failures->connect;
+	unsigned long flags;
 
 	/* Each of these is part of an ordinary life. */
 	if ((!cause->reason && !cause->call) || cause->reason == RDS_DROP_DESTROYED ||
 	    cause->reason == RDS_DROP_TCP_DIRECTION || cause->reason == RDS_DROP_TCP_DUEL)
 		return;
-	guard(raw_spinlock_irqsave)(&rds_roster.lock);
+	raw_spin_lock_irqsave(&rds_roster.lock, flags);
 	rdma_repeats_add(&failure->repeats, !memcmp(&failure->cause, cause, sizeof(*cause)),
 			 rdma_repeats_once());
 	memcpy(&failure->cause, cause, sizeof(*cause));
+	raw_spin_unlock_irqrestore(&rds_roster.lock, flags);
 }
 
 static void rds_on_state_change(void *unused, const struct rds_conn_path *cp, int from, int to)
@@ -100,8 +103,7 @@ static struct rdma_repeats rds_failure_text(char text[RDMA_FAILURE_LEN], struct 
 	struct rds_cause *cause = &failure.cause;
 	size_t len;
 
-	scoped_guard(raw_spinlock_irqsave, &rds_roster.lock)
-		failure = *kept;
+	rdma_roster_copy(&rds_roster, &failure, kept, sizeof(failure));
 	if (!failure.repeats.count)
 		return failure.repeats;
 

@@ -92,9 +92,12 @@ static inline u64 rdma_roster_now(void)
 static inline void rdma_roster_add(struct rdma_roster *roster, struct rdma_roster_entry *entry,
 				   const struct rdma_roster_ops *ops)
 {
-	guard(raw_spinlock_irqsave)(&roster->lock);
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&roster->lock, flags);
 	entry->ops = ops;
 	list_add_tail(&entry->link, &roster->entries);
+	raw_spin_unlock_irqrestore(&roster->lock, flags);
 }
 
 /* Waits for a reader.  An entry that is zeroes, and was never added, is left alone. */
@@ -102,9 +105,11 @@ static inline void rdma_roster_remove(struct rdma_roster *roster, struct rdma_ro
 {
 	if (!entry->ops)
 		return;
-	guard(mutex)(&roster->showing);
-	guard(raw_spinlock_irqsave)(&roster->lock);
+	mutex_lock(&roster->showing);
+	raw_spin_lock_irq(&roster->lock);
 	list_del(&entry->link);
+	raw_spin_unlock_irq(&roster->lock);
+	mutex_unlock(&roster->showing);
 }
 
 static inline struct rdma_repeats rdma_repeats_once(void)
@@ -137,8 +142,22 @@ static inline void __rdma_failure_set(struct rdma_failure *failure, const char *
 static inline void rdma_failure_set(struct rdma_roster *roster, struct rdma_failure *failure,
 				    const char *text)
 {
-	guard(raw_spinlock_irqsave)(&roster->lock);
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&roster->lock, flags);
 	__rdma_failure_set(failure, text, rdma_repeats_once());
+	raw_spin_unlock_irqrestore(&roster->lock, flags);
+}
+
+/* Copies a failure that a probe may be writing. */
+static inline void rdma_roster_copy(struct rdma_roster *roster, void *to, const void *from,
+				    size_t size)
+{
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&roster->lock, flags);
+	memcpy(to, from, size);
+	raw_spin_unlock_irqrestore(&roster->lock, flags);
 }
 
 /* For that of an object that is freed.  The failure that is longest ago makes room. */
@@ -146,10 +165,11 @@ static inline void rdma_roster_keep(struct rdma_roster *roster, const char *text
 				    struct rdma_repeats repeats)
 {
 	struct rdma_failure *place = roster->kept, *kept;
+	unsigned long flags;
 
 	if (!repeats.count)
 		return;
-	guard(raw_spinlock_irqsave)(&roster->lock);
+	raw_spin_lock_irqsave(&roster->lock, flags);
 	for (kept = roster->kept; kept < roster->kept + RDMA_ROSTER_KEPT; kept++) {
 		if (!strcmp(kept->text, text)) {
 			place = kept;
@@ -159,6 +179,7 @@ static inline void rdma_roster_keep(struct rdma_roster *roster, const char *text
 			place = kept;
 	}
 	__rdma_failure_set(place, text, repeats);
+	raw_spin_unlock_irqrestore(&roster->lock, flags);
 }
 
 static inline void rdma_repeats_show(struct seq_file *seq, const char *text,
@@ -174,22 +195,26 @@ static inline bool rdma_failure_show(struct seq_file *seq, struct rdma_roster *r
 {
 	struct rdma_failure copy;
 
-	scoped_guard(raw_spinlock_irqsave, &roster->lock)
-		copy = *failure;
+	rdma_roster_copy(roster, &copy, failure, sizeof(copy));
 	if (copy.repeats.count)
 		rdma_repeats_show(seq, copy.text, &copy.repeats);
 	return copy.repeats.count;
 }
 
+static inline u64 rdma_count_read(const u64 *count)
+{
+	return data_race(*count);	/* the data path takes no lock for a reader */
+}
+
 #define RDMA_FLOWS_ARGS(meter) \
-	data_race((meter)->sent.messages), data_race((meter)->sent.bytes), \
-	data_race((meter)->received.messages), data_race((meter)->received.bytes)
+	rdma_count_read(&(meter)->sent.messages), rdma_count_read(&(meter)->sent.bytes), \
+	rdma_count_read(&(meter)->received.messages), rdma_count_read(&(meter)->received.bytes)
 
 static inline void rdma_flow_show(struct seq_file *seq, const char *name,
 				  const struct rdma_flow *flow)
 {
-	seq_printf(seq, " %s=%llu %s_bytes=%llu", name, data_race(flow->messages), name,
-		   data_race(flow->bytes));
+	seq_printf(seq, " %s=%llu %s_bytes=%llu", name, rdma_count_read(&flow->messages), name,
+		   rdma_count_read(&flow->bytes));
 }
 
 static inline unsigned int rdma_meter_waited_ms(const struct rdma_meter *meter, bool busy)

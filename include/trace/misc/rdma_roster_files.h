@@ -20,19 +20,24 @@ struct rdma_roster_reader {
 
 static struct rdma_roster_entry *rdma_roster_peek(struct rdma_roster_reader *reader)
 {
-	struct rdma_roster_entry *entry = &reader->place;
+	struct rdma_roster_entry *entry = &reader->place, *next = NULL;
 
-	guard(raw_spinlock_irqsave)(&reader->roster->lock);
-	list_for_each_entry_continue(entry, &reader->roster->entries, link)
-		if (entry->ops)
-			return entry;
-	return NULL;
+	raw_spin_lock_irq(&reader->roster->lock);
+	list_for_each_entry_continue(entry, &reader->roster->entries, link) {
+		if (entry->ops) {
+			next = entry;
+			break;
+		}
+	}
+	raw_spin_unlock_irq(&reader->roster->lock);
+	return next;
 }
 
 static void rdma_roster_move(struct rdma_roster_reader *reader, struct list_head *after)
 {
-	guard(raw_spinlock_irqsave)(&reader->roster->lock);
+	raw_spin_lock_irq(&reader->roster->lock);
 	list_move(&reader->place.link, after);
+	raw_spin_unlock_irq(&reader->roster->lock);
 }
 
 /* The first position stands for the failures that were kept. */
@@ -117,8 +122,9 @@ static int rdma_roster_release(struct inode *inode, struct file *file)
 {
 	struct rdma_roster_reader *reader = ((struct seq_file *)file->private_data)->private;
 
-	scoped_guard(raw_spinlock_irqsave, &reader->roster->lock)
-		list_del(&reader->place.link);
+	raw_spin_lock_irq(&reader->roster->lock);
+	list_del(&reader->place.link);
+	raw_spin_unlock_irq(&reader->roster->lock);
 	return seq_release_private(inode, file);
 }
 

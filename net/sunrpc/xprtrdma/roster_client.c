@@ -72,8 +72,8 @@ static void rpcrdma_show(struct seq_file *seq, struct rdma_roster_entry *entry)
 		   READ_ONCE(r_xprt->rx_conn), xprt->id, &xprt->addr, state,
 		   jiffies_to_msecs(jiffies - since), calls, READ_ONCE(r_xprt->rx_held),
 		   test_bit(XPRT_WRITE_SPACE, &xprt->state),
-		   rdma_meter_waited_ms(&r_xprt->rx_meter, calls), RDMA_FLOWS_ARGS(&r_xprt->rx_meter),
-		   data_race(r_xprt->rx_resent));
+		   rdma_meter_waited_ms(&r_xprt->rx_meter, calls),
+		   RDMA_FLOWS_ARGS(&r_xprt->rx_meter), rdma_count_read(&r_xprt->rx_resent));
 	rdma_flow_show(seq, "read_chunk", &r_xprt->rx_chunks[RPCRDMA_READ_CHUNK]);
 	rdma_flow_show(seq, "write_chunk", &r_xprt->rx_chunks[RPCRDMA_WRITE_CHUNK]);
 	rdma_flow_show(seq, "reply_chunk", &r_xprt->rx_chunks[RPCRDMA_REPLY_CHUNK]);
@@ -93,7 +93,8 @@ static void rpcrdma_show_failures(struct seq_file *seq, struct rdma_roster_entry
 
 	for (int i = 0; i < ARRAY_SIZE(both); i++)
 		if (rdma_failure_show(seq, &rpcrdma_roster, both[i]))
-			seq_printf(seq, " up_ms=%llu lasts=%d xprt=%u\n", READ_ONCE(failures->up_ms),
+			seq_printf(seq, " up_ms=%llu lasts=%d xprt=%u\n",
+				   READ_ONCE(failures->up_ms),
 				   !xprt_connected(xprt) &&
 				   (xprt_connecting(xprt) || rpcrdma_trace_calls(xprt)), xprt->id);
 }
@@ -127,7 +128,8 @@ static void rpcrdma_on_cm_event(void *unused, const struct rpcrdma_ident *ident,
 	if (event->event != RDMA_CM_EVENT_REJECTED)
 		return;
 	ours->ri_reject = rdma_trace_reject(event);
-	ours->ri_payload_len = min_t(size_t, rdma_trace_reject_len(event), sizeof(ours->ri_payload));
+	ours->ri_payload_len = min_t(size_t, rdma_trace_reject_len(event),
+				     sizeof(ours->ri_payload));
 	if (ours->ri_payload_len)
 		memcpy(ours->ri_payload, event->param.conn.private_data, ours->ri_payload_len);
 }
@@ -170,8 +172,9 @@ static void rpcrdma_on_connect_failed(void *unused, const struct rpcrdma_ident *
 		const struct ib_device_attr *attrs = &ident->ri_id->device->attrs;
 
 		len += scnprintf(text + len, sizeof(text) - len,
-				 " max_qp_wr=%d max_send_sge=%d max_frwr_pages=%u", attrs->max_qp_wr,
-				 attrs->max_send_sge, attrs->max_fast_reg_page_list_len);
+				 " max_qp_wr=%d max_send_sge=%d max_frwr_pages=%u",
+				 attrs->max_qp_wr, attrs->max_send_sge,
+				 attrs->max_fast_reg_page_list_len);
 	}
 	rpcrdma_remember(&ident->ri_failures->connect, ident, text, len);
 }

@@ -100,8 +100,9 @@ static void svc_rdma_on_teardown(void *unused, const struct svcxprt_rdma *rdma,
 		return;
 	scnprintf(what, sizeof(what),
 		  "stage=connected reason=%s error=%d wc_status=%s vendor_err=0x%x event=%s",
-		  rdma_label(reason, SVCRDMA_TEARDOWNS), error, rpcrdma_wc_label(wc ? wc->status : 0),
-		  wc ? wc->vendor_err : 0, rpcrdma_qp_event_label(rdma->sc_qp_event));
+		  rdma_label(reason, SVCRDMA_TEARDOWNS), error,
+		  rpcrdma_wc_label(wc ? wc->status : 0), wc ? wc->vendor_err : 0,
+		  rpcrdma_qp_event_label(rdma->sc_qp_event));
 	svc_rdma_remember("svcrdma_teardown", rdma->sc_cm_id, what);
 }
 

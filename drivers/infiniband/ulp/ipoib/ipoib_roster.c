@@ -63,7 +63,8 @@ static void ipoib_link_show(struct seq_file *seq, struct rdma_roster_entry *entr
 		   priv->conn_id, priv->dev->name, rdma_label(ipoib_trace_mode(priv), IPOIB_MODES),
 		   test_bit(IPOIB_FLAG_ADMIN_UP, &priv->flags), netif_carrier_ok(priv->dev),
 		   rdma_label(ipoib_port_state(priv), IPOIB_PORT_STATES), ipoib_port_has_pkey(priv),
-		   priv->offloaded, outstanding, tail, rdma_meter_waited_ms(&priv->meter, outstanding),
+		   priv->offloaded, outstanding, tail,
+		   rdma_meter_waited_ms(&priv->meter, outstanding),
 		   RDMA_FLOWS_ARGS(&priv->meter), priv->send_cq ? priv->send_cq->res.id : 0,
 		   priv->send_vector, priv->recv_cq ? priv->recv_cq->res.id : 0, priv->recv_vector,
 		   priv->too_long[0].count + priv->too_long[1].count,
@@ -77,7 +78,10 @@ const struct rdma_roster_ops ipoib_link_roster_ops = {
 	.show_failures	= ipoib_show_failures,
 };
 
-#define to_ident(entry)	container_of(entry, struct ipoib_cm_ident, entry)
+static struct ipoib_cm_ident *to_ident(struct rdma_roster_entry *entry)
+{
+	return container_of(entry, struct ipoib_cm_ident, entry);
+}
 
 /* NULL for the passive side, which sends nothing. */
 static struct ipoib_cm_tx *ipoib_cm_sender(struct ipoib_cm_ident *ident)

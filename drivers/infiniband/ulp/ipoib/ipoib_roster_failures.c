@@ -22,8 +22,8 @@ static __printf(4, 5) void ipoib_remember(const struct ipoib_dev_priv *priv, uns
 	va_start(args, format);
 	what.va = &args;
 	scnprintf(text, sizeof(text), "%s: netdev=%s %pV" IPOIB_PORT_FORMAT " netns=%u", event,
-		  priv->dev->name, &what, priv->local_gid.raw, priv->ca->name, priv->port, priv->pkey,
-		  dev_net(priv->dev)->ns.inum);
+		  priv->dev->name, &what, priv->local_gid.raw, priv->ca->name, priv->port,
+		  priv->pkey, dev_net(priv->dev)->ns.inum);
 	va_end(args);
 	if (slot == IPOIB_NR_FAILURES)
 		rdma_roster_keep(&ipoib_roster, text, rdma_repeats_once());
@@ -44,7 +44,8 @@ static void ipoib_on_link_change(void *unused, const struct ipoib_dev_priv *priv
 }
 
 static void ipoib_on_port_event(void *unused, const struct ipoib_dev_priv *priv,
-				const struct ib_event *event, enum ib_port_state state, bool has_pkey)
+				const struct ib_event *event, enum ib_port_state state,
+				bool has_pkey)
 {
 	if (event->event == IB_EVENT_PORT_ERR && test_bit(IPOIB_FLAG_ADMIN_UP, &priv->flags))
 		ipoib_remember(priv, IPOIB_FAILURE_PORT, "ipoib_port_event",
@@ -100,9 +101,18 @@ static void ipoib_on_tx_timeout(void *unused, const struct ipoib_dev_priv *priv)
 }
 
 #ifdef CONFIG_INFINIBAND_IPOIB_CM
-#define ipoib_cm_remember(ident, event, format, args...) \
-	ipoib_remember((ident)->priv, IPOIB_NR_FAILURES, event, "peer=%pI6c role=%s " format, \
-		       (ident)->peer.raw, (ident)->active ? "active" : "passive", args)
+static __printf(3, 4) void ipoib_cm_remember(const struct ipoib_cm_ident *ident, const char *event,
+					     const char *format, ...)
+{
+	struct va_format what = { format };
+	va_list args;
+
+	va_start(args, format);
+	what.va = &args;
+	ipoib_remember(ident->priv, IPOIB_NR_FAILURES, event, "peer=%pI6c role=%s %pV",
+		       ident->peer.raw, ident->active ? "active" : "passive", &what);
+	va_end(args);
+}
 
 static void ipoib_cm_on_event(void *unused, const struct ipoib_cm_ident *ident,
 			      const struct ib_cm_id *id, const struct ib_cm_event *event)
@@ -177,8 +187,7 @@ void ipoib_roster_forget(struct ipoib_dev_priv *priv)
 	for (int i = 0; i < IPOIB_NR_FAILURES; i++) {
 		struct rdma_failure copy;
 
-		scoped_guard(raw_spinlock_irqsave, &ipoib_roster.lock)
-			copy = priv->failures[i];
+		rdma_roster_copy(&ipoib_roster, &copy, &priv->failures[i], sizeof(copy));
 		rdma_roster_keep(&ipoib_roster, copy.text, copy.repeats);
 	}
 }

@@ -55,8 +55,9 @@ cable_pulled() {
 
 # Nothing is connected, and the first thing to fail is a mount.
 interface_down() {
-	# The peer's address is this guest's too, and would be reached without the link.
-	ip link set near0 down
+	# far0 is in the same subnet, and the route would go there.
+	ip address flush dev far0
+	take_link_down
 	watch explain --device near0
 	failing_mount 192.0.2.7
 	expect_findings 'fault xprtrdma port-down' -- '.[0].advice | contains("ip link set near0 up")'

@@ -38,7 +38,7 @@ healthy() {
 	wait_for 30 iperf3 --client "$PEER" --time 3
 	AS=$NOBODY expect_status_of -- 'any(.subsystem == "svcrdma" and .state == "connected")'
 	umount -i $MNT
-	ip link set near0 down
+	take_link_down
 	sleep 3
 	expect_findings
 	expect_status_of -- 'any(.type == "port" and .netdev == "near0" and .state == "down")'

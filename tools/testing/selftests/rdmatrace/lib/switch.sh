@@ -34,7 +34,7 @@ build_switch() {
 		END
 	done
 	# The CM checks that a request came in by the interface that the routes give.
-	ip -6 -batch - <<<$'rule add pref 8 oif far0 to 2001:db8::2 lookup local\nrule add pref 9 oif near0 to 2001:db8::1 lookup local'
+	ip -6 -batch - <<<$'rule add pref 8 oif far0 to 2001:db8::1 lookup 10\nrule add pref 9 oif near0 to 2001:db8::2 lookup 10'
 	ip -batch - <<<$'rule add pref 11 iif far0 to 192.0.2.1 lookup 10\nrule add pref 12 iif near0 to 192.0.2.2 lookup 10'
 }
 
@@ -61,6 +61,9 @@ switched_link() {
 	# A stock kernel can miss the first answer to ARP.
 	wait_for 20 busybox ping -q -c 1 -W 1 "$PEER" >/dev/null
 }
+
+# rxe then fails the CM's own QP for good, so mend_path must make a new device.
+take_link_down() { ip link set near0 down; defer rdma link delete rxe_near; }
 
 pull_cable() { in_switch link set to_near down; defer mend_path; }
 
