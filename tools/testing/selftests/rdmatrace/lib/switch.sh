@@ -15,7 +15,7 @@ route_by_switch() {
 }
 
 build_switch() {
-	local family
+	local version
 	ip netns add switch
 	ip -batch - <<-END
 		link add near0 type veth peer name to_near mtu 9000 netns switch
@@ -25,9 +25,9 @@ build_switch() {
 		link set to_near master bridge up\nlink set to_far master bridge up'
 	sysctl -q net.ipv4.conf.{near0,far0}.{accept_local=1,arp_ignore=1,rp_filter=0} \
 		net.ipv6.conf.{near0,far0}.{accept_dad=0,keep_addr_on_down=1}
-	for family in 4 6; do
-		addresses $family
-		ip -$family -batch - <<-END
+	for version in 4 6; do
+		addresses $version
+		ip -$version -batch - <<-END
 			rule add pref 100 lookup local
 			rule delete pref 0
 			rule add pref 10 iif lo lookup 10
