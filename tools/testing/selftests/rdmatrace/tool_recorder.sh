@@ -84,7 +84,7 @@ bounds() {
 	mount -t tmpfs -o size=4m tmpfs "$PWD"
 	cd "$PWD" || exit
 	fallocate -l 4000K ballast
-	start rdmatrace explain --save f.dat --max-files 2
+	start rdmatrace explain --save f.dat --max-files 3
 	bad_bind 1
 	noted 'could not save the history of no-rdma-device in f.dat: No space left on device'
 	found 'FAULT no-rdma-device'
@@ -98,10 +98,31 @@ bounds() {
 	bad_bind 3
 	noted 'in f.1.dat'
 	bad_bind 4
+	noted 'no-rdma-device has had its share'
+	: >f.7.dat
+	bad_bind 5
 	stop 1
-	noted 'f.dat has 2 files, and --max-files is 2'
-	printed '4 faults in'
-	holds f.1.dat f.dat
+	noted 'f.dat has 3 files, and --max-files is 3'
+	printed '5 faults in'
+	holds f.1.dat f.7.dat f.dat
+}
+
+# Its output is a full pipe that is never read.
+blocked() {
+	modprobe rds
+	mkfifo "$TMP/full"
+	exec 7<>"$TMP/full"
+	dd if=/dev/zero of="$TMP/full" bs=4096 oflag=nonblock 2>/dev/null || true
+	start sh -c "exec rdmatrace explain --save f.dat >$TMP/full"
+	bad_bind 1
+	noted 'in f.dat'
+	sleep 3
+	bad_bind 2
+	noted 'in f.1.dat'
+	stop 2
+	noted 'cannot write the output'
+	no_instance
+	exec 7>&-
 }
 
 # It takes long, so it runs beside the first cases.
@@ -154,4 +175,4 @@ cluster() {
 }
 
 [ ! -e /run/lab ] || { prepare_peer && : >$TMP/peer-ready; } >&2 &
-run_cases_without_readers unit end_of_command bounds cluster
+run_cases_without_readers unit end_of_command bounds blocked cluster

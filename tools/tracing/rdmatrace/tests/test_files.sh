@@ -118,3 +118,94 @@ scribbled() {
 }
 check "random damage" scribbled "$FAULTY"
 check "random damage, compressed" scribbled "$HEALTHY"
+
+# Each frame of zstd in turn loses its magic.
+bad_frames() {
+	local offset whole refused=0
+	run explain -i "$1"
+	whole="$STATUS $OUT"
+	while IFS=: read -r offset _; do
+		cp "$1" "$TMP/frame"
+		overwrite "$TMP/frame" "$offset" 0
+		ASAN_OPTIONS=$ASAN_OPTIONS:abort_on_error=1:detect_leaks=0 run explain -i "$TMP/frame"
+		if [[ $STATUS = 2 && $ERR = *damaged* ]]; then
+			refused=1
+		else
+			expect_same "$whole" "$STATUS $OUT"
+		fi
+	done < <(grep -obUaP '\x28\xb5\x2f\xfd' "$1")
+	[ $refused = 1 ] || fail "none was refused as damaged"
+}
+check "a frame that cannot be read is not the end of the events" bad_frames recordings/top/mixed.dat
+
+# Its output is a full pipe, so it waits in code of its own.
+own_crash() {
+	local pid
+	mkfifo "$TMP/full"
+	exec 3<>"$TMP/full"
+	dd if=/dev/zero of="$TMP/full" bs=4096 oflag=nonblock 2>/dev/null || true
+	ulimit -c 0
+	./rdmatrace explain -i "$FAULTY" >&3 2>"$TMP/err" 3>&- &
+	pid=$!
+	until [[ $(<"/proc/$pid/stat") = *'(rdmatrace) S'* ]]; do sleep 0.05; done
+	kill -SEGV $pid
+	STATUS=0
+	wait $pid || STATUS=$?
+	ERR=$(<"$TMP/err")
+	expect_status 139
+	expect_err "a bug in rdmatrace"
+}
+check "a crash of the tool's own is not blamed on the file" own_crash
+
+one_bad_input() {
+	head -c 5000 "$FAULTY" >"$TMP/cut"
+	run explain --json -i "$TMP/missing" -i "$FAULTY" -i "$TMP/cut" -i "$FAULTY_IPV6"
+	expect_status 1
+	expect_json "map(.file) | unique == [\"$FAULTY_IPV6\", \"$FAULTY\"]"
+	expect_err "$TMP/missing: No such file"
+	expect_err "$TMP/cut is truncated"
+	run explain -i "$TMP/cut" -i "$HEALTHY"
+	expect_status 2
+	expect_out "No fault"
+}
+check "one bad input does not stop the others" one_bad_input
+
+odd_names() {
+	local name=$TMP/$'\e[2J\xff\xc3\xa9'
+	bad_file() { refuses "$TMP/"'\x1b[2J\xff'$'\xc3\xa9'"$1" explain -i "$name"; }
+	bad_file ': No such file'
+	head -c 5000 "$FAULTY" >"$name"
+	bad_file ' is truncated'
+	cp "$FAULTY" "$name"
+	run explain --json -i "$name" -i "$HEALTHY"
+	expect_json '.[0].file | endswith("\\x1b[2J\\xff\u00e9")'
+}
+check "a file's name stays text" odd_names
+check "standard input" refuses "cannot be read from standard input" explain -i -
+
+# Each has RDS binds that fail, from "trace-cmd record -e rds" with -C or -B.
+BUFFERS=recordings/buffers
+
+odd_clock() {
+	run explain -i "$BUFFERS/$1.dat"
+	expect_status 1
+	expect_err "the trace clock '$2' does not count nanoseconds, so no wait is judged"
+	refuses "the trace clock '$2'" stalls -i "$BUFFERS/$1.dat"
+}
+for clock in counter uptime x86-tsc; do
+	check "the clock $clock is named" odd_clock $clock $clock
+done
+check "so is that of an instance, in version 6" odd_clock v6-instance uptime
+
+two_clocks() {
+	sed 's/b\x00global\x00/b\x00uptime\x00/' $BUFFERS/twins.dat >"$TMP/clocks"
+	refuses "cannot be put in order" explain -i "$TMP/clocks"
+}
+check "clocks that disagree" two_clocks
+
+instances() {
+	run explain --json -i "$BUFFERS/$1.dat"
+	expect_json "map(.count) == $2"
+}
+check "an event that two instances saw in turn is read from both" instances apart '[1, 1]'
+check "one that both saw at once counts once" instances twins '[2, 1]'

@@ -76,3 +76,14 @@ check "top enables what it counts, of the subsystem that is asked for" top_enabl
 check "on counters, the data path stays off unless it is needed" counters_leave_the_data_path_off
 check "irqs enables the exit of a handler before its entry" irqs_enables_the_exit_first
 check "a module that comes is followed, and one that goes ends the trace" modules_come_and_go
+
+# buffers CPUS KIB ARGUMENT...
+buffers() {
+	CPUS=$1 KERNEL=$FAULTY run "${@:3}"
+	expect_same "kernel: buffer_size_kb = $2" "$(grep buffer_size_kb <<<"$ERR" | tail -n 1)"
+}
+check "a small host has whole buffers" buffers 4 8192 top --data
+check "256 CPUs share 64 MiB for the data path" buffers 256 256 top --data
+check "and without it" buffers 256 256 explain
+check "--buffer is shared among the CPUs" buffers 256 4096 explain --buffer 1G
+KERNEL=$FAULTY check "--buffer has bounds" refuses "give a size from 1M" explain --buffer 1K

@@ -105,3 +105,13 @@ timeline() {
 	expect_out "FAULT peer-disconnected"
 }
 check "timeline reads saved files too" timeline
+
+after_a_kill() {
+	mkdir -p "$TMP"/killed/{.rdmatrace.abc123/events,.rdmatrace.mine}
+	# As a recorder holds it while it saves.
+	flock -s "$TMP/killed" ./rdmatrace explain --save "$TMP/killed/f.dat" || true
+	[ -d "$TMP/killed/.rdmatrace.abc123" ] || fail "a save that is under way was removed"
+	run explain --save "$TMP/killed/f.dat"
+	expect_same .rdmatrace.mine "$(ls -A "$TMP/killed")"
+}
+check "a start removes what a killed save left" after_a_kill

@@ -29,7 +29,7 @@ static enum status finish(struct host *host)
 /* Names wait until the pairs are known: one side may have another address. */
 static void read_both(void)
 {
-	struct session session = { .start = start, .finish = finish };
+	struct session session = { .needs_all = true, .start = start, .finish = finish };
 
 	diff.filter = &options.filter;
 	for (pass = 0; pass < NR_PASSES; pass++) {

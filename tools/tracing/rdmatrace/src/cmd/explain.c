@@ -20,8 +20,7 @@
 #define MAX_CONNS	16384
 
 static u64 nr_retired_faults;
-/* The recording that is being read, and when it was saved, if --save made it. */
-static size_t input;
+/* When the recording that is being read was saved, if --save made it. */
 static char *saved_at;
 
 static bool is_news(const struct finding *finding)
@@ -33,7 +32,7 @@ static bool is_news(const struct finding *finding)
 static void print(struct finding *finding)
 {
 	finding->names_host = options.style.several || saved_at;
-	finding->input = options.style.several ? options.inputs[input] : NULL;
+	finding->input = options.style.several ? options.input : NULL;
 	output_finding(&options.style, finding);
 	finding->printed = finding->host->now;
 	finding->printed_rule = finding->rule;
@@ -127,9 +126,10 @@ static void start(struct host *host)
 /* Hosts can share a name, and one host can have many files. */
 static void print_heading(const struct host *host)
 {
-	scoped_char *path = printable(options.inputs[input], strlen(options.inputs[input]));
+	static bool follows;
 
-	printf("%s== %s: ", input ? "\n" : "", path);
+	printf("%s== %s: ", follows ? "\n" : "", options.input);
+	follows = true;
 	if (saved_at)
 		printf("saved on %s at %s, trace time %s\n\n", host->name, saved_at,
 		       timestamp_text(host->now).str);
@@ -155,13 +155,14 @@ static enum status finish(struct host *host)
 	}
 	free(saved_at);
 	saved_at = NULL;
-	input++;
 	return conclude_host(host, nr_faults, "fault");
 }
 
 int explain_main(int argc, char **argv)
 {
-	struct session session = { .start = start, .progress = progress, .finish = finish };
+	struct session session = {
+		.any_clock = true, .start = start, .progress = progress, .finish = finish,
+	};
 
 	options_parse(argc, argv, TAKES_ANALYSIS | TAKES_SAVE,
 		      "Say why RDMA connections failed, dropped or stalled: in a recording, or live until\n"

@@ -11,6 +11,8 @@
 #define MIN_RING	(64 << 10)
 #define DEFAULT_RING	(4 << 20)
 #define MAX_RING	(1 << 30)
+#define MIN_BUFFER	(1 << 20)
+#define MAX_BUFFER	(64ULL << 30)
 #define DEFAULT_FILES	100
 #define MAX_FILES	1000000
 
@@ -19,7 +21,7 @@ struct options options;
 /* None is a letter.  ON is what a flag is set to. */
 enum {
 	ON = 256, OPT_DURATION, OPT_SUBSYSTEM, OPT_PEER, OPT_DEVICE, OPT_THRESHOLD, OPT_CONN,
-	OPT_SVG, OPT_INTERVAL, OPT_SAVE, OPT_RING, OPT_MAX_FILES,
+	OPT_SVG, OPT_INTERVAL, OPT_SAVE, OPT_RING, OPT_MAX_FILES, OPT_BUFFER,
 };
 
 static const struct {
@@ -65,6 +67,8 @@ static const struct {
 	  "--max-files COUNT  do not save while there are this many files (default 100)" },
 	{ { "duration", required_argument, NULL, OPT_DURATION }, 0,
 	  "--duration TIME    stop after TIME: 500ms, 30s, 5m, 2h; a bare number is seconds" },
+	{ { "buffer", required_argument, NULL, OPT_BUFFER }, 0,
+	  "--buffer SIZE      the trace buffers of all CPUs together: 1M to 64G (default up to 64M)" },
 	{ { "subsystem", required_argument, NULL, OPT_SUBSYSTEM }, 0,
 	  "--subsystem NAME   only this subsystem" },
 	{ { "peer", required_argument, NULL, OPT_PEER }, TAKES_ANALYSIS,
@@ -211,6 +215,11 @@ static void apply(int option)
 		    options.ring_size > MAX_RING)
 			die("--ring %s: give a size from 64K to 1G, such as 16M", optarg);
 		break;
+	case OPT_BUFFER:
+		if (!size_parse(optarg, &options.buffer_size) || options.buffer_size < MIN_BUFFER ||
+		    options.buffer_size > MAX_BUFFER)
+			die("--buffer %s: give a size from 1M to 64G, such as 256M", optarg);
+		break;
 	case OPT_MAX_FILES:
 		options.max_files = strtoull(optarg, NULL, 10);
 		if (optarg[strspn(optarg, "0123456789")] || !options.max_files ||
@@ -239,9 +248,9 @@ static bool is_taken(size_t row, unsigned int takes)
 {
 	int option = table[row].option.val;
 
-	if (takes & TAKES_PAIR && (option == 'i' || option == OPT_DURATION))
+	if (takes & TAKES_PAIR && option == 'i')
 		return false;
-	if (takes & TAKES_MOMENT && option == OPT_DURATION)
+	if (takes & (TAKES_PAIR | TAKES_MOMENT) && (option == OPT_DURATION || option == OPT_BUFFER))
 		return false;
 	return !(table[row].needs & ~takes);
 }
@@ -315,6 +324,8 @@ void options_parse(int argc, char **argv, unsigned int takes, const char *usage)
 		options.command = argv + optind;
 	if (options.nr_inputs && (options.command || options.duration))
 		die("-i reads a recording, so it does not go with --duration or a command");
+	if (options.nr_inputs && options.buffer_size)
+		die("-i reads a recording, so it does not go with --buffer");
 	options.style.several = options.nr_inputs > 1;
 	settle_save();
 }

@@ -19,6 +19,7 @@ enum {
 struct options {
 	const char	**inputs;
 	size_t		nr_inputs;
+	char		*input;		/* the one that is being read, as text */
 	const char	*output;
 	u64		duration;
 	char		**command;
@@ -29,6 +30,7 @@ struct options {
 	const char	*save;
 	u64		ring_size;
 	u64		max_files;
+	u64		buffer_size;
 	u64		*conns;
 	size_t		nr_conns;
 	struct filter	filter;

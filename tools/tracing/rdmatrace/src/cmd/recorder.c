@@ -15,12 +15,20 @@
 
 #include "cmd/options.h"
 #include "cmd/recorder.h"
+#include "lib/map.h"
 #include "lib/numbering.h"
 #include "source/history.h"
 #include "source/spool.h"
 
 /* A dot, and the digits of a numbered name. */
 #define NUMBER_ROOM	8
+
+/* A file of this run, and the fault that it is charged to. */
+struct charge {
+	const struct subsystem	*subsystem;
+	const char		*cause;
+	char			path[];
+};
 
 static struct {
 	struct host	*host;
@@ -29,6 +37,8 @@ static struct {
 	struct numbering	numbering;
 	u64		tried;		/* when a save last was */
 	bool		told_full;
+	DECLARE_LIST(struct charge, charges);
+	void		*told_shares;
 
 	/* Positions in the ring. */
 	u64		reviewed;
@@ -79,9 +89,73 @@ static void tell_full(u64 nr_files)
 	recorder.told_full = true;
 }
 
-/* Returns the file's name, for free(), or NULL once it has said why there is none. */
-static char *write_file(const char *what)
+/*
+ * Anyone can provoke some faults without end.  So a cause may take half of the files
+ * that the others have left, and a subsystem three quarters, but never the last.
+ */
+static bool is_fair(u64 of_cause, u64 of_subsystem, u64 nr_free)
 {
+	return nr_free && of_cause < nr_free && (!of_subsystem || of_subsystem < 3 * (nr_free - 1));
+}
+
+/* A file that has been removed counts no more. */
+static void forget_removed(void)
+{
+	typeof(recorder.charges) old = recorder.charges;
+
+	recorder.charges = (typeof(old)) {};
+	list_for_each(charge, &old)
+		if (access(charge->path, F_OK))
+			free(charge);
+		else
+			list_add(&recorder.charges, charge);
+	free(old.at);
+}
+
+static bool has_share(const struct finding *finding, u64 nr_free)
+{
+	u64 of_cause = 0, of_subsystem = 0;
+
+	list_for_each(charge, &recorder.charges) {
+		if (charge->subsystem != finding->subsystem)
+			continue;
+		of_subsystem++;
+		of_cause += streq(charge->cause, finding->rule->cause);
+	}
+	return is_fair(of_cause, of_subsystem, nr_free);
+}
+
+/* An unsaved fault that may have another file, or NULL once it has said that none may. */
+static const struct finding *find_payer(const struct finding *first, u64 nr_free)
+{
+	const struct finding *finding;
+
+	forget_removed();
+	if (has_share(first, nr_free))
+		return first;
+	TAILQ_FOREACH(finding, &recorder.host->findings, link)
+		if (finding_is_unsaved(finding) && has_share(finding, nr_free))
+			return finding;
+	if (map_add(&recorder.told_shares, "%s %s", first->subsystem->name, first->rule->cause))
+		note("%s has had its share of --max-files: the rest are kept for other faults",
+		     first->rule->cause);
+	return NULL;
+}
+
+static void charge_to(const struct finding *payer, const char *path)
+{
+	struct charge *charge = zalloc(sizeof(*charge) + strlen(path) + 1);
+
+	charge->subsystem = payer->subsystem;
+	charge->cause = payer->rule->cause;
+	memcpy(charge->path, path, strlen(path));
+	list_add(&recorder.charges, charge);
+}
+
+/* Returns the file's name, for free(), or NULL once it has said why there is none. */
+static char *write_file(const struct finding *first, const char *what)
+{
+	const struct finding *payer;
 	u64 nr_files;
 	char *path = numbering_peek(&recorder.numbering, &nr_files);
 	const char *error = path ? NULL : strerror(errno);
@@ -92,6 +166,11 @@ static char *write_file(const char *what)
 		return NULL;
 	}
 	recorder.told_full = false;
+	payer = find_payer(first, options.max_files - nr_files);
+	if (!payer) {
+		free(path);
+		return NULL;
+	}
 	error = error ?: spool_write(recorder.spool, path, add_history);
 	if (error) {
 		note("could not save the history of %s in %s: %s", what, path ?: options.save,
@@ -99,6 +178,7 @@ static char *write_file(const char *what)
 		free(path);
 		return NULL;
 	}
+	charge_to(payer, path);
 	numbering_advance(&recorder.numbering, path);
 	note("saved the history of %s in %s (the last %s)", what, path,
 	     duration_text(elapsed(ring_oldest(&recorder.ring), recorder.host->now)).str);
@@ -115,7 +195,7 @@ static void save(const struct finding *first, u64 count)
 		append(&what, " with %s", first->peer);
 	if (count > 1)
 		append(&what, " and %" PRIu64 " more fault%s", count - 1, plural(count - 1));
-	path = write_file(what);
+	path = write_file(first, what);
 	TAILQ_FOREACH(finding, &recorder.host->findings, link) {
 		if (!finding_is_unsaved(finding))
 			continue;
@@ -125,7 +205,7 @@ static void save(const struct finding *first, u64 count)
 		cut |= !finding->saved && finding->first < ring_oldest(&recorder.ring);
 		finding->unsaved = 0;
 		free(finding->saved);
-		finding->saved = format("%s", path);
+		finding->saved = as_text(path);
 	}
 	if (cut)
 		note("%s lacks the history of a fault that began before the ring.  Raise --ring.",
@@ -200,6 +280,8 @@ void recorder_close(void)
 {
 	review(true);
 	ring_free(&recorder.ring);
+	list_free(&recorder.charges);
+	map_free(&recorder.told_shares);
 	recorder.host = NULL;
 }
 
@@ -241,6 +323,8 @@ static void check_path(const char *path)
 		note("%s exists, and is never overwritten; the next file is %s", path, next);
 	if (!statfs(directory, &fs) && fs.f_type == NFS_SUPER_MAGIC)
 		note("%s is on NFS: if that mount hangs, so does this trace", path);
+	else
+		spool_sweep(path);	/* on NFS, another host's lock would not be seen */
 }
 
 void recorder_open(struct session *session)

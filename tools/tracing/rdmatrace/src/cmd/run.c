@@ -3,6 +3,8 @@
  * What every command does: read its inputs, and end with a verdict.
  */
 #include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "cmd/commands.h"
 #include "cmd/options.h"
@@ -16,6 +18,34 @@ static enum status read_input(const struct session *session, const char *path)
 	return read_file(session, path);
 }
 
+static enum status ignore_host(struct host *host)
+{
+	return STATUS_NO_FAULT;
+}
+
+/*
+ * A damaged file can crash the library, or fail when half of it is in the answer.
+ * So a child reads it first, and says what is wrong with it.
+ */
+static bool is_readable(const struct session *session, const char *path)
+{
+	struct session trial = {
+		.at_once = session->at_once, .any_clock = session->any_clock, .trial = true,
+		.finish = ignore_host,
+	};
+	int status = 0;
+	pid_t child;
+
+	output_flush();
+	child = fork();
+	if (!child)
+		_exit(read_input(&trial, path));
+	/* Without a child, reading it will tell. */
+	if (child > 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status))
+		note("%s could not be read: %s", path, strsignal(WTERMSIG(status)));
+	return !status;
+}
+
 /* A fault on any host is the answer, even if another's recording shows nothing. */
 enum status run(struct session *session, struct filter filter)
 {
@@ -23,14 +53,21 @@ enum status run(struct session *session, struct filter filter)
 
 	session->filter = filter;
 	session->duration = options.duration;
+	session->buffer_size = options.buffer_size;
 	session->command = options.command;
 	session->owns_stdout = options.style.json;
 	if (!options.nr_inputs)
 		return session->at_once ? read_state(session, NULL) : read_live(session);
 
 	for (size_t i = 0; i < options.nr_inputs; i++) {
-		enum status one = read_input(session, options.inputs[i]);
+		const char *path = options.inputs[i];
+		scoped_char *name = as_text(path);
+		enum status one = STATUS_CANNOT_TELL;
 
+		options.input = name;
+		if (options.nr_inputs == 1 || session->needs_all || is_readable(session, path))
+			one = read_input(session, path);
+		options.input = NULL;
 		all.nr_faults += one == STATUS_FAULT;
 		all.doubtful |= one == STATUS_CANNOT_TELL;
 	}

@@ -40,7 +40,9 @@ static enum status finish(struct host *host)
 
 int status_main(int argc, char **argv)
 {
-	struct session session = { .at_once = true, .start = start, .finish = finish };
+	struct session session = {
+		.at_once = true, .any_clock = true, .start = start, .finish = finish,
+	};
 
 	options_parse(argc, argv, TAKES_ANALYSIS | TAKES_MOMENT,
 		      "Say what is wrong now, without tracing: the RDMA ports, the connections with the sick\n"

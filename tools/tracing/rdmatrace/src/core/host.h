@@ -46,6 +46,7 @@ struct host {
 	u64			now;
 	u64			epoch;		/* the date at which that was 0, or 0 */
 	bool			ended;
+	const char		*odd_clock;	/* its name, if times give only the order */
 	bool			ours;		/* rdmatrace made the trace */
 	bool			selective;	/* another recorder, which saved only what was on */
 	bool			needs_data;

@@ -117,6 +117,9 @@ struct verdict host_verdict(const struct host *host, u64 nr_faults)
 	state_stock_limits(&verdict, host);
 	verdict_note_loss(&verdict, host->name, host->nr_lost,
 			  ".  Faults may be missing and counts too low, and nothing is concluded from a silence that spans the loss.");
+	if (host->odd_clock)
+		verdict_doubt(&verdict, "%s: the trace clock '%s' does not count nanoseconds, so no wait is judged, and the times and durations shown mean nothing.  Record with 'trace-cmd record -C mono'.",
+			      host->name, host->odd_clock);
 	if (host->hidden) {
 		verdict_note(&verdict, "%s: the datagram path of %s is in the adapter's driver, and is not visible: its sends, completions and errors are not in the trace.",
 			     host->name, host->hidden);

@@ -3,6 +3,12 @@
 
 #include "lib/hist.h"
 
+struct octave {
+	struct octave	*next;
+	unsigned int	number;
+	u64		buckets[HIST_STEPS];
+};
+
 unsigned int hist_octave(u64 value)
 {
 	return value ? 64 - __builtin_clzll(value) : 0;
@@ -19,11 +25,19 @@ static unsigned int width_bits(unsigned int octave)
 	return octave > HIST_STEP_BITS ? octave - 1 - HIST_STEP_BITS : 0;
 }
 
-static u64 *buckets_of(struct hist *hist, unsigned int octave)
+static u64 *buckets_of(struct hist *hist, unsigned int number)
 {
-	if (!hist->octaves[octave])
-		hist->octaves[octave] = zalloc(HIST_STEPS * sizeof(u64));
-	return hist->octaves[octave];
+	struct octave **place = &hist->octaves, *octave;
+
+	while (*place && (*place)->number < number)
+		place = &(*place)->next;
+	if (!*place || (*place)->number != number) {
+		octave = zalloc(sizeof(*octave));
+		octave->next = *place;
+		octave->number = number;
+		*place = octave;
+	}
+	return (*place)->buckets;
 }
 
 static void extend(struct hist *hist, u64 count, u64 min, u64 max)
@@ -47,18 +61,21 @@ void hist_merge(struct hist *into, const struct hist *from)
 {
 	if (!from->count)
 		return;
-	for (unsigned int octave = 0; octave < HIST_OCTAVES; octave++)
-		for (int step = 0; from->octaves[octave] && step < HIST_STEPS; step++)
-			buckets_of(into, octave)[step] += from->octaves[octave][step];
+	for (const struct octave *octave = from->octaves; octave; octave = octave->next) {
+		u64 *buckets = buckets_of(into, octave->number);
+
+		for (int step = 0; step < HIST_STEPS; step++)
+			buckets[step] += octave->buckets[step];
+	}
 	extend(into, from->count, from->min, from->max);
 }
 
 void hist_clear(struct hist *hist)
 {
-	if (!hist->count)
-		return;
-	for (unsigned int octave = 0; octave < HIST_OCTAVES; octave++)
-		free(hist->octaves[octave]);
+	for (struct octave *next; hist->octaves; hist->octaves = next) {
+		next = hist->octaves->next;
+		free(hist->octaves);
+	}
 	*hist = (struct hist) {};
 }
 
@@ -66,8 +83,9 @@ u64 hist_octave_count(const struct hist *hist, unsigned int octave)
 {
 	u64 count = 0;
 
-	for (int step = 0; hist->octaves[octave] && step < HIST_STEPS; step++)
-		count += hist->octaves[octave][step];
+	for (const struct octave *one = hist->octaves; one; one = one->next)
+		for (int step = 0; one->number == octave && step < HIST_STEPS; step++)
+			count += one->buckets[step];
 	return count;
 }
 
@@ -86,11 +104,11 @@ u64 hist_percentile(const struct hist *hist, unsigned int percent)
 {
 	u64 rank = (hist->count * percent + 99) / 100, seen = 0;
 
-	for (unsigned int octave = 0; rank < hist->count && octave < HIST_OCTAVES; octave++) {
-		for (int step = 0; hist->octaves[octave] && step < HIST_STEPS; step++) {
-			seen += hist->octaves[octave][step];
+	for (const struct octave *one = hist->octaves; one && rank < hist->count; one = one->next) {
+		for (int step = 0; step < HIST_STEPS; step++) {
+			seen += one->buckets[step];
 			if (seen >= rank)
-				return middle_of(hist, octave, step);
+				return middle_of(hist, one->number, step);
 		}
 	}
 	return hist->max;

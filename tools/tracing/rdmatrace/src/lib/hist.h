@@ -14,8 +14,8 @@
 
 /* All zeroes is empty.  Octave n has the values of n bits. */
 struct hist {
-	u64	count, min, max;
-	u64	*octaves[HIST_OCTAVES];
+	u64		count, min, max;
+	struct octave	*octaves;	/* those that have a value, the lowest first */
 };
 
 void hist_add_many(struct hist *hist, u64 value, u64 count);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,11 +10,53 @@
 
 #include "lib/util.h"
 
+/* The length of the character at @text, or 0 if it is not UTF-8, or steers a terminal. */
+static size_t character_length(const char *text)
+{
+	static const uint32_t least[] = { 0, ' ', 0xa0, 0x800, 0x10000 };
+	unsigned char first = *text;
+	size_t len = first < 0x80 ? 1 : first < 0xc0 ? 0 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+	uint32_t code = len == 1 ? first : first & 0xff >> len;
+
+	for (size_t i = 1; i < len; i++) {
+		if ((text[i] & 0xc0) != 0x80)
+			return 0;
+		code = code << 6 | (text[i] & 0x3f);
+	}
+	if (code < least[len] || code == 0x7f || code > 0x10ffff || (code & ~0x7ff) == 0xd800)
+		return 0;
+	return len;
+}
+
+static void escape(char *out, const char *text)
+{
+	for (size_t len; *text; text += len ?: 1) {
+		len = character_length(text);
+		if (len)
+			out = mempcpy(out, text, len);
+		else
+			out += sprintf(out, "\\x%02x", (unsigned char)*text);
+	}
+	*out = '\0';
+}
+
+/* A file's name is any bytes.  Unlike printable(), this leaves any language's letters alone. */
+char *as_text(const char *text)
+{
+	char *result = zalloc(strlen(text) * strlen("\\xff") + 1);
+
+	escape(result, text);
+	return result;
+}
+
+/* It allocates nothing, since it may have to say that memory ran out. */
 static __printf(1, 0) void vnote(const char *format, va_list args)
 {
-	fputs("rdmatrace: ", stderr);
-	vfprintf(stderr, format, args);
-	fputc('\n', stderr);
+	static char raw[2 * PATH_MAX], text[4 * sizeof(raw)];
+
+	vsnprintf(raw, sizeof(raw), format, args);
+	escape(text, raw);
+	fprintf(stderr, "rdmatrace: %s\n", text);
 }
 
 void note(const char *format, ...)

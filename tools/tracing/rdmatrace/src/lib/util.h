@@ -44,6 +44,7 @@ __printf(1, 2) char *format(const char *format, ...);
 __printf(2, 3) void append(char **text, const char *format, ...);
 
 char *printable(const char *text, size_t len);
+char *as_text(const char *text);
 struct short_text duration_text(u64 duration);
 struct short_text timestamp_text(u64 time);
 struct short_text date_text(u64 date, bool iso);

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "source/guard.h"
 #include "source/record.h"
 
 /* The library searches a list for each name, and each event asks for several. */
@@ -229,7 +230,9 @@ static char *decode_text(const struct event *event)
 	localise_family(copy, "dstaddr");
 	record.data = copy->data;
 	trace_seq_init(&seq);
+	library_enter();
 	tep_print_event(format_of(event)->tep, &seq, &record, "%s", TEP_PRINT_INFO);
+	library_leave();
 	while (seq.len && seq.buffer[seq.len - 1] == '\n')
 		seq.len--;
 	text = printable(seq.buffer, seq.len);

@@ -2,11 +2,9 @@
 /*
  * Read a trace.dat: its top buffer and every instance in it.
  */
-#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <malloc.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -16,6 +14,8 @@
 #include <unistd.h>
 
 #include "lib/map.h"
+#include "source/guard.h"
+#include "source/layout.h"
 #include "source/merge.h"
 #include "source/source.h"
 
@@ -29,29 +29,6 @@ struct file_stream {
 	bool			begun;
 	struct tep_record	*record;
 };
-
-static char *damaged;
-
-static __noreturn void die_damaged(void)
-{
-	while (write(STDERR_FILENO, damaged, strlen(damaged)) < 0 && errno == EINTR)
-		;
-	_exit(STATUS_CANNOT_TELL);
-}
-
-/* The library trusts the sizes in a file, and maps what may not be there. */
-static void on_crash(int number)
-{
-	die_damaged();
-}
-
-static void catch_crashes(void (*handler)(int))
-{
-	signal(SIGSEGV, handler);
-	signal(SIGBUS, handler);
-	signal(SIGFPE, handler);
-	signal(SIGABRT, handler);
-}
 
 /* The library makes a parser for each CPU that a file claims, though it be billions. */
 static void limit_heap(bool on)
@@ -78,6 +55,8 @@ static void check_kind(const char *path)
 	char head[sizeof(magic)] = "";
 	struct stat st;
 
+	if (fd < 0 && streq(path, "-"))
+		die("a trace.dat cannot be read from standard input.  Name the file.");
 	if (fd < 0 || fstat(fd, &st))
 		die("%s: %s%s", path, strerror(errno),
 		    errno == ENOENT ? ".  Make a recording with 'rdmatrace record'." : "");
@@ -98,85 +77,52 @@ static void check_kind(const char *path)
 		    path);
 }
 
-/*
- * The library lets a version 7 file end anywhere in its last section, and frees
- * memory twice if one ends in its header.  See trace-cmd.dat.v7(5).
- */
-static bool is_cut_short(FILE *file)
+static void check_clock(const struct session *session, const char *path,
+			const struct layout *layout)
 {
-	char head[18];	/* magic[10], version[2], is_big_endian, long_size, page_size[4] */
-	struct stat st;
-
-	if (fstat(fileno(file), &st) || !fread(head, sizeof(head), 1, file))
-		return true;
-	if (memcmp(head + 10, "7", 2))
-		return false;
-
-	/* The compression's name and version, and an offset. */
-	for (int strings = 0, c; strings < 2; strings += !c) {
-		c = getc(file);
-		if (c == EOF)
-			return true;
-	}
-	fseeko(file, sizeof(u64), SEEK_CUR);
-
-	while (ftello(file) != st.st_size) {
-		u64 section[2], size;	/* what it is, and its size */
-
-		if (!fread(section, sizeof(section), 1, file))
-			return true;
-		size = head[12] ? be64toh(section[1]) : le64toh(section[1]);
-		if (size > (u64)(st.st_size - ftello(file)))
-			return true;
-		fseeko(file, size, SEEK_CUR);
-	}
-	return false;
+	if (*layout->other_clock.str)
+		die("%s: its buffers have the trace clocks '%s' and '%s', so its events cannot be put in order.  Record each with 'trace-cmd record -C mono'.",
+		    path, layout->clock.str, layout->other_clock.str);
+	if (!layout->in_nanoseconds && !session->any_clock)
+		die("%s: the trace clock '%s' does not count nanoseconds, so only explain and status can read it.  Record with 'trace-cmd record -C mono'.",
+		    path, layout->clock.str);
 }
 
-static void check_length(const char *path)
-{
-	FILE *file = fopen(path, "re");
-
-	if (!file || is_cut_short(file))
-		die_damaged();
-	fclose(file);
-}
-
+/* The library returns NULL both at the end, and for what it cannot read. */
 static struct tep_record *next_record(struct stream *stream)
 {
 	struct file_stream *file = (struct file_stream *)stream;
 
+	library_enter();
 	tracecmd_free_record(file->record);
 	file->record = file->begun ? tracecmd_read_data(file->input, file->cpu) :
 				     tracecmd_read_cpu_first(file->input, file->cpu);
+	if (library_leave() && !file->record)
+		die_damaged();
 	file->begun = true;
 	return file->record;
 }
 
 /* Learn which events another recorder had on.  Ours says so in its first record. */
-static void preview(struct host *host, struct file_stream *files, size_t count)
+static void preview(struct host *host, struct file_stream *files, size_t count, bool whole)
 {
-	struct tep_record *record;
-
-	for (size_t i = 0; i < count; i++) {
-		record = tracecmd_read_cpu_first(files[i].input, files[i].cpu);
-		if (record) {
-			record_preview(host, record);
-			host->ours |= record_is_start(host, record);
-		}
-		tracecmd_free_record(record);
-	}
-	for (size_t i = 0; i < count && !host->ours; i++) {
-		while ((record = tracecmd_read_data(files[i].input, files[i].cpu))) {
-			record_preview(host, record);
-			tracecmd_free_record(record);
-		}
-	}
 	/* Every kernel has this event: "trace-cmd extract" saves it, and "record -e" does not. */
 	host->selective = !host_find_type(host, "task", "task_newtask");
+
+	for (size_t i = 0; i < count; i++)
+		if (next_record(&files[i].stream))
+			host->ours |= record_is_start(host, files[i].record);
+	for (size_t i = 0; i < count; i++) {
+		for (; files[i].record; next_record(&files[i].stream)) {
+			record_preview(host, files[i].record);
+			if (!whole && (host->ours || host->selective))
+				break;
+		}
+		files[i].begun = false;
+	}
 }
 
-static void read_buffers(struct host *host, struct tracecmd_input *top)
+static void read_buffers(struct host *host, struct tracecmd_input *top, bool trial)
 {
 	int nr_buffers = 1 + tracecmd_buffer_instances(top);
 	int nr_cpus = tep_get_cpus(tracecmd_get_tep(top));
@@ -192,7 +138,9 @@ static void read_buffers(struct host *host, struct tracecmd_input *top)
 	streams = zalloc((nr_buffers * nr_cpus + 1) * sizeof(*streams));
 
 	for (int buffer = 0; buffer < nr_buffers; buffer++) {
+		library_enter();
 		inputs[buffer] = buffer ? tracecmd_buffer_instance_handle(top, buffer - 1) : top;
+		library_leave();
 		if (!inputs[buffer])
 			die_damaged();
 		for (int cpu = 0; cpu < nr_cpus; cpu++, count++) {
@@ -204,11 +152,14 @@ static void read_buffers(struct host *host, struct tracecmd_input *top)
 		}
 	}
 	limit_heap(false);
-	preview(host, files, count);
-	merge_streams(host, streams, count, UINT64_MAX);
+	preview(host, files, count, trial);
+	if (!trial)
+		merge_streams(host, streams, count, UINT64_MAX);
 
+	library_enter();
 	for (int buffer = 1; buffer < nr_buffers; buffer++)
 		tracecmd_close(inputs[buffer]);
+	library_leave();
 	free(streams);
 	free(files);
 	free(inputs);
@@ -225,31 +176,41 @@ static const char *task_name(struct host *host, const struct event *event)
 enum status read_file(const struct session *session, const char *path)
 {
 	struct tracecmd_input *input;
+	struct layout layout;
 	enum status status;
 	struct host *host;
 
 	check_kind(path);
-	damaged = format("rdmatrace: %s is truncated or damaged.  Copy it again, or make a new recording.\n",
-			 path);
-	check_length(path);
-	catch_crashes(on_crash);
+	guard_file(path);
+	errno = 0;
+	if (!layout_read(path, &layout))
+		die_damaged();
+	check_clock(session, path, &layout);
 	tep_set_loglevel(TEP_LOG_NONE);
 	tracecmd_set_loglevel(TEP_LOG_NONE);
 	limit_heap(true);
+	library_enter();
 	input = tracecmd_open(path, TRACECMD_FL_LOAD_NO_PLUGINS);
-	if (!input)
+	library_leave();
+	/* It does without a format that it had no memory for. */
+	if (!input || errno == ENOMEM)
 		die_damaged();
 
 	host = session_start(session, path);
 	records_learn(host, tracecmd_get_tep(input));
+	if (layout.nr_buffers > 1)
+		records_expect_twins(host);
 	host->task_name = task_name;
-	read_buffers(host, input);
+	if (!layout.in_nanoseconds)
+		host->odd_clock = intern(layout.clock.str);
+	read_buffers(host, input, session->trial);
 	host_tick(host, host->now, true);
 	status = session->finish(host);
 
 	host_free(host);
+	library_enter();
 	tracecmd_close(input);
-	catch_crashes(SIG_DFL);
-	free(damaged);
+	library_leave();
+	guard_end();
 	return status;
 }

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "core/roster.h"
@@ -16,6 +17,12 @@
 #define PREFIX		"rdmatrace-"
 /* For each CPU.  The kernel's default holds only a few ms of the data path. */
 #define DATA_BUFFER_KB	8192
+#define QUIET_BUFFER_KB	1408
+#define MIN_BUFFER_KB	8
+/* For all of them, unless the user says otherwise. */
+#define ALL_BUFFERS	(64 << 20)
+/* Processes in different PID namespaces can have one number. */
+#define MAX_NAMESAKES	100
 
 static struct instance the_instance;
 
@@ -42,7 +49,8 @@ static int remove_leftover(const char *name, void *unused)
 	struct tracefs_instance *leftover;
 	int pid, end = 0;
 
-	if (sscanf(name, PREFIX "%d%n", &pid, &end) != 1 || name[end] || pid <= 0 ||
+	if (sscanf(name, PREFIX "%d%n", &pid, &end) != 1 || pid <= 0 ||
+	    (name[end] && name[end] != '.') ||
 	    (pid != getpid() && (!kill(pid, 0) || errno != ESRCH)))
 		return 0;
 	leftover = tracefs_instance_alloc(NULL, name);
@@ -66,6 +74,11 @@ static struct tracefs_instance *create(void)
 	tracefs_instances_walk(remove_leftover, NULL);
 	sprintf(name, PREFIX "%d", getpid());
 	tracefs = tracefs_instance_create(name);
+	for (int i = 1; tracefs && !tracefs_instance_is_new(tracefs) && i < MAX_NAMESAKES; i++) {
+		tracefs_instance_free(tracefs);
+		sprintf(name, PREFIX "%d.%d", getpid(), i);
+		tracefs = tracefs_instance_create(name);
+	}
 	if (!tracefs)
 		die("cannot create a trace instance in %s: %s.  It must be a writable tracefs, on a kernel that is not locked down.",
 		    tracefs_tracing_dir(), strerror(errno));
@@ -109,11 +122,22 @@ static void learn_layout(struct instance *instance)
 	learn_format(instance, "ftrace", "print");
 }
 
+/* @wish is in KiB for each CPU. */
+static void set_buffers(struct instance *instance, size_t wish)
+{
+	u64 asked = instance->session->buffer_size;
+	size_t share = (asked ?: ALL_BUFFERS) / 1024 / sysconf(_SC_NPROCESSORS_CONF);
+	size_t size = MAX(asked ? share : MIN(share, wish), MIN_BUFFER_KB);
+
+	if (tracefs_instance_set_buffer_size(instance->tracefs, size, -1))
+		die("cannot allocate %zu KiB of trace buffer for each CPU.  Ask for less with --buffer.",
+		    size);
+}
+
 static void enlarge(struct instance *instance)
 {
-	if (!instance->enlarged &&
-	    tracefs_instance_set_buffer_size(instance->tracefs, DATA_BUFFER_KB, -1))
-		die("cannot allocate %d KiB of trace buffer for each CPU", DATA_BUFFER_KB);
+	if (!instance->enlarged)
+		set_buffers(instance, DATA_BUFFER_KB);
 	instance->enlarged = true;
 }
 
@@ -160,6 +184,8 @@ struct instance *instance_open(const struct session *session)
 		die("cannot open the trace's marker: %s", strerror(errno));
 	if (session->data)
 		enlarge(instance);
+	else
+		set_buffers(instance, QUIET_BUFFER_KB);
 	if (!session->command && (!session->spool || session->ring))
 		forgo_task_names(instance);
 	learn_layout(instance);

@@ -12,11 +12,13 @@
 #include <unistd.h>
 
 #include "core/roster.h"
+#include "lib/outlet.h"
 #include "lib/process.h"
 #include "source/instance.h"
 #include "source/merge.h"
 
 static pid_t command;
+static bool signalled;
 
 static void stop_command(void)
 {
@@ -159,7 +161,11 @@ static void follow(struct instance *instance, struct host *host, const sigset_t 
 	u64 now = monotonic_now(), last_tick = now, last_sample = now, next;
 	u64 deadline = session->duration ? now + session->duration : UINT64_MAX;
 
-	while (now < deadline && sigtimedwait(stops, NULL, &pause) < 0) {
+	while (now < deadline) {
+		signalled = sigtimedwait(stops, NULL, &pause) > 0;
+		if (signalled)
+			break;
+		outlets_poll();
 		now = monotonic_now();
 		if (command_ended(session) && now + COMMAND_SLACK < deadline)
 			deadline = now + COMMAND_SLACK;
@@ -199,6 +205,7 @@ enum status read_live(const struct session *session)
 	sigaddset(&stops, SIGHUP);
 	sigprocmask(SIG_BLOCK, &stops, NULL);
 	signal(SIGPIPE, SIG_IGN);
+	outlets_open(&stops);
 
 	tep_set_loglevel(TEP_LOG_NONE);
 	instance = instance_open(session);
@@ -241,6 +248,7 @@ enum status read_live(const struct session *session)
 	merge_streams(host, instance->streams, instance->nr_cpus, UINT64_MAX);
 	instance_close();
 	host_tick(host, host->now, true);
+	outlets_wait(signalled);
 	status = session->finish(host);
 	host_free(host);
 	return status;

@@ -15,25 +15,59 @@ static void advance(struct host *host, struct stream *stream)
 	stream->head = stream->next(stream);
 	missed = stream->head ? stream->head->missed_events : 0;
 	if (missed)
-		host_lost(host, missed > 0 ? missed : 1, stream->head->ts);
+		host_lost(host, missed > 0 ? missed : 1,
+			  host->odd_clock ? host->now : stream->head->ts);
+}
+
+/* A stream in the heap.  Of equal times, that of the first stream is taken first. */
+struct entry {
+	u64	time;
+	size_t	index;
+};
+
+static bool is_before(struct entry a, struct entry b)
+{
+	return (a.time < b.time) | ((a.time == b.time) & (a.index < b.index));
+}
+
+/* Put @entry at @hole, or as far below it as it belongs. */
+static void sink(struct entry *heap, size_t count, size_t hole, struct entry entry)
+{
+	for (size_t child; (child = 2 * hole + 1) < count; hole = child) {
+		child += child + 1 < count && is_before(heap[child + 1], heap[child]);
+		if (!is_before(heap[child], entry))
+			break;
+		heap[hole] = heap[child];
+	}
+	heap[hole] = entry;
 }
 
 /* Records later than @until wait in their streams for the next call. */
 void merge_streams(struct host *host, struct stream **streams, size_t count, u64 until)
 {
-	for (size_t i = 0; i < count; i++)
+	struct entry *heap = zalloc((count + 1) * sizeof(*heap));
+	size_t used = 0;
+
+	for (size_t i = 0; i < count; i++) {
 		if (!streams[i]->head)
 			advance(host, streams[i]);
+		if (streams[i]->head)
+			heap[used++] = (struct entry) { streams[i]->head->ts, i };
+	}
+	for (size_t i = used / 2; i--;)
+		sink(heap, used, i, heap[i]);
 
-	for (;;) {
-		struct stream *first = NULL;
+	while (used && heap->time <= until) {
+		struct stream *first = streams[heap->index];
+		struct entry next = *heap;
 
-		for (size_t i = 0; i < count; i++)
-			if (streams[i]->head && (!first || streams[i]->head->ts < first->head->ts))
-				first = streams[i];
-		if (!first || first->head->ts > until)
-			return;
 		record_deliver(host, first->head, first->buffer);
 		advance(host, first);
+		if (first->head)
+			next.time = first->head->ts;
+		else
+			next = heap[--used];
+		sink(heap, used, 0, next);
 	}
+	free(heap);
 }

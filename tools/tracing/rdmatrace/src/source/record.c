@@ -3,15 +3,33 @@
 
 #include "source/record.h"
 
+/* Each CPU's latest records are kept to find twins.  Interrupts can come between two. */
+#define NR_RECENT	16
+#define RECENT_CPUS	256
+#define TWIN_TIME	(10 * MSEC)
+/* Where times begin if they give only the order, so that an age can be taken from one. */
+#define ORDER_START	(1000000 * SEC)
+
 struct slot {
 	struct event_type	*type;
-	int			buffer;		/* the first to show it, or -1 */
 };
+
+struct recent {
+	u64	digest, time;
+	u64	buffers;	/* a bit for each that has shown it */
+};
+
+/* A host's source is freed at one go, and only one file is read at a time. */
+static struct twins {
+	struct recent	recent[NR_RECENT];
+	unsigned int	count;
+} all_twins[RECENT_CPUS];
 
 /* For host::source. */
 struct records {
 	struct tep_handle	*tep;
 	size_t			nr_slots;
+	struct twins		*twins;		/* or NULL */
 	struct slot		slots[];	/* by id */
 };
 
@@ -22,7 +40,7 @@ static struct slot *make_slot(struct host *host, uint16_t id)
 	if (id >= records->nr_slots) {
 		records = must(realloc(records, sizeof(*records) + (id + 1) * sizeof(struct slot)));
 		while (records->nr_slots <= id)
-			records->slots[records->nr_slots++] = (struct slot) { .buffer = -1 };
+			records->slots[records->nr_slots++] = (struct slot) {};
 		host->source = records;
 	}
 	return &records->slots[id];
@@ -88,17 +106,63 @@ void record_preview(struct host *host, struct tep_record *record)
 		slot->type->fired = true;
 }
 
-/* An event that was on in several buffers is read from the first to show it. */
+/* The trace has several buffers, and an event may have been on in more than one. */
+void records_expect_twins(struct host *host)
+{
+	((struct records *)host->source)->twins = memset(all_twins, 0, sizeof(all_twins));
+}
+
+/* Of the numbers and strings.  Padding and the ends of arrays hold what the buffer did. */
+static u64 digest_of(const struct event *event)
+{
+	const struct tep_event *format = event->type->format;
+	u64 digest = (u64)event_number(event, "common_pid") << 32 ^ (u64)event->cpu << 16 ^
+		     format->id;
+
+	for (const struct tep_format_field *f = format->format.fields; f; f = f->next) {
+		size_t len;
+		const char *bytes = event_bytes(event, f->name, &len);
+
+		if (bytes && f->flags & TEP_FIELD_IS_ARRAY)
+			len = strstr(f->type, "char") ? strnlen(bytes, len) : 0;
+		while (len--)
+			digest = (digest ^ (unsigned char)*bytes++) * 0x100000001b3ULL;
+	}
+	return digest;
+}
+
+/* Whether another buffer has just shown this very event. */
+static bool is_twin(struct twins *twins, const struct event *event, int buffer)
+{
+	u64 digest = digest_of(event), bit = 1ULL << buffer % 64;
+
+	for (unsigned int i = 0; i < NR_RECENT; i++) {
+		struct recent *recent = &twins->recent[(twins->count + i) % NR_RECENT];
+
+		if (recent->digest == digest && recent->buffers && !(recent->buffers & bit) &&
+		    elapsed(recent->time, event->time) <= TWIN_TIME) {
+			recent->buffers |= bit;
+			return true;
+		}
+	}
+	twins->recent[twins->count++ % NR_RECENT] = (struct recent) { digest, event->time, bit };
+	return false;
+}
+
 void record_deliver(struct host *host, struct tep_record *record, int buffer)
 {
+	struct twins *twins = ((struct records *)host->source)->twins;
 	struct slot *slot = slot_of(host, record);
+	/* One nanosecond for each event is too little for any wait to last. */
+	u64 time = host->odd_clock ? (host->now ?: ORDER_START) + 1 : record->ts;
 	struct event event;
 
 	if (record->size >= (int)sizeof(uint16_t))
-		host_advance(host, record->ts);
-	if (!slot || (slot->buffer != buffer && slot->buffer >= 0))
+		host_advance(host, time);
+	if (!slot)
 		return;
-	slot->buffer = buffer;
 	event = event_of(slot, record);
-	host_event(host, &event);
+	event.time = time;
+	if (!twins || !is_twin(&twins[(unsigned int)event.cpu % RECENT_CPUS], &event, buffer))
+		host_event(host, &event);
 }

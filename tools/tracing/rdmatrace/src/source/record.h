@@ -12,6 +12,7 @@
 struct event_type record_type(struct tep_event *format);
 
 void records_learn(struct host *host, struct tep_handle *tep);
+void records_expect_twins(struct host *host);
 struct tep_handle *records_tep(const struct host *host);
 bool record_is_start(const struct host *host, const struct tep_record *record);
 void record_preview(struct host *host, struct tep_record *record);

@@ -12,6 +12,9 @@ struct session {
 	struct filter	filter;
 	bool		needs_series;	/* stock events tell only of connects and teardowns */
 	bool		at_once;	/* the host's state will do, with no trace */
+	bool		any_clock;	/* the order of the events will do, with no times */
+	bool		needs_all;	/* there is no answer if one input cannot be read */
+	bool		trial;		/* only see whether it can be */
 	void		(*start)(struct host *host);
 	enum status	(*finish)(struct host *host);
 
@@ -24,6 +27,7 @@ struct session {
 	bool		counts;		/* keep every reading, and not only those of waits */
 	bool		survey;		/* end with a survey of the interrupts */
 	bool		patient;	/* wait for a module, if none is loaded */
+	u64		buffer_size;	/* of all CPUs together, or 0 */
 	u64		duration;	/* or 0 */
 	char		**command;	/* or NULL */
 	bool		owns_stdout;	/* the command's output goes to standard error */

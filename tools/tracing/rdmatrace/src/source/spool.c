@@ -4,11 +4,14 @@
  * a trace.dat of them; libtracecmd cannot write one.  Unlike "trace-cmd record"
  * this follows modules that load later, and leaves out the kernel's symbols.
  */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <tracefs.h>
 #include <unistd.h>
@@ -16,6 +19,8 @@
 #include "lib/list.h"
 #include "lib/process.h"
 #include "source/spool.h"
+
+#define SCRATCH	".rdmatrace."
 
 struct held_file {
 	char	*name;
@@ -227,12 +232,45 @@ static char *make_scratch(const char *path)
 	const char *slash = strrchr(path, '/');
 	int len = slash ? slash + 1 - path : 0;
 	/* To trace-cmd, a name that begins with a dash would be an option. */
-	char *dir = format("%s%.*s.rdmatrace.XXXXXX", *path == '/' ? "" : "./", len, path);
+	char *dir = format("%s%.*s" SCRATCH "XXXXXX", *path == '/' ? "" : "./", len, path);
 
 	if (mkdtemp(dir))
 		return dir;
 	free(dir);
 	return NULL;
+}
+
+/* Those who write hold a shared lock on the directory, and one who sweeps holds it alone. */
+static int lock_beside(const char *path, int how)
+{
+	scoped_char *dir = format("%.*s.", (int)(basename(path) - path), path);
+	int fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (fd < 0 || !flock(fd, how | LOCK_NB))
+		return fd;
+	close(fd);
+	return -1;
+}
+
+/* Remove what a run that was killed in a save has left beside @path. */
+void spool_sweep(const char *path)
+{
+	int fd = lock_beside(path, LOCK_EX);
+	DIR *dir = fd < 0 ? NULL : must(fdopendir(fd));
+	struct dirent *entry;
+
+	if (!dir)
+		return;
+	while ((entry = readdir(dir))) {
+		scoped_char *left = format("%.*s%s", (int)(basename(path) - path), path,
+					   entry->d_name);
+		struct stat st;
+
+		if (!fnmatch(SCRATCH "??????", entry->d_name, 0) && !lstat(left, &st) &&
+		    S_ISDIR(st.st_mode) && st.st_uid == geteuid())
+			remove_directory(left);
+	}
+	closedir(dir);
 }
 
 const char *spool_probe(const char *path)
@@ -259,8 +297,8 @@ static int seal(const char *path)
 	return error;
 }
 
-const char *spool_write(const struct spool *deferred, const char *path,
-			void (*add_pages)(struct spool *spool))
+static const char *write_locked(const struct spool *deferred, const char *path,
+				void (*add_pages)(struct spool *spool))
 {
 	struct spool spool = {
 		.path = path, .nr_cpus = sysconf(_SC_NPROCESSORS_CONF), .survives = true,
@@ -283,4 +321,15 @@ const char *spool_write(const struct spool *deferred, const char *path,
 	free(spool.draft);
 	free(spool.dir);
 	return spool.error ? strerror(spool.error) : error;
+}
+
+const char *spool_write(const struct spool *deferred, const char *path,
+			void (*add_pages)(struct spool *spool))
+{
+	int lock = lock_beside(path, LOCK_SH);
+	const char *error = write_locked(deferred, path, add_pages);
+
+	if (lock >= 0)
+		close(lock);
+	return error;
 }

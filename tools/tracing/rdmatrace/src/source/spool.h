@@ -15,6 +15,7 @@ void spool_save(struct spool *spool);
 
 /* For any number, each written at once.  The last two return NULL, or what went wrong. */
 struct spool *spool_open_deferred(void);
+void spool_sweep(const char *path);
 const char *spool_probe(const char *path);
 const char *spool_write(const struct spool *deferred, const char *path,
 			void (*add_pages)(struct spool *spool));

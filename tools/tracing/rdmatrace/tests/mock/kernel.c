@@ -7,6 +7,7 @@
  *   KERNEL	recordings: it has the events of all, and fires those of the first
  *   LATE	a system of events that comes after a second
  *   GONE	one that goes then
+ *   CPUS	how many it has, from 4 to 256
  *   ROSTER	if set, the modules have their files in debugfs
  */
 #include <dlfcn.h>
@@ -26,6 +27,7 @@
 #include "lib/util.h"
 
 #define CPUS		4
+#define MAX_CPUS	256
 #define PAGE		4096
 #define MAX_EVENTS	4096
 #define SPARE_IDS	60000
@@ -41,7 +43,7 @@ static struct mock_event {
 
 static struct mock_cpu {
 	struct tep_record	*next;
-} cpus[CPUS];
+} cpus[MAX_CPUS];
 
 static struct tracecmd_input *played;
 static bool loading, enabled[UINT16_MAX + 1];
@@ -310,7 +312,7 @@ WRAP(void, in_each_netns, void (*visit)(void)) { visit(); }
 WRAP(int, glob, const char *pattern, int flags, void *error, glob_t *paths) { return GLOB_NOMATCH; }
 WRAP(u64, monotonic_now, void) { return now; }
 WRAP(time_t, time, time_t *result) { return now / SEC; }
-WRAP(long, sysconf, int name) { return CPUS; }
+WRAP(long, sysconf, int name) { return atoi(getenv("CPUS") ?: "0") ?: CPUS; }
 WRAP(uid_t, geteuid, void) { return 0; }
 WRAP(pid_t, getpid, void) { return 1; }
 

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Tell what the trace libraries make of a damaged file from a fault of our own.
+ */
+#ifndef RDMATRACE_SOURCE_GUARD_H
+#define RDMATRACE_SOURCE_GUARD_H
+
+#include "lib/util.h"
+
+void guard_file(const char *path);
+void guard_end(void);
+__noreturn void die_damaged(void);
+
+/* Around each call of a library that trusts the file.  The second tells if it complained. */
+void library_enter(void);
+bool library_leave(void);
+
+/* libtracecmd calls it. */
+void tracecmd_warning(const char *format, ...);
+
+#endif

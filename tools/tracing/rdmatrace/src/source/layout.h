@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RDMATRACE_SOURCE_LAYOUT_H
+#define RDMATRACE_SOURCE_LAYOUT_H
+
+#include "lib/util.h"
+
+/* Of the buffers that have any data. */
+struct layout {
+	unsigned int		nr_buffers;
+	struct short_text	clock;
+	struct short_text	other_clock;	/* one that does not agree with it, or "" */
+	bool			in_nanoseconds;	/* as the library gives the times */
+};
+
+bool layout_read(const char *path, struct layout *layout);
+
+#endif
