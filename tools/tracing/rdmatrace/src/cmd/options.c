@@ -68,7 +68,7 @@ static const struct {
 	{ { "duration", required_argument, NULL, OPT_DURATION }, 0,
 	  "--duration TIME    stop after TIME: 500ms, 30s, 5m, 2h; a bare number is seconds" },
 	{ { "buffer", required_argument, NULL, OPT_BUFFER }, 0,
-	  "--buffer SIZE      the trace buffers of all CPUs together: 1M to 64G (default up to 64M)" },
+	  "--buffer SIZE      the trace buffers of all CPUs: 1M to 64G (default up to 64M)" },
 	{ { "subsystem", required_argument, NULL, OPT_SUBSYSTEM }, 0,
 	  "--subsystem NAME   only this subsystem" },
 	{ { "peer", required_argument, NULL, OPT_PEER }, TAKES_ANALYSIS,

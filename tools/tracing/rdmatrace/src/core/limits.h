@@ -109,4 +109,9 @@
 #define LAST_HOLD		(24 * 3600 * SEC)
 #define CALM_TIME		(3600 * SEC)
 
+/* Two instances stamp one event no further apart than this. */
+#define TWIN_TIME	(10 * MSEC)
+/* Where times begin if they give only the order, so that an age can be taken from one. */
+#define ORDER_START	(1000000 * SEC)
+
 #endif

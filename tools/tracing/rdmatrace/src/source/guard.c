@@ -14,7 +14,7 @@ static char *name;
 
 static void say(const char *before, const char *after)
 {
-	const char *parts[] = { "rdmatrace: ", before, name, after };
+	const char * const parts[] = { "rdmatrace: ", before, name, after };
 
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
 		while (write(STDERR_FILENO, parts[i], strlen(parts[i])) < 0 && errno == EINTR)

@@ -74,8 +74,8 @@ static struct short_text chosen_clock(struct reader *reader, u64 len)
 
 	for (u64 i = 0; i < len && i < sizeof(text) - 1; i++)
 		text[i] = next_byte(reader);
-	sscanf(strchrnul(text, '['), "[%63[^]]", clock.str);
-	return clock;
+	return sscanf(strchrnul(text, '['), "[%63[^]]", clock.str) == 1 ? clock :
+									  (struct short_text) {};
 }
 
 static void add_buffer(struct reader *reader, struct short_text clock)

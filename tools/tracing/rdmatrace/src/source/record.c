@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
+#include "core/limits.h"
 #include "source/record.h"
 
 /* Each CPU's latest records are kept to find twins.  Interrupts can come between two. */
 #define NR_RECENT	16
 #define RECENT_CPUS	256
-#define TWIN_TIME	(10 * MSEC)
-/* Where times begin if they give only the order, so that an age can be taken from one. */
-#define ORDER_START	(1000000 * SEC)
 
 struct slot {
 	struct event_type	*type;
