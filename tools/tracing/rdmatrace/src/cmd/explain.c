@@ -48,7 +48,8 @@ static bool is_due(const struct finding *finding)
 	if (finding_awaits_look(finding) && !finding->looked &&
 	    elapsed(finding->changed, now) < LOOK_PATIENCE)
 		return false;
-	if (finding->printed && finding->rule != finding->printed_rule && finding_is_shown(finding) &&
+	if (finding->printed && finding->rule != finding->printed_rule &&
+	    finding_is_shown(finding) &&
 	    !streq(finding->rule->cause, finding->printed_rule->cause))
 		return true;
 	if (finding->printed)

@@ -159,7 +159,8 @@ const char *host_missing_evidence(const struct host *host, const struct subsyste
 
 		for (size_t i = 0; i < ARRAY_SIZE(host->expected) && host->expected[i]; i++)
 			expected |= streq(host->expected[i], hook->system);
-		if (expected && (needs_data || !(hook->flags & EVENT_DATA)) && is_missing(host, hook))
+		if (expected && (needs_data || !(hook->flags & EVENT_DATA)) &&
+		    is_missing(host, hook))
 			return hook->name;
 		if (expected && !host->needs_series && hook->flags & EVENT_WITNESS &&
 		    !has_type(host, hook))

@@ -65,7 +65,8 @@ static void name(struct finding *finding, const struct conn *conn)
 	set(&finding->local, conn_fact(conn, "local"));
 	set(&finding->device, conn_fact(conn, "device"));
 	set(&finding->netdev, conn_fact(conn, "netdev"));
-	if (!finding->mount || (conn_knows(conn, "mount") && !streq(conn_string(conn, "mount"), "none")))
+	if (!finding->mount ||
+	    (conn_knows(conn, "mount") && !streq(conn_string(conn, "mount"), "none")))
 		set(&finding->mount, conn_fact(conn, "mount"));
 	set(&finding->user, conn_fact(conn, "user"));
 	finding->tos = tos ? event_number(tos, "tos") : -1;

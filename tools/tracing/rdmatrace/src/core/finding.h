@@ -53,7 +53,7 @@ struct finding {
 	u64			recovered;	/* when it was last up again, or 0 */
 
 	bool			troubled;	/* a reconnect has failed since the latest drop */
-	unsigned int		streak;		/* drops in a row, each soon after an easy reconnect */
+	unsigned int		streak;		/* drops in a row, soon after easy reconnects */
 
 	/* Review */
 	u64			told;		/* when the latest occurrence was reported */

@@ -163,7 +163,8 @@ void look_take(struct look *look, enum look_depth depth, bool last)
 	/* A copy of the files does not say when it was made. */
 	list_add(&look->lines, format("look depth=%s last=%d at_ms=%llu date_ms=%llu",
 				      depths[look->depth], last, in_ms(look->now),
-				      files_are_live() ? in_ms(date.tv_sec * SEC + date.tv_nsec) : 0));
+				      files_are_live() ?
+				      in_ms(date.tv_sec * SEC + date.tv_nsec) : 0));
 	if (look_closely(look, "host"))
 		read_host(look);
 	look_closely(look, "unseen");

@@ -73,7 +73,8 @@ static bool lasts(const struct host *host, const struct subsystem *subsystem,
 
 	if (event_number(failure, "lasts"))
 		return line_time(failure, "up_ms") <= last;
-	return event_number(failure, "count") >= MIN_REPEATS && elapsed(first, last) > REFUSAL_LIMIT &&
+	return event_number(failure, "count") >= MIN_REPEATS &&
+	       elapsed(first, last) > REFUSAL_LIMIT &&
 	       elapsed(last, host->state->latest) < RECENT_LIMIT &&
 	       (event_is(failure, "stage", "connected") || !is_connected(host, subsystem, failure));
 }

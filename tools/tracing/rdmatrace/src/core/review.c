@@ -195,7 +195,8 @@ static void fold(struct host *host)
 			continue;
 		TAILQ_FOREACH(other, &host->findings, link) {
 			/* The state's own proof of a root cause is no symptom. */
-			if (is_free(other) && is_symptom(finding, other) && overlap(finding, other) &&
+			if (is_free(other) && is_symptom(finding, other) &&
+			    overlap(finding, other) &&
 			    (!finding->rule->explains || finding->rule == finding->base ||
 			     streq(finding->rule->cause, other->rule->cause))) {
 				follow(finding, other);
@@ -246,7 +247,8 @@ static void apply_filter(struct finding *finding)
 		may_be = may_be_on(finding, filter->devices[i]);
 	/* What is of an address of this host is not of a peer that has that address. */
 	finding->hidden = !may_be ||
-			  (!of_peer && (is_known(finding->peer) || filter_peer(filter, finding->local)));
+			  (!of_peer && (is_known(finding->peer) ||
+					filter_peer(filter, finding->local)));
 	finding->unmatched = !of_peer ? "peer" : !on_device ? "interface" : NULL;
 }
 

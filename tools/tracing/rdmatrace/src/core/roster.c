@@ -30,7 +30,8 @@ static struct event_type *type_of(struct host *host, const char *system, const c
 
 	if (!type->name) {
 		*type = (struct event_type) {
-			system, name, FIRST_TYPE_ID + host->roster.nr_types++, .decoder = &line_decoder,
+			system, name, FIRST_TYPE_ID + host->roster.nr_types++,
+			.decoder = &line_decoder,
 		};
 		type->format = line_event(type, 0, words);
 	}

@@ -67,7 +67,7 @@ struct subsystem {
 	const struct alias	*aliases;
 	/* The file of configuration that asks for it, or NULL. */
 	const char		*(*find_wish)(struct look *look);
-	/* What kind of incident a remembered failure is, or 0.  Only those with a roster have it. */
+	/* What kind of incident a remembered failure is, or 0.  Only for those with a roster. */
 	int			(*recall)(const struct event *failure);
 	/* A line of its roster, with what that lacks.  For free(). */
 	char			*(*complete_line)(const char *line);

@@ -23,9 +23,11 @@ void verdict_note_loss(struct verdict *verdict, const char *name, u64 nr_lost, c
 
 static void explain_blindness(struct verdict *verdict, const struct host *host)
 {
-	const char *next = host_has_state(host) ?
-		"Nothing was seen to hang.  If a connect fails, repeat it while the trace runs: rdmatrace explain -- mount ..." :
-		"If something hangs, run 'rdmatrace status' on that host.  If a connect fails, repeat it while the trace runs.";
+	static const char *const advice[] = {
+		"Nothing was seen to hang.  If a connect fails, repeat it while the trace runs: rdmatrace explain -- mount ...",
+		"If something hangs, run 'rdmatrace status' on that host.  If a connect fails, repeat it while the trace runs.",
+	};
+	const char *next = advice[host_has_state(host) ? 0 : 1];
 	bool patched = false, stock = false;
 
 	for_each_subsystem(subsystem)
@@ -39,13 +41,15 @@ static void explain_blindness(struct verdict *verdict, const struct host *host)
 			      ", on a kernel or modules that carry the rdmatrace series" : "");
 	else if (!patched && !filter_has_names(&host->filter))
 		verdict_doubt(verdict, "%s: cannot tell: the trace lacks the events of the rdmatrace series%s, and the stock events show no connect or teardown.  %s",
-			      host->name, host->filter.subsystems ? " for that subsystem" : "", next);
+			      host->name, host->filter.subsystems ? " for that subsystem" : "",
+			      next);
 	else if (filter_has_names(&host->filter))
 		verdict_doubt(verdict, "%s: cannot tell: no connection in the trace matches the filters.",
 			      host->name);
 	else
 		verdict_doubt(verdict, "%s: cannot tell: no RDMA connection%s was recorded.  %s",
-			      host->name, host->filter.subsystems ? " of that subsystem" : "", next);
+			      host->name, host->filter.subsystems ? " of that subsystem" : "",
+			      next);
 }
 
 /* The bit of each subsystem whose connections were. */
@@ -53,7 +57,8 @@ static unsigned int judged_from_stock(const struct host *host)
 {
 	unsigned int always = subsystem_bit(subsystem_with_trait(TRAIT_ANY_USER));
 
-	return host->used_stock || host_has_state(host) ? host->seen & host->stock_bits & ~always : 0;
+	return host->used_stock || host_has_state(host) ?
+	       host->seen & host->stock_bits & ~always : 0;
 }
 
 static void state_stock_limits(struct verdict *verdict, const struct host *host)

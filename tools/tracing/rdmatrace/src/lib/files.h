@@ -35,16 +35,17 @@ static inline void free_paths(char ***paths)
 }
 
 #define scoped_file	__attribute__((__cleanup__(close_file))) FILE
-#define scoped_paths	__attribute__((__cleanup__(free_paths))) char
 
 bool file_next_line(FILE *file, char **line);
 
 /* @file may be NULL.  @line has no newline, and may be changed. */
 #define for_each_line(line, file) \
-	for (scoped_char *line = NULL; file_next_line(file, &line);)
+	for (char *line __attribute__((__cleanup__(free_text))) = NULL; \
+	     file_next_line(file, &line);)
 
 #define for_each_path(path, ...)						\
-	for (scoped_paths **path##_all = files_matching(__VA_ARGS__); path##_all;	\
+	for (char **path##_all __attribute__((__cleanup__(free_paths))) =	\
+		files_matching(__VA_ARGS__); path##_all;			\
 	     files_free(path##_all), path##_all = NULL)				\
 		for (char **path##_at = path##_all, *path; (path = *path##_at); path##_at++)
 

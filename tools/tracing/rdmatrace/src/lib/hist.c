@@ -53,7 +53,8 @@ void hist_add_many(struct hist *hist, u64 value, u64 count)
 {
 	unsigned int octave = hist_octave(value);
 
-	buckets_of(hist, octave)[(value - hist_octave_start(octave)) >> width_bits(octave)] += count;
+	buckets_of(hist, octave)[(value - hist_octave_start(octave)) >> width_bits(octave)] +=
+		count;
 	extend(hist, count, value, value);
 }
 

@@ -47,8 +47,10 @@ int netlink_ask(int bus, struct nlmsghdr *question,
 	int result, error;
 
 	/* The answers would be of this machine, and not of the files. */
-	if (!files_are_live())
-		return ENOTSUP;
+	if (!files_are_live()) {
+		error = ENOTSUP;
+		return error;
+	}
 	socket = mnl_socket_open2(bus, SOCK_CLOEXEC);
 	if (!socket)
 		return errno;

@@ -48,14 +48,15 @@ static char *summary_of(const struct finding *finding)
 	else if (finding->older && finding->nr_pending)
 		append(&text, "  It began earlier than can be seen, and still lasts.");
 	if (fallout)
-		append(&text, "  Then %" PRIu64 " reconnect%s did not succeed", finding->failed_reconnects,
-		       plural(finding->failed_reconnects));
+		append(&text, "  Then %" PRIu64 " reconnect%s did not succeed",
+		       finding->failed_reconnects, plural(finding->failed_reconnects));
 	if (fallout && streq(fallout->rule->cause, finding->rule->cause))
 		append(&text, ", for the same reason.");
 	else if (fallout)
 		append(&text, " (%s): %s", fallout->rule->cause, fallout->summary);
 	if (finding->recovered)
-		append(&text, "  It was connected%s %s later.", finding->kind == DROPPED ? " again" : "",
+		append(&text, "  It was connected%s %s later.",
+		       finding->kind == DROPPED ? " again" : "",
 		       duration_text(elapsed(finding->last, finding->recovered)).str);
 	if (finding->nr_followers)
 		append(&text, "  It also explains the trouble of %u more connection%s.",
@@ -182,7 +183,8 @@ static void print_text(const struct finding *finding, const char *summary)
 	print_heading(finding);
 	print_hanging(2, 2, summary);
 	/* An update has only what is new, unless the answer has changed. */
-	if (finding_is_shown(finding) && (finding->rule != finding->printed_rule || finding->withdrawn)) {
+	if (finding_is_shown(finding) &&
+	    (finding->rule != finding->printed_rule || finding->withdrawn)) {
 		print_times(finding);
 		print_part(2, 8, "Next: %s", finding->advice);
 		print_evidence(finding);

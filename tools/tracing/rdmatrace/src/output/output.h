@@ -39,7 +39,8 @@ void output_diff(const struct style *style, enum status status);
 struct json_object *json_new_typed(const char *type);
 void json_add_evidence(struct json_object *list, u64 time, const char *name, const char *text);
 #define json_put_date(object, key, host, time) \
-	json_put_string(object, key, (host)->epoch ? date_text((host)->epoch + (time), true).str : NULL)
+	json_put_string(object, key, \
+			(host)->epoch ? date_text((host)->epoch + (time), true).str : NULL)
 size_t output_width(void);
 void print_hanging(int indent, int hang, const char *text);
 void print_wrapped(int indent, const char *text);

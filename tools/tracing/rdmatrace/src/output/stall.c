@@ -89,7 +89,8 @@ static void print_text(const struct style *style, const struct row *row)
 	}
 	headed = host->serial;
 	if (row->state == STALL_ONGOING && row->wait->printed) {
-		printf("%-14s still lasts, after %s\n", timestamp_text(row->wait->since).str, duration);
+		printf("%-14s still lasts, after %s\n", timestamp_text(row->wait->since).str,
+		       duration);
 		return;
 	}
 	printf(ROW, timestamp_text(row->wait->since).str, states[row->state], duration,

@@ -135,7 +135,8 @@ static void print_port_json(const struct health *health, const struct port_row *
 	put_known(object, "rate", row->port, "rate");
 	json_put_string(object, "netdev", netdev_of(row));
 	json_put(object, "carrier",
-		 row->link ? must(json_object_new_boolean(event_number(row->link, "carrier"))) : NULL);
+		 row->link ? must(json_object_new_boolean(event_number(row->link, "carrier"))) :
+		 NULL);
 	put_count(object, "mtu", row->link, "mtu");
 	put_known(object, "addresses", row->link, "addresses");
 	put_known(object, "driver", row->device, "driver");
@@ -170,7 +171,8 @@ static void print_host(const struct style *style, const struct health *health)
 	struct json_object *object;
 
 	if (!style->json) {
-		printf("%s, Linux %s%s%s\n\n", host->name, shown(line, "kernel"), host->epoch ? ", " : "",
+		printf("%s, Linux %s%s%s\n\n", host->name, shown(line, "kernel"),
+		       host->epoch ? ", " : "",
 		       host->epoch ? date_text(host->epoch + host->now, false).str : "");
 		return;
 	}

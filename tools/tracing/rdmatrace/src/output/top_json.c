@@ -80,7 +80,8 @@ static void put_ops(struct json_object *object, const struct row *row, bool with
 		item = json_put(ops, row->meter->probe->op_names[op], json_new_object());
 		json_put_number(item, "count", counts->count);
 		json_put_number(item, "bytes", counts->bytes);
-		json_put_if(item, "max_bytes", counts->count && !row->meter->sampled, counts->largest);
+		json_put_if(item, "max_bytes", counts->count && !row->meter->sampled,
+			    counts->largest);
 		put_latency(item, &counts->latency, with_bins);
 	}
 }

@@ -170,7 +170,8 @@ static const char *task_name(struct host *host, const struct event *event)
 	struct tep_handle *tep = records_tep(host);
 	int pid = event_number(event, "common_pid");
 
-	return pid && tep_is_pid_registered(tep, pid) ? intern(tep_data_comm_from_pid(tep, pid)) : NULL;
+	return pid && tep_is_pid_registered(tep, pid) ?
+	       intern(tep_data_comm_from_pid(tep, pid)) : NULL;
 }
 
 enum status read_file(const struct session *session, const char *path)

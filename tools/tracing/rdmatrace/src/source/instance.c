@@ -267,7 +267,8 @@ static bool is_wanted(const struct instance *instance, const char *system, const
 
 	for_each_subsystem(subsystem)
 		for_each_hook(hook, subsystem->hooks)
-			if (host_wants(instance->host, subsystem) && hook_fits(hook, system, name)) {
+			if (host_wants(instance->host, subsystem) &&
+			    hook_fits(hook, system, name)) {
 				if ((hook->handle || session->context) &&
 				    (!session->lean || is_lean(hook)) &&
 				    is_needed(session, subsystem, hook))
@@ -312,7 +313,8 @@ static void enable_stock(struct instance *instance)
 	list_for_each(system, &instance->systems)
 		for_each_subsystem(subsystem)
 			for_each_hook(hook, subsystem->stock_hooks)
-				if (streq(hook->system ?: "", system) && !(hook->flags & EVENT_DATA) &&
+				if (streq(hook->system ?: "", system) &&
+				    !(hook->flags & EVENT_DATA) &&
 				    lacks_series(instance, subsystem))
 					enable_hook(instance, hook);
 }

@@ -83,7 +83,8 @@ static void check_events(const struct instance *instance, struct host *host)
 			usable = true;
 		else if (!is_loaded(subsystem))
 			unloaded = unloaded ?: subsystem;
-		else if (instance->session->poll && !instance->session->data && subsystem->stock_roster)
+		else if (instance->session->poll && !instance->session->data &&
+			 subsystem->stock_roster)
 			usable = true;
 		else if (looks && (subsystem->cm || has_trait(subsystem, TRAIT_ANY_USER)) &&
 			 host_follows_stock(host, common_layer))

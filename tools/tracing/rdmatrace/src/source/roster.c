@@ -119,8 +119,8 @@ static void read_roster(struct reading *reading, const char *name)
 
 static bool is_stock(const struct reading *reading, const struct subsystem *subsystem)
 {
-	return reading->session->poll && reading->session->needs_series && subsystem->stock_roster &&
-	       !host_traces(reading->host, subsystem);
+	return reading->session->poll && reading->session->needs_series &&
+	       subsystem->stock_roster && !host_traces(reading->host, subsystem);
 }
 
 static char *header_of(const struct reading *reading)
@@ -156,7 +156,8 @@ static void read_all(struct reading *reading)
 	trailer = format("polled: busy_left_out=%zu",
 			 reading->nr_waiting - MIN(reading->nr_waiting, MAX_WAITING));
 	/* A quiet trace stays empty. */
-	if (reading->begun || reading->session->counts || (reading->session->poll && reading->whole))
+	if (reading->begun || reading->session->counts ||
+	    (reading->session->poll && reading->whole))
 		put(reading, trailer);
 	polls.begun = true;
 	map_free(&polls.waiting);

@@ -44,7 +44,8 @@ void state_write(struct instance *instance, enum look_depth depth, bool last)
 	}
 	now = monotonic_now();
 	watch.next_glance = now + (look->serial == 1 && look->again ? SECOND_LOOK :
-				   MAX(SAMPLE_INTERVAL, depth == LOOK_GLANCE ? PAUSE_FACTOR * cost : 0));
+				   MAX(SAMPLE_INTERVAL,
+				       depth == LOOK_GLANCE ? PAUSE_FACTOR * cost : 0));
 	if (depth != LOOK_GLANCE) {
 		watch.last_close = now;
 		watch.close_cost = cost;

@@ -26,8 +26,8 @@ static const struct finding *fault_of(const struct host *host, const struct conn
 	const struct finding *finding;
 
 	TAILQ_FOREACH(finding, &host->findings, link)
-		if (finding->count && !finding->is_over && (!finding->rule->info || finding->rule->thin) &&
-		    concerns(finding, row))
+		if (finding->count && !finding->is_over &&
+		    (!finding->rule->info || finding->rule->thin) && concerns(finding, row))
 			return finding;
 	return NULL;
 }
@@ -134,14 +134,16 @@ static void judge(struct health *health)
 				     !finding->is_over;
 	}
 	list_for_each(row, &health->conns)
-		has_work |= event_number(row->line, "work") || event_is(row->line, "state", "unknown") ||
+		has_work |= event_number(row->line, "work") ||
+			    event_is(row->line, "state", "unknown") ||
 			    event_is(row->line, "state", "no-carrier");
 	for_each_item(item, host, "port")
 		has_active |= is_among(event_label(item->line, "port_state"), "active|active-defer");
 	if (!host_has_state(host))
 		verdict_doubt(verdict, "%s: the recording does not hold the host's state, so there are no ports or connections to list.  'rdmatrace explain' reads its events.",
 			      host->name);
-	else if (TAILQ_EMPTY(state_items(host, "port")) && !health->conns.count && !verdict->nr_faults)
+	else if (TAILQ_EMPTY(state_items(host, "port")) && !health->conns.count &&
+		 !verdict->nr_faults)
 		verdict_doubt(verdict, "%s: cannot tell: there is no RDMA device.  Is the adapter's RDMA driver loaded?",
 			      host->name);
 	else if (filter_is_set(&host->filter) && !health->conns.count && !verdict->nr_faults &&
@@ -154,7 +156,8 @@ static void judge(struct health *health)
 		verdict_doubt(verdict, "%s: work is outstanding, and one reading cannot tell whether it moves.",
 			      host->name);
 	list_for_each(row, &health->conns)
-		if (!row->fault && is_among(event_label(row->line, "state"), "connecting|resolving|unknown")) {
+		if (!row->fault &&
+		    is_among(event_label(row->line, "state"), "connecting|resolving|unknown")) {
 			verdict_doubt(verdict, "%s: a connect is under way, or a connection's state cannot be seen.  To see what comes of it: rdmatrace explain --duration 10s",
 				      host->name);
 			break;

@@ -39,7 +39,8 @@ static void find_owner(struct host *host, const struct event_type *type, struct 
 	/* Without the series, stock events that would be left out are all that there is. */
 	for_each_subsystem(subsystem) {
 		hook = hook_find(subsystem->stock_hooks, type);
-		if (hook && host_is_stock(host, subsystem) && !has_trait(subsystem, TRAIT_ANY_USER)) {
+		if (hook && host_is_stock(host, subsystem) &&
+		    !has_trait(subsystem, TRAIT_ANY_USER)) {
 			kind->known = true;
 			kind->subsystem = subsystem;
 			kind->data = hook->only;

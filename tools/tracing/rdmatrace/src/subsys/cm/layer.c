@@ -62,7 +62,10 @@ const struct subsystem cm_layer = {
 	.release_state = wiring_release,
 	.judge_state = judge_wiring,
 	.state_rules = state_rules,
-	.state_hooks = (const struct hook[]) { { "module", "module_request", on_module_request }, {} },
+	.state_hooks = (const struct hook[]) {
+		{ "module", "module_request", on_module_request },
+		{}
+	},
 	.add_state = add_state_facts,
 	.steps = &cm_steps,
 	.diff = &cm_diff,

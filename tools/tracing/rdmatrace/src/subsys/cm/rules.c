@@ -133,7 +133,7 @@ const struct rule stock_client_rules[] = {
 	  ADDS("the reason"), USE_SERIES, .info = true, .thin = true },
 
 	{ NOTICED, "", "call-stalled",
-	  "A call had had no reply for {age} when the trace ended, and no connection had failed.",
+	  "A call had gone without a reply for {age} when the trace ended, and no connection had failed.",
 	  "See whether nfsd on the server waits for its storage.  'rdmatrace status' names the mount, while it lasts." },
 
 	{ TEARDOWN_STUCK, "", "teardown-stuck",

@@ -75,7 +75,7 @@ static void put_loss(struct look *look, const struct port *port, const struct hi
 			       history->rises[i]);
 	}
 	look_put(look, "loss", id,
-		 "device=%s port=%u climbed=%s sequence=%" PRIu64 " repeats=%" PRIu64 " rounds=%" PRIu64 " sent=%" PRIu64 " received=%" PRIu64 " from_ms=%llu until_ms=%llu going_on=%d",
+		 "device=%s port=%u climbed=%s sequence=%ju repeats=%ju rounds=%ju sent=%ju received=%ju from_ms=%llu until_ms=%llu going_on=%d",
 		 look_word(look, port->device.str), port->number, look_word(look, climbed ?: ""),
 		 sums[COUNTS_SEQUENCE], sums[COUNTS_REPEAT], history->rounds, sums[COUNTS_SENT],
 		 sums[COUNTS_RECEIVED], in_ms(history->from), in_ms(history->until),

@@ -15,7 +15,8 @@
 
 static const struct event *route_of(const struct host *host, const struct finding *finding)
 {
-	scoped_char *id = route_id(finding->subsystem, finding->peer, finding->local, finding->netns);
+	scoped_char *id = route_id(finding->subsystem, finding->peer, finding->local,
+				   finding->netns);
 	const struct event *route = id ? state_find(host, "route", "%s", id) : NULL;
 
 	/* If this namespace could not have failed so, another did. */
@@ -79,7 +80,8 @@ static const struct event *of_port(const struct host *host, const char *kind,
 	if (link)
 		return state_find(host, kind, "%s/%s", event_string(link, "device"),
 				  event_string(link, "port"));
-	return state_find(host, kind, "%s/2", device) ? NULL : state_find(host, kind, "%s/1", device);
+	return state_find(host, kind, "%s/2", device) ? NULL :
+	       state_find(host, kind, "%s/1", device);
 }
 
 /* It went down no later than the trouble began, and was not back by then. */
@@ -105,7 +107,8 @@ static const char *how_down(const struct finding *finding, const struct event *l
 		if (was_down(link, finding, !up || cut))
 			return !up ? "admin" : cut ? "carrier" : "was";
 	}
-	if (!port || (link && !event_is(port, "fabric", "ib")) || !was_down(port, finding, inactive))
+	if (!port || (link && !event_is(port, "fabric", "ib")) ||
+	    !was_down(port, finding, inactive))
 		return "no";
 	return !inactive ? "was" : is_among(state, "init|armed") ? "init" : "port";
 }
@@ -121,8 +124,10 @@ static const char *when_answered(const struct finding *finding, const struct eve
 	if (time >= finding->first)
 		return "meanwhile";
 	/* After a drop, an answer from before says nothing of now. */
-	return elapsed(time, finding->first) < NEIGHBOUR_WINDOW && !finding->parent && !finding->older &&
-	       (finding->kind == CONNECT_FAILED || finding->kind == CONNECT_PENDING) ? "before" : "no";
+	return elapsed(time, finding->first) < NEIGHBOUR_WINDOW &&
+	       !finding->parent && !finding->older &&
+	       (finding->kind == CONNECT_FAILED || finding->kind == CONNECT_PENDING) ?
+	       "before" : "no";
 }
 
 static bool is_usable(const struct event *link)
@@ -146,8 +151,8 @@ static void add_offers(struct conn *conn, const struct event *route)
 		if (!is_usable(link))
 			idle = idle ?: link;
 		else if (!usable || strlen(usable) < 200)
-			append(&usable, "%s%s (%s)", usable ? ", " : "", event_string(link, "netdev"),
-			       event_string(link, "addresses"));
+			append(&usable, "%s%s (%s)", usable ? ", " : "",
+			       event_string(link, "netdev"), event_string(link, "addresses"));
 	}
 	for_each_item(item, host, "port")
 		if (!bare || event_is(item->line, "fabric", "ib"))

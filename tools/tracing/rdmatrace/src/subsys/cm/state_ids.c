@@ -53,7 +53,8 @@ static void add_id(const struct reader *reader, const struct nlattr *entry)
 
 static void on_ids(const struct nlmsghdr *message, void *reader)
 {
-	const struct nlattr *entry, *table = netlink_attribute(message, 0, RDMA_NLDEV_ATTR_RES_CM_ID);
+	const struct nlattr *table = netlink_attribute(message, 0, RDMA_NLDEV_ATTR_RES_CM_ID);
+	const struct nlattr *entry;
 
 	if (table)
 		mnl_attr_for_each_nested(entry, table)
@@ -63,7 +64,8 @@ static void on_ids(const struct nlmsghdr *message, void *reader)
 static struct nlmsghdr *ask_device(void *buffer, const struct port *port, int command, bool dump)
 {
 	struct nlmsghdr *question = netlink_question(buffer,
-						     RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, command), dump, 0);
+						     RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, command),
+						     dump, 0);
 
 	mnl_attr_put_u32(question, RDMA_NLDEV_ATTR_DEV_INDEX, port->index);
 	return question;

@@ -16,7 +16,8 @@
 static bool is_on(const struct host *host, const struct subsystem *subsystem,
 		  const struct event *row, const char *device)
 {
-	scoped_char *id = route_id(subsystem, event_string(row, "peer"), event_string(row, "local"), 0);
+	scoped_char *id = route_id(subsystem, event_string(row, "peer"),
+				   event_string(row, "local"), 0);
 	const struct event *route = id ? state_find(host, "route", "%s", id) : NULL;
 
 	if (event_is(row, "state", "listening") || !event_is(row, "subsystem", subsystem->name))

@@ -285,8 +285,9 @@ static void find_sharer(void *context)
 		const struct prefix *own = link->addresses;
 		struct in6_addr neighbour = own->ip;
 
-		if (other == link || other->netns != link->netns || !other->port || !other->carrier ||
-		    !other->nr_addresses || own->len > 124 || !prefix_covers(own, &other->addresses->ip))
+		if (other == link || other->netns != link->netns || !other->port ||
+		    !other->carrier || !other->nr_addresses || own->len > 124 ||
+		    !prefix_covers(own, &other->addresses->ip))
 			continue;
 		for (int i = 0; i < 15 && link_with(sharing->wiring, link->netns, &neighbour); i++)
 			neighbour.s6_addr[15] = (neighbour.s6_addr[15] & 0xf0) | (i + 1);
@@ -323,7 +324,7 @@ static void put_link(struct look *look, const struct link *link, const struct hi
 	/* How long it has had no carrier shows only in later looks. */
 	look->news |= link->port && link->nr_addresses && link->up && !link->carrier;
 	look_put(look, "link", link_id(link).str,
-		 "netdev=%s device=%s port=%u up=%d carrier=%d mtu=%u addresses=%s ipoib=%d enslaved=%d driver=%s lacks=%s shares=%s filtered=%d where=%s netns=%" PRIu64 " down_ms=%llu up_ms=%llu",
+		 "netdev=%s device=%s port=%u up=%d carrier=%d mtu=%u addresses=%s ipoib=%d enslaved=%d driver=%s lacks=%s shares=%s filtered=%d where=%s netns=%ju down_ms=%llu up_ms=%llu",
 		 name, look_word(look, link->port ? link->port->device.str : ""),
 		 link->port ? link->port->number : 0, link->up, link->carrier, link->mtu,
 		 look_word(look, addresses ?: ""), link->ipoib, !!link->master,

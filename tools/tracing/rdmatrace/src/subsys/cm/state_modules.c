@@ -68,7 +68,8 @@ void modules_put(struct look *look)
 	for_each_subsystem(subsystem) {
 		const char *wish = subsystem->find_wish ? subsystem->find_wish(look) : NULL;
 
-		for (const struct alias *alias = subsystem->aliases; alias && alias->name; alias++) {
+		for (const struct alias *alias = subsystem->aliases; alias && alias->name;
+		     alias++) {
 			bool asked = request_of(look->host, subsystem, alias, false);
 			scoped_char *id = format("%s/%s", subsystem->name, alias->module);
 
@@ -86,7 +87,8 @@ void on_module_request(void *context, const struct event *event)
 	struct host *host = context;
 
 	for_each_subsystem(subsystem) {
-		for (const struct alias *alias = subsystem->aliases; alias && alias->name; alias++) {
+		for (const struct alias *alias = subsystem->aliases; alias && alias->name;
+		     alias++) {
 			struct conn *request;
 
 			if (!is_among(event_string(event, "name"), alias->name))
@@ -121,7 +123,8 @@ static void judge_module(struct host *host, const struct subsystem *subsystem,
 		conn_remember(sign, request->memory[0]);
 		state_report(sign, request->since, false);
 	} else if (!event_is(line, "wanted_by", "none")) {
-		state_report(state_sign(host, subsystem, line, "module-wanted"), state->first, true);
+		state_report(state_sign(host, subsystem, line, "module-wanted"),
+			     state->first, true);
 	}
 }
 

@@ -101,7 +101,8 @@ static void find_netdevs(struct look *look, struct wiring *wiring)
 	netlink_ask(NETLINK_RDMA, question, on_device, wiring);
 	list_for_each(port, &wiring->ports) {
 		question = netlink_question(buffer,
-					    RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, RDMA_NLDEV_CMD_PORT_GET),
+					    RDMA_NL_GET_TYPE(RDMA_NL_NLDEV,
+							     RDMA_NLDEV_CMD_PORT_GET),
 					    false, 0);
 		mnl_attr_put_u32(question, RDMA_NLDEV_ATTR_DEV_INDEX, port->index);
 		mnl_attr_put_u32(question, RDMA_NLDEV_ATTR_PORT_INDEX, port->number);
@@ -117,8 +118,9 @@ void ports_read(struct look *look, struct wiring *wiring)
 	for_each_path(path, DEVICE "/ports/*", "*") {
 		struct port *port = list_add_new(&wiring->ports);
 
-		sscanf(path, "/sys/class/infiniband/%63[^/]/ports/%u", port->device.str,
-		       &port->number);
+		if (sscanf(path, "/sys/class/infiniband/%63[^/]/ports/%u", port->device.str,
+			   &port->number) != 2)
+			port->number = 0;
 		port->driver = driver_in_sysfs(port->device.str);
 		if (streq(port_line(port, "link_layer").str, "InfiniBand"))
 			port->fabric = "ib";

@@ -162,7 +162,8 @@ static void put_route(struct look *look, const struct answer *answer, const char
 	const struct link *link = link_of(answer);
 	const struct link *owner = link_with(answer->wiring, answer->netns, &route->source);
 	bool has_gid = link && link->port && (streq(link->port->fabric, "roce") ?
-					      port_has_gid(link->port, &route->source) && owner == link :
+					      port_has_gid(link->port, &route->source) &&
+					      owner == link :
 					      owner == link);
 
 	link_is_named(look, link);
@@ -277,7 +278,8 @@ static void ask_for_findings(const struct host *host, struct wiring *wiring)
 
 		if (conn->phase == PHASE_CONNECTING)
 			add_ask(wiring, conn->subsystem, conn_string(conn, "peer"),
-				conn_string(conn, "local"), netns ? event_number(netns, "netns") : 0);
+				conn_string(conn, "local"),
+				netns ? event_number(netns, "netns") : 0);
 	}
 }
 

@@ -25,7 +25,8 @@ static char *counters_of(const char *netdev)
 static bool is_in_sysfs(const char *line, const char *netdev)
 {
 	scoped_char *own = format(" netns=%lu",
-				  strtoul(file_link("/proc/self/ns/net").str + strlen("net:["), NULL, 10));
+				  strtoul(file_link("/proc/self/ns/net").str + strlen("net:["),
+					  NULL, 10));
 	const char *netns = strstr(line, " netns=");
 
 	return netns && streq(netns, own) && file_exists(NET "/statistics", netdev);

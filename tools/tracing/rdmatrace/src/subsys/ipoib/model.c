@@ -372,7 +372,8 @@ static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_cm_qp_event", on_cm_qp_event },
 	{ "ipoib", "ipoib_cm_wc_error", on_cm_wc_error },
 	{ "ipoib", "ipoib_cm_too_long", on_too_long },
-	{ "ipoib", "ipoib_cm_state", on_cm_state, .busy = "outstanding > 0", .waits = "outstanding" },
+	{ "ipoib", "ipoib_cm_state", on_cm_state, .busy = "outstanding > 0",
+	  .waits = "outstanding" },
 
 	{ "ipoib", "ipoib_post_send", on_send, DATA },
 	{ "ipoib", "ipoib_post_failed", on_send, DATA },

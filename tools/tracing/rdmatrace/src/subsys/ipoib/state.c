@@ -104,7 +104,8 @@ static const char *membership_of(const struct link *link, char **full_pkeys)
 
 		if (pkey & FULL_MEMBER)
 			append(full_pkeys, "%s0x%04x", *full_pkeys ? "," : "", pkey);
-		if ((pkey | FULL_MEMBER) == (link->pkey | FULL_MEMBER) && !streq(membership, "full"))
+		if ((pkey | FULL_MEMBER) == (link->pkey | FULL_MEMBER) &&
+		    !streq(membership, "full"))
 			membership = pkey & FULL_MEMBER ? "full" : "limited";
 	}
 	return membership;
@@ -131,7 +132,7 @@ static void put_interface(struct look *look, const struct link *link)
 	look->news |= !!history->dark_since;
 	look->again |= !!history->dark_since;
 	look_put(look, "interface", link_id(link).str,
-		 "subsystem=ipoib netdev=%s local=%s device=%s port=%u state=%s mode=%s mtu=%u pkey=0x%04x membership=%s netns=%" PRIu64 "%s",
+		 "subsystem=ipoib netdev=%s local=%s device=%s port=%u state=%s mode=%s mtu=%u pkey=0x%04x membership=%s netns=%ju%s",
 		 link->name, link->nr_addresses ? ip_text(&link->addresses->ip).str : "none",
 		 look_word(look, link->port->device.str), link->port->number,
 		 link->carrier ? "connected" : "no-carrier",

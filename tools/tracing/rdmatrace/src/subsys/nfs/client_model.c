@@ -142,7 +142,8 @@ static void recall_autoclose(struct conn *conn, const struct event *teardown)
 	const struct client *kept = client_of(host);
 
 	for (unsigned int age = 1; age <= MAX_AUTOCLOSES; age++) {
-		const struct event *event = kept->autocloses[(kept->nr_autocloses - age) % MAX_AUTOCLOSES];
+		const struct event *event =
+			kept->autocloses[(kept->nr_autocloses - age) % MAX_AUTOCLOSES];
 
 		if (event && elapsed(event->time, teardown->time) < TEARDOWN_WINDOW &&
 		    event->time > host->blind_until &&

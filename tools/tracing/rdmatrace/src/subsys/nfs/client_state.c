@@ -45,7 +45,8 @@ static void judge_server(struct host *host, const struct event *line)
 		tell(host, line, "call", call, event_number(line, "older"));
 	else if (quiet && elapsed(quiet, now) > CALL_LIMIT && !event_number(line, "sees_tasks"))
 		tell(host, line, "quiet", quiet, true);
-	else if (quiet && !event_number(line, "sees_tasks") && state_lasts(host, quiet, CALL_LIMIT) &&
+	else if (quiet && !event_number(line, "sees_tasks") &&
+		 state_lasts(host, quiet, CALL_LIMIT) &&
 		 event_number(line, "idle_s") * SEC >= CALL_LIMIT)
 		tell(host, line, "maybe", quiet, true);
 }
@@ -122,7 +123,8 @@ void xprtrdma_judge_state(struct host *host)
 		judge_server(host, item->line);
 		for (size_t i = 0; i < MAX_RECENT; i++)
 			client->recent[i].used |= event_number(item->line, "mounts") &&
-						  event_is(item->line, "peer", client->recent[i].peer.str);
+						  event_is(item->line, "peer",
+							   client->recent[i].peer.str);
 	}
 	for_each_item(item, host, "mount")
 		judge_mount(host, item);
@@ -144,9 +146,11 @@ const struct rule xprtrdma_state_rules[] = {
 	  .stage = "connect", .yields = true },
 	{ STATE_SHOWS, "sign=full", "send-stalled",
 	  "The client has had no room to send for {age}: {device} on this host is not completing its sends.",
-	  "Look in dmesg and at the port's counters (rdma statistic) on this host.", .yields = true },
+	  "Look in dmesg and at the port's counters (rdma statistic) on this host.",
+	  .yields = true },
 	{ STATE_SHOWS, "sign=call", "call-stalled",
-	  "A call ({call}) has had no reply for {age}." LINK_IS_FINE, CHECK_SERVER, .yields = true },
+	  "A call ({call}) has had no reply for {age}." LINK_IS_FINE, CHECK_SERVER,
+	  .yields = true },
 	{ STATE_SHOWS, "sign=quiet", "call-stalled",
 	  "Calls are waiting, and none has had a reply for {age}." LINK_IS_FINE, CHECK_SERVER,
 	  .yields = true },

@@ -52,7 +52,8 @@ void xprtrdma_on_call(void *host, const struct event *event)
 
 void xprtrdma_on_timed(void *host, const struct event *event)
 {
-	if (!host_follows(host, "rpcrdma", "xprtrdma_call_done") && !event_number(event, "given_up"))
+	if (!host_follows(host, "rpcrdma", "xprtrdma_call_done") &&
+	    !event_number(event, "given_up"))
 		wait_timed(transport_of(host, event), WAIT_REPLY, event);
 }
 

@@ -83,7 +83,7 @@ static void put_server(struct look *look, const struct servers *servers,
 	look->again |= work;
 	route_ask(look, &xprtrdma_subsystem, server->peer.str, "", 0);
 	look_put(look, "server", server->peer.str,
-		 "subsystem=xprtrdma peer=%s mount=%s mounts=%u local=%s device=%s state=%s handshake=%d transports=%u work=%" PRIu64 " unit=call sees_tasks=%d%s",
+		 "subsystem=xprtrdma peer=%s mount=%s mounts=%u local=%s device=%s state=%s handshake=%d transports=%u work=%ju unit=call sees_tasks=%d%s",
 		 server->peer.str, look_word(look, server->mount), server->nr_mounts,
 		 id ? ip_text(&id->local.ip).str : "none",
 		 look_word(look, id ? id->port->device.str : ""), state,
@@ -124,7 +124,7 @@ static void put_client(struct look *look, const char *text)
 	look->again |= !!work;
 	if (work || look_has_room(look))
 		look_put(look, svcrdma_subsystem.row, id,
-			 "subsystem=svcrdma user=nfsd local=%s peer=%s device=%s qpn=%s state=%s work=%" PRIu64 " unit=send since_ms=%llu",
+			 "subsystem=svcrdma user=nfsd local=%s peer=%s device=%s qpn=%s state=%s work=%ju unit=send since_ms=%llu",
 			 event_string(line, "local"), event_string(line, "peer"),
 			 event_string(line, "device"), event_string(line, "qpn"),
 			 event_string(line, "state"), work,

@@ -60,7 +60,8 @@ bool transports_read_sysfs(struct servers *servers)
 		struct server *server;
 
 		if (connected)
-			server = server_at(servers, host.str, field_of(path, "xprt_info", "dst_port="));
+			server = server_at(servers, host.str,
+					   field_of(path, "xprt_info", "dst_port="));
 		else
 			server = mounted_at(servers, host.str);
 		if (!server)
@@ -82,7 +83,8 @@ static struct server *server_of_client(struct servers *servers, const char *clie
 	unsigned int port = 0;
 
 	for_each_line(line, file)
-		if (sscanf(line, "netid: %15s", netid) != 1 && sscanf(line, "addr: %63s", host) != 1 &&
+		if (sscanf(line, "netid: %15s", netid) != 1 &&
+		    sscanf(line, "addr: %63s", host) != 1 &&
 		    sscanf(line, "port: %u", &port) != 1)
 			sscanf(line, "state: %x", state);
 	return is_among(netid, "rdma|rdma6") ? server_at(servers, host, port) : NULL;

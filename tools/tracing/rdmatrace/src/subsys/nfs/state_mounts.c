@@ -108,8 +108,8 @@ static void read_statistics(void *const *by_point)
 			found = map_find(by_point, "%s", point);
 			server = found && !(*found)->has_statistics ? *found : NULL;
 			payer = found && map_add(&exports, "%s", source) ? *found : NULL;
-		} else if (server && sscanf(line, " xprt: rdma %*u %*u %*u %*u %llu %llu %llu", &idle,
-					    &sends, &replies) == 3) {
+		} else if (server && sscanf(line, " xprt: rdma %*u %*u %*u %*u %llu %llu %llu",
+					    &idle, &sends, &replies) == 3) {
 			if (!server->has_statistics || idle * SEC < server->idle)
 				server->idle = idle * SEC;
 			server->sends += sends;

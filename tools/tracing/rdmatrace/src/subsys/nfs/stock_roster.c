@@ -21,11 +21,12 @@ void xprtrdma_stock_roster(roster_sink *sink, void *context)
 
 		*number = *number ?: ++last;
 		if (server->has_statistics && sees_calls)
-			sink(context, format("xprtrdma_state: conn=%" PRIu64 " xprt=%" PRIu64 " peer=%s state=%s calls=%" PRIu64 " sent=%" PRIu64 " sent_bytes=%" PRIu64 " received=%" PRIu64 " received_bytes=%" PRIu64,
+			sink(context, format("xprtrdma_state: conn=%ju xprt=%ju peer=%s state=%s calls=%ju sent=%ju sent_bytes=%ju received=%ju received_bytes=%ju",
 					     *number, *number, server->peer.str,
 					     server->nr_connected ? "connected" : "closed",
 					     server->work ?: server->connecting, server->sends,
-					     server->sent_bytes, server->replies, server->received_bytes));
+					     server->sent_bytes, server->replies,
+					     server->received_bytes));
 	}
 	free(servers.all.at);
 	map_free(&servers.by_peer);

@@ -124,7 +124,8 @@ static void on_destroy(struct conn *id, const struct event *event, bool never_bo
 			      (!streq(stage, "route") && is_on_iwarp(id)))))) {
 		conn_remember(id, event);
 		conn_derive(id, "error", "none");
-		conn_derive(id, "waited", conn_silence(id) > HANDSHAKE_LIMIT && id->phase ? "yes" : "no");
+		conn_derive(id, "waited",
+			    conn_silence(id) > HANDSHAKE_LIMIT && id->phase ? "yes" : "no");
 		fail(id);
 	}
 	judge(id);
@@ -202,11 +203,13 @@ static void tick(struct conn *id, bool final)
 	const struct attempt *attempt = attempt_of(id);
 	const char *stage = conn_string(id, "stage");
 
-	if (attempt->failed_at && (final || elapsed(attempt->failed_at, id->host->now) > CAUSE_DELAY))
+	if (attempt->failed_at &&
+	    (final || elapsed(attempt->failed_at, id->host->now) > CAUSE_DELAY))
 		judge(id);
 	if (id->phase != PHASE_CONNECTING || (streq(stage, "resources") && !is_on_iwarp(id)))
 		return;
-	if (conn_silence(id) > (streq(stage, "route") && !final ? RESOLVE_LIMIT : HANDSHAKE_LIMIT) &&
+	if (conn_silence(id) >
+	    (streq(stage, "route") && !final ? RESOLVE_LIMIT : HANDSHAKE_LIMIT) &&
 	    host_follows(id->host, "rdma_cma", "cm_event_handler") &&
 	    host_follows(id->host, "rdma_cma", "cm_id_destroy")) {
 		conn_count(id);

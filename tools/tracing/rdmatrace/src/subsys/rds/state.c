@@ -32,7 +32,8 @@ struct reader {
 	struct look		*look;
 	const struct netns	*netns;
 	void			*queues, *devices;
-	void			(*put)(struct reader *reader, const struct rds6_info_connection *info);
+	void			(*put)(struct reader *reader,
+				       const struct rds6_info_connection *info);
 	roster_sink		*sink;
 	void			*context;
 };
@@ -93,7 +94,8 @@ static void put_connection(struct reader *reader, const struct rds6_info_connect
 
 	if (!queue && !look_has_room(look))
 		return;
-	sscanf(name, "local=%63s peer=%63s", local, peer);
+	if (sscanf(name, "local=%63s peer=%63s", local, peer) != 2)
+		return;
 	id = format("%s>%s@%" PRIu64, local, peer, reader->netns->inode);
 	history = look_memory(look, struct history, "rds %s", id);
 	if (!queue || !history->since || history->head != queue->head)
@@ -110,8 +112,9 @@ static void put_connection(struct reader *reader, const struct rds6_info_connect
 	if (queue)
 		route_ask(look, &rds_subsystem, peer, local, reader->netns->inode);
 	look_put(look, "rds", id,
-		 "subsystem=rds %s transport=%.16s device=%s state=%s work=%" PRIu64 " unit=message netns=%" PRIu64 "%s",
-		 name, streq((char *)info->transport, "infiniband") ? "ib" : (char *)info->transport,
+		 "subsystem=rds %s transport=%.16s device=%s state=%s work=%ju unit=message netns=%ju%s",
+		 name,
+		 streq((char *)info->transport, "infiniband") ? "ib" : (char *)info->transport,
 		 look_word(look, port ? (*port)->device.str : ""),
 		 connected ? "connected" :
 		 info->flags & RDS_INFO_CONNECTION_FLAG_CONNECTING ? "connecting" : "down",
@@ -176,7 +179,7 @@ static void put_counts(struct reader *reader, const struct rds6_info_connection 
 	*number = *number ?: ++last;
 	/* Numbers begin at 1, and the next that is expected is 0 until one has come. */
 	reader->sink(reader->context,
-		     format("rds_path_state: conn=%" PRIu64 " path=0 peer=%s state=%s queued=%" PRIu64 " head=%" PRIu64 " sent=%" PRIu64 " received=%" PRIu64 " %.*s tos=0 transport=%.16s",
+		     format("rds_path_state: conn=%ju path=0 peer=%s state=%s queued=%ju head=%ju sent=%ju received=%ju %.*s tos=0 transport=%.16s",
 			    *number, strrchr(name, '=') + 1,
 			    info->flags & RDS_INFO_CONNECTION_FLAG_CONNECTED ? "up" : "down",
 			    queue->count, queue->head, elapsed(1, info->next_tx_seq),
@@ -188,7 +191,9 @@ static void put_counts(struct reader *reader, const struct rds6_info_connection 
 void rds_stock_roster(roster_sink *sink, void *context)
 {
 	if (module_is_loaded("rds"))
-		read_namespace(&(struct reader) { .put = put_counts, .sink = sink, .context = context });
+		read_namespace(&(struct reader) {
+			.put = put_counts, .sink = sink, .context = context
+		});
 }
 
 void rds_judge_state(struct host *host)
