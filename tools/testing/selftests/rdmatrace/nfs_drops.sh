@@ -78,7 +78,7 @@ rpc_timeout() {
 	expect_findings 'fault xprtrdma rpc-timeout'
 }
 
-# stalled_call [before]: with "before", the tool starts after the call.
+# stalled_call [before]: with "before", the tool starts after the call, and the kernel gives its age.
 stalled_call() {
 	nfs_mount "$SERVER" vers=3,timeo=600
 	write_file
@@ -92,7 +92,7 @@ stalled_call() {
 	pkill -CONT rpc.mountd
 	found '"state":"ended"'
 	expect_findings 'fault xprtrdma call-stalled' -- \
-		".[0] | .waiting_for == \"reply\" and .outstanding == 1 and .at_least == (\"${1:-}\" != \"\")"
+		'.[0] | .waiting_for == "reply" and .outstanding == 1 and (.at_least | not)'
 }
 is_waiting() { sleep 1; case_events | grep xprtrdma_call_ | tail -n 1 | grep -q xprtrdma_call_sent; }
 stalled_before_the_trace() { stalled_call before; }
