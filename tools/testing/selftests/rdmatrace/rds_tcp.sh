@@ -62,7 +62,7 @@ higher_address_first() {
 older_than_the_trace() {
 	traffic ping
 	watch explain
-	rds_traffic info
+	near rds_traffic info
 	expect_rds rds_path_state 'state=up '
 	expect_rds rds_tcp_state 'tcp_state=established .*peer_port=16385'
 	expect_findings
