@@ -107,7 +107,7 @@ no_transport() {
 }
 
 # cut_off CAUSE_AT_THE_PEER COMMAND...: all eight paths go, for one finding a side.
-# Drops that are over a second apart count apart, as on a slow kernel they may be.
+# Drops that are over a second apart count apart, as on a slow host they may be.
 cut_off() {
 	traffic ping
 	expect_event "rds_state_change: .*peer=$PEER .*to=up" 8
@@ -116,7 +116,7 @@ cut_off() {
 	expect_rds rds_drop 'reason=tcp-(peer-)?closed .*first=1' 8
 	traffic ping
 	expect_findings 'fault rds peer-disconnected' "info rds $1" -- \
-		"map(select(.severity == \"fault\"))[0] | .count <= $SLOWNESS and .recovered > .first"
+		'map(select(.severity == "fault"))[0] | .count <= .last - .first + 1 and .recovered > .first'
 }
 peer_killed() { cut_off socket-killed ss -HKt state established; }
 peer_reconfigured() { cut_off reconfigured sysctl -q net.rds.tcp.rds_tcp_sndbuf=1000000; }
