@@ -25,12 +25,17 @@ $(error The development files of $(PKGS) are needed.  On Debian: apt-get install
 endif
 endif
 
+# Any version will do.  Without it, findings reach the journal as text alone.
+JOURNAL	:= $(shell pkg-config --exists libsystemd && echo libsystemd)
+PKGS	+= $(JOURNAL)
+
 CFLAGS	?= -O2 -g
 # Tables leave trailing members out, and callbacks have fixed signatures.
 WARN	:= -Wall -Wextra -Werror -Wmissing-prototypes -Wshadow \
 	   -Wno-missing-field-initializers -Wno-unused-parameter
 SAN	:= $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 INCLUDE	:= -Isrc $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(PKGS)))
+INCLUDE	+= $(if $(JOURNAL),-DHAVE_LIBSYSTEMD)
 LIBS	:= $(shell pkg-config --silence-errors --libs $(PKGS))
 
 SAY	:= $(if $(findstring s,$(firstword -$(MAKEFLAGS))),:,echo)
@@ -79,9 +84,11 @@ install: $(O)/rdmatrace
 		rst2man $(DOCS)/$$page.rst "$(ROOT)/share/man/man1/$$page.1" || exit; \
 	done
 	install -D -m 644 rdmatrace.bash "$(ROOT)/share/bash-completion/completions/rdmatrace"
-	install -D -m 644 -t "$(ROOT)/lib/systemd/system" rdmatrace.service
+	install -D -m 644 -t "$(ROOT)/lib/systemd/system" rdmatrace.service rdmatrace-metrics.service \
+		rdmatrace-metrics.timer
 	sed -i 's|^ExecStart=rdmatrace|ExecStart="$(PREFIX)/bin/rdmatrace"|' \
-		"$(ROOT)/lib/systemd/system/rdmatrace.service"
+		"$(ROOT)/lib/systemd/system/rdmatrace.service" "$(ROOT)/lib/systemd/system/rdmatrace-metrics.service"
+	install -D -m 644 -t "$(ROOT)/share/rdmatrace" rdmatrace-alerts.yml
 
 clean:
 	rm -rf $(O)/objects $(O)/rdmatrace $(O)/properties $(O)/dry-run $(O)/reach-rules

@@ -15,6 +15,7 @@ copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
 cp -R "$here"/{*.sh,*.jq,recordings,rules,../src} "$build"/{rdmatrace,properties,dry-run,reach-rules} "$copy"
 cp "$here"/../../../testing/selftests/rdmatrace/{blind-spots,lib/blind_spots.sh} "$copy"
+cp "$here"/{alerts.yml,../rdmatrace-alerts.yml} "$copy"
 cd "$copy"
 unprivileged=()
 if [ "$EUID" = 0 ]; then

@@ -167,6 +167,7 @@ int explain_main(int argc, char **argv)
 		      "Say why RDMA connections failed, dropped or stalled: in a recording, or live until\n"
 		      "Ctrl-C, --duration or the end of COMMAND.  The status is 0 for no fault, 1 for a\n"
 		      "fault, and 2 if that cannot be told.");
+	options.style.journal = !options.nr_inputs;
 	if (options.save)
 		recorder_open(&session);
 	return run(&session, options.filter);

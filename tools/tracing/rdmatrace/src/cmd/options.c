@@ -19,6 +19,7 @@ struct options options;
 /* None is a letter.  ON is what a flag is set to. */
 enum {
 	ON = 256, OPT_DURATION, OPT_SUBSYSTEM, OPT_PEER, OPT_DEVICE, OPT_THRESHOLD, OPT_CONN,
+	OPT_TEXTFILE,
 	OPT_SVG, OPT_INTERVAL, OPT_SAVE, OPT_RING, OPT_MAX_FILES,
 };
 
@@ -49,6 +50,10 @@ static const struct {
 	  "--data             show the data path too" },
 	{ { "all", no_argument, &options.style.all, ON }, TAKES_MOMENT,
 	  "--all              list every connection, however many are healthy" },
+	{ { "prometheus", no_argument, &options.prometheus, ON }, TAKES_MOMENT,
+	  "--prometheus       print metrics in Prometheus's text format" },
+	{ { "textfile", required_argument, NULL, OPT_TEXTFILE }, TAKES_MOMENT,
+	  "--textfile FILE    replace FILE with those metrics; the status is 0 if it was written" },
 	{ { "svg", required_argument, NULL, OPT_SVG }, TAKES_TIMELINE,
 	  "--svg FILE         also draw a ladder diagram in FILE, which must not exist" },
 	{ { "interval", required_argument, NULL, OPT_INTERVAL }, TAKES_INTERVALS,
@@ -219,6 +224,9 @@ static void apply(int option)
 		break;
 	case OPT_CONN:
 		add_conn(optarg);
+		break;
+	case OPT_TEXTFILE:
+		options.textfile = optarg;
 		break;
 	case OPT_SVG:
 		options.svg = optarg;

@@ -25,6 +25,8 @@ struct options {
 	int		data, gaps, all;	/* flags, which getopt_long() sets */
 	u64		threshold;
 	const char	*svg;
+	int		prometheus;
+	const char	*textfile;
 	u64		interval;
 	const char	*save;
 	u64		ring_size;

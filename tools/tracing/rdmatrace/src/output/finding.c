@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "output/journal.h"
 #include "output/output.h"
 
 static const struct finding *fallout_of(const struct finding *finding)
@@ -202,4 +203,6 @@ void output_finding(const struct style *style, const struct finding *finding)
 	else
 		print_text(finding, summary);
 	output_flush();
+	if (style->journal)
+		output_journal(finding, summary);
 }

@@ -19,6 +19,7 @@ struct style {
 	int	hist;
 	int	all;		/* of the connections of a status */
 	bool	several;	/* inputs, so each is named */
+	bool	journal;	/* findings are of this host and of now, so they may be logged */
 	bool	refresh;	/* each interval is drawn over the last */
 };
 

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fnmatch.h>
+#include <sys/param.h>
+
+#include "analysis/status/metrics.h"
+#include "lib/address.h"
+
+#define OF_FINDING	{ "subsystem", "cause", "peer", "device" }
+
+const struct metric metric_table[NR_METRICS] = {
+	[METRIC_STATUS] = { "rdmatrace_status",
+		"The verdict: 0 for no fault, 1 for a fault that lasts, 2 if that cannot be told." },
+	[METRIC_READING] = { "rdmatrace_reading_timestamp_seconds",
+		"When the host was read.", {}, true },
+	[METRIC_UNSEEN] = { "rdmatrace_unseen",
+		"1 for each thing that could not be read, and that other metrics leave out.",
+		{ "what" } },
+	[METRIC_PORTS] = { "rdmatrace_ports",
+		"RDMA ports, by state.", { "device", "port", "state" } },
+	[METRIC_CONNS] = { "rdmatrace_connections",
+		"Connections and listeners, by state.", { "subsystem", "state" } },
+	[METRIC_SICK] = { "rdmatrace_sick_connections",
+		"Connections that a finding which lasts concerns.", { "subsystem" } },
+	[METRIC_WAIT] = { "rdmatrace_longest_wait_seconds",
+		"The longest that work is known to have waited on a connection.",
+		{ "subsystem" }, true },
+	[METRIC_FAULTS] = { "rdmatrace_faults",
+		"Faults that last, by root cause.", OF_FINDING },
+	[METRIC_FAULT_AGE] = { "rdmatrace_fault_age_seconds",
+		"The time since the first known occurrence of a fault that lasts.", OF_FINDING, true },
+	[METRIC_STALLS] = { "rdmatrace_stalls",
+		"Stalls that last, whether or not another fault explains them.", OF_FINDING },
+	[METRIC_STALL_AGE] = { "rdmatrace_stall_age_seconds",
+		"How long the oldest of those stalls has lasted, at least.", OF_FINDING, true },
+	[METRIC_FAILURES] = { "rdmatrace_failures",
+		"Failed connects and drops that are remembered, over or not.", OF_FINDING },
+	[METRIC_LAST_FAILURE] = { "rdmatrace_last_failure_timestamp_seconds",
+		"When the latest of those failures happened.", OF_FINDING, true },
+	[METRIC_DROPS] = { "rdmatrace_drops",
+		"Those of the failures that ended a connection which was up.", OF_FINDING },
+	[METRIC_FAILED_RECONNECTS] = { "rdmatrace_failed_reconnects",
+		"Reconnects that failed, by the cause of the drop before them.", OF_FINDING },
+	[METRIC_LAST_RECONNECT] = { "rdmatrace_last_reconnect_timestamp_seconds",
+		"When a connection last came up again after a drop.", OF_FINDING, true },
+};
+
+static struct series *find_series(struct metrics *metrics, enum metric_id id,
+				  const struct series *wanted)
+{
+	struct series *added;
+
+	/* The overflow is the last, so it takes only what has no series of its own. */
+	list_for_each(series, &metrics->of[id])
+		if (series->overflow || !memcmp(series->labels, wanted->labels, sizeof(series->labels)))
+			return series;
+	added = list_add_new(&metrics->of[id]);
+	if (metrics->of[id].count > MAX_SERIES)
+		added->overflow = true;
+	else
+		*added = *wanted;
+	return added;
+}
+
+/* Labels are cut before they are compared: a scraper refuses a series that comes twice. */
+static void add_value(struct metrics *metrics, enum metric_id id, u64 value,
+		      const char *const labels[MAX_LABELS])
+{
+	struct series wanted = {}, *series;
+
+	for (size_t i = 0; i < MAX_LABELS && labels[i]; i++) {
+		scoped_char *text = printable(labels[i], strlen(labels[i]));
+
+		if (!streq(text, "none"))
+			memcpy(wanted.labels[i], text, strnlen(text, LABEL_SIZE - 1));
+	}
+	series = find_series(metrics, id, &wanted);
+	series->value = metric_table[id].is_time ? MAX(series->value, value) : series->value + value;
+}
+
+#define add(metrics, id, value, ...) \
+	add_value(metrics, id, value, (const char *[MAX_LABELS]) { __VA_ARGS__ })
+
+/* A client's port is new at each connect, and would make a new series each time. */
+static void add_of(struct metrics *metrics, enum metric_id id, u64 value,
+		   const struct finding *finding)
+{
+	struct host_port peer;
+
+	add(metrics, id, value, finding->subsystem->name, finding->rule->cause,
+	    address_split(finding->peer, &peer) ? peer.host : finding->peer, finding->device);
+}
+
+static void add_date(struct metrics *metrics, enum metric_id id, u64 time,
+		     const struct finding *finding)
+{
+	if (finding->host->epoch && time)
+		add_of(metrics, id, finding->host->epoch + time, finding);
+}
+
+static void add_lasting(struct metrics *metrics, const struct finding *finding)
+{
+	u64 age = elapsed(finding->first, finding->host->now);
+
+	if (!finding->parent && finding_is_fault(finding)) {
+		add_of(metrics, METRIC_FAULTS, 1, finding);
+		if (age)
+			add_of(metrics, METRIC_FAULT_AGE, age, finding);
+	}
+	if (!finding->nr_pending ||
+	    (finding->kind < SEND_STALLED && fnmatch("*-stalled", finding->base->cause, 0)))
+		return;
+	add_of(metrics, METRIC_STALLS, finding->nr_pending, finding);
+	/* Otherwise the first occurrence may be one that has ended. */
+	if (age && finding->count == finding->nr_pending)
+		add_of(metrics, METRIC_STALL_AGE, age, finding);
+}
+
+static void add_failures(struct metrics *metrics, const struct finding *finding)
+{
+	if (finding->kind != CONNECT_FAILED && finding->kind != DROPPED)
+		return;
+	add_of(metrics, METRIC_FAILURES, finding->count, finding);
+	add_date(metrics, METRIC_LAST_FAILURE, finding->last, finding);
+	if (finding->kind != DROPPED)
+		return;
+	add_of(metrics, METRIC_DROPS, finding->count, finding);
+	if (finding->failed_reconnects)
+		add_of(metrics, METRIC_FAILED_RECONNECTS, finding->failed_reconnects, finding);
+	add_date(metrics, METRIC_LAST_RECONNECT, finding->recovered, finding);
+}
+
+static void add_findings(struct metrics *metrics, const struct host *host, bool over)
+{
+	const struct finding *finding;
+
+	TAILQ_FOREACH(finding, &host->findings, link) {
+		if (!finding->count || finding->hidden || finding->rule->info || finding->is_over != over)
+			continue;
+		if (!over)
+			add_lasting(metrics, finding);
+		add_failures(metrics, finding);
+	}
+}
+
+struct metrics metrics_of(const struct health *health)
+{
+	const struct host *host = health->host;
+	struct metrics metrics = {};
+
+	add(&metrics, METRIC_STATUS, verdict_status(&health->verdict));
+	if (host->epoch)
+		add(&metrics, METRIC_READING, host->epoch + host->now);
+	for_each_item(item, host, "unseen")
+		add(&metrics, METRIC_UNSEEN, 1, event_string(item->line, "id"));
+	list_for_each(row, &health->ports)
+		add(&metrics, METRIC_PORTS, 1, event_string(row->port, "device"),
+		    event_string(row->port, "port"), event_string(row->port, "port_state"));
+	list_for_each(row, &health->conns) {
+		add(&metrics, METRIC_CONNS, 1, row->subsystem->name, event_string(row->line, "state"));
+		if (row->fault)
+			add(&metrics, METRIC_SICK, 1, row->subsystem->name);
+		if (row->waited)
+			add(&metrics, METRIC_WAIT, row->waited, row->subsystem->name);
+	}
+	/* What lasts gets its series first. */
+	add_findings(&metrics, host, false);
+	add_findings(&metrics, host, true);
+	return metrics;
+}
+
+void metrics_free(struct metrics *metrics)
+{
+	for (size_t id = 0; id < NR_METRICS; id++)
+		list_free(&metrics->of[id]);
+}

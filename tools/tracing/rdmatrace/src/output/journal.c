@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A finding as one entry of systemd's journal, with fields to search by.  It is
+ * sent beside the text, which stays whole if the entry is lost.
+ */
+#include "output/journal.h"
+
+#ifdef HAVE_LIBSYSTEMD
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Or each entry would name a line of this file. */
+#define SD_JOURNAL_SUPPRESS_LOCATION
+#include <systemd/sd-journal.h>
+
+#include "lib/address.h"
+
+struct entry {
+	DECLARE_LIST(char, fields);
+};
+
+/* A service's children inherit the variable, whatever their output is. */
+static bool stdout_is_journal(void)
+{
+	const char *stream = getenv("JOURNAL_STREAM");
+	scoped_char *ours = NULL;
+	struct stat st;
+
+	if (!stream || fstat(STDOUT_FILENO, &st))
+		return false;
+	ours = format("%ju:%ju", (uintmax_t)st.st_dev, (uintmax_t)st.st_ino);
+	return streq(stream, ours);
+}
+
+#define put(entry, ...)	list_add(&(entry)->fields, format(__VA_ARGS__))
+
+static void put_known(struct entry *entry, const char *name, const char *value)
+{
+	if (value && !streq(value, "none"))
+		put(entry, "%s=%s", name, value);
+}
+
+static void send_entry(const struct entry *entry)
+{
+	struct iovec *parts = zalloc(entry->fields.count * sizeof(*parts));
+	static bool told;
+	int count = 0, error;
+
+	list_for_each(field, &entry->fields)
+		parts[count++] = (struct iovec) { field, strlen(field) };
+	error = sd_journal_sendv(parts, count);
+	if (error && !told)
+		note("could not send a finding's fields to the journal: %s", strerror(-error));
+	told = error;
+	free(parts);
+}
+
+void output_journal(const struct finding *finding, const char *summary)
+{
+	bool fault = finding_is_fault(finding);
+	u64 epoch = finding->host->epoch;
+	struct entry entry = {};
+	struct host_port peer;
+
+	if (!stdout_is_journal())
+		return;
+	put(&entry, "MESSAGE=%s: %s", finding->rule->cause, summary);
+	put(&entry, "PRIORITY=%d", fault ? LOG_WARNING : LOG_INFO);
+	put(&entry, "SYSLOG_IDENTIFIER=rdmatrace");
+	put(&entry, "RDMATRACE_ID=%u", finding->id);
+	put(&entry, "RDMATRACE_COUNT=%" PRIu64, finding_is_shown(finding) ? finding->count : 0);
+	put_known(&entry, "RDMATRACE_SEVERITY", fault ? "fault" : "info");
+	put_known(&entry, "RDMATRACE_SUBSYSTEM", finding->subsystem->name);
+	put_known(&entry, "RDMATRACE_CAUSE", finding->rule->cause);
+	/* The journal matches whole values, and an alert's peer has no port. */
+	put_known(&entry, "RDMATRACE_PEER",
+		  address_split(finding->peer, &peer) ? peer.host : finding->peer);
+	put_known(&entry, "RDMATRACE_DEVICE", finding->device);
+	put_known(&entry, "RDMATRACE_NETDEV", finding->netdev);
+	put_known(&entry, "RDMATRACE_MOUNT", finding->mount);
+	put_known(&entry, "RDMATRACE_ADVICE", finding->advice);
+	put_known(&entry, "RDMATRACE_SAVED", finding->saved);
+	/* The entry's own time is later, by as long as the finding took to settle. */
+	if (epoch) {
+		put(&entry, "RDMATRACE_FIRST=%s", date_text(epoch + finding->first, true).str);
+		put(&entry, "RDMATRACE_LAST=%s", date_text(epoch + finding->last, true).str);
+	}
+	send_entry(&entry);
+	list_free(&entry.fields);
+}
+#else
+void output_journal(const struct finding *finding, const char *summary)
+{
+}
+#endif

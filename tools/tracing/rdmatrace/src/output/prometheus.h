@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef RDMATRACE_OUTPUT_PROMETHEUS_H
+#define RDMATRACE_OUTPUT_PROMETHEUS_H
+
+#include "analysis/status/metrics.h"
+
+/* To the file @path, or if that is NULL to standard output. */
+void output_prometheus(const struct metrics *metrics, const char *path);
+
+#endif
