@@ -11,7 +11,7 @@ override DESTDIR := $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(D
 all: ## build the tool as build/rdmatrace
 	@$(MAKE) --no-print-directory -C tools/tracing/rdmatrace O=../../../build
 
-install: ## install the tool, its man pages, completion and unit; honours PREFIX and DESTDIR
+install: ## install the tool, its man pages, completion, units and alerts; honours PREFIX and DESTDIR
 	@$(MAKE) --no-print-directory -C tools/tracing/rdmatrace O=../../../build DESTDIR="$(DESTDIR)" install
 
 modules: ## build the patched modules for the running kernel, or RELEASE=name
