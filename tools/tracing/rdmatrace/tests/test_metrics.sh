@@ -97,6 +97,7 @@ bounded() {
 	done
 	metrics 1 "$ROOT"
 	expect_same "$2 $1" "$(total faults)"
+	lacks fault_age
 	if (($1 > 100)); then has "faults{overflow=\"true\"} $(($1 - 100))"; else lacks '.*overflow'; fi
 }
 check "100 faults have a series each" bounded 100 100

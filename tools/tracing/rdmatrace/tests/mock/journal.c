@@ -15,6 +15,7 @@ WRAP(int, sd_journal_sendv, const struct iovec *fields, int count)
 	if (getenv("JOURNAL_FULL"))
 		return -ENOBUFS;
 	for (int i = 0; i < count; i++)
-		fprintf(stderr, "journal: %.*s\n", (int)fields[i].iov_len, (char *)fields[i].iov_base);
+		fprintf(stderr, "journal: %.*s\n", (int)fields[i].iov_len,
+			(char *)fields[i].iov_base);
 	return 0;
 }

@@ -9,7 +9,7 @@
 
 const struct metric metric_table[NR_METRICS] = {
 	[METRIC_STATUS] = { "rdmatrace_status",
-		"The verdict: 0 for no fault, 1 for a fault that lasts, 2 if that cannot be told." },
+		"The verdict: 0 for no fault, 1 for a fault that lasts, 2 for cannot tell." },
 	[METRIC_READING] = { "rdmatrace_reading_timestamp_seconds",
 		"When the host was read.", {}, true },
 	[METRIC_UNSEEN] = { "rdmatrace_unseen",
@@ -27,7 +27,8 @@ const struct metric metric_table[NR_METRICS] = {
 	[METRIC_FAULTS] = { "rdmatrace_faults",
 		"Faults that last, by root cause.", OF_FINDING },
 	[METRIC_FAULT_AGE] = { "rdmatrace_fault_age_seconds",
-		"The time since the first known occurrence of a fault that lasts.", OF_FINDING, true },
+		"The time since the first known occurrence of a fault that lasts.",
+		OF_FINDING, true },
 	[METRIC_STALLS] = { "rdmatrace_stalls",
 		"Stalls that last, whether or not another fault explains them.", OF_FINDING },
 	[METRIC_STALL_AGE] = { "rdmatrace_stall_age_seconds",
@@ -51,7 +52,8 @@ static struct series *find_series(struct metrics *metrics, enum metric_id id,
 
 	/* The overflow is the last, so it takes only what has no series of its own. */
 	list_for_each(series, &metrics->of[id])
-		if (series->overflow || !memcmp(series->labels, wanted->labels, sizeof(series->labels)))
+		if (series->overflow ||
+		    !memcmp(series->labels, wanted->labels, sizeof(series->labels)))
 			return series;
 	added = list_add_new(&metrics->of[id]);
 	if (metrics->of[id].count > MAX_SERIES)
@@ -74,11 +76,14 @@ static void add_value(struct metrics *metrics, enum metric_id id, u64 value,
 			memcpy(wanted.labels[i], text, strnlen(text, LABEL_SIZE - 1));
 	}
 	series = find_series(metrics, id, &wanted);
-	series->value = metric_table[id].is_time ? MAX(series->value, value) : series->value + value;
+	if (metric_table[id].is_time)
+		series->value = MAX(series->value, value);
+	else
+		series->value += value;
 }
 
 #define add(metrics, id, value, ...) \
-	add_value(metrics, id, value, (const char *[MAX_LABELS]) { __VA_ARGS__ })
+	add_value(metrics, id, value, (const char * [MAX_LABELS]) { __VA_ARGS__ })
 
 /* A client's port is new at each connect, and would make a new series each time. */
 static void add_of(struct metrics *metrics, enum metric_id id, u64 value,
@@ -97,9 +102,20 @@ static void add_date(struct metrics *metrics, enum metric_id id, u64 time,
 		add_of(metrics, id, finding->host->epoch + time, finding);
 }
 
+/* Or 0 for what a reading found already so, which may be days old. */
+static u64 age_of(const struct finding *finding)
+{
+	const struct host *host = finding->host;
+
+	/* A state line's times are whole milliseconds. */
+	if (!host->types.count && host->state && finding->first + MSEC > host->state->first)
+		return 0;
+	return elapsed(finding->first, host->now);
+}
+
 static void add_lasting(struct metrics *metrics, const struct finding *finding)
 {
-	u64 age = elapsed(finding->first, finding->host->now);
+	u64 age = age_of(finding);
 
 	if (!finding->parent && finding_is_fault(finding)) {
 		add_of(metrics, METRIC_FAULTS, 1, finding);
@@ -134,7 +150,8 @@ static void add_findings(struct metrics *metrics, const struct host *host, bool 
 	const struct finding *finding;
 
 	TAILQ_FOREACH(finding, &host->findings, link) {
-		if (!finding->count || finding->hidden || finding->rule->info || finding->is_over != over)
+		if (!finding->count || finding->hidden || finding->rule->info ||
+		    finding->is_over != over)
 			continue;
 		if (!over)
 			add_lasting(metrics, finding);
@@ -156,7 +173,8 @@ struct metrics metrics_of(const struct health *health)
 		add(&metrics, METRIC_PORTS, 1, event_string(row->port, "device"),
 		    event_string(row->port, "port"), event_string(row->port, "port_state"));
 	list_for_each(row, &health->conns) {
-		add(&metrics, METRIC_CONNS, 1, row->subsystem->name, event_string(row->line, "state"));
+		add(&metrics, METRIC_CONNS, 1, row->subsystem->name,
+		    event_string(row->line, "state"));
 		if (row->fault)
 			add(&metrics, METRIC_SICK, 1, row->subsystem->name);
 		if (row->waited)
