@@ -72,8 +72,9 @@ journal() {
 	echo 0123456789abcdef0123456789abcdef >/run/machine-id
 	mount --bind /run/machine-id /etc/machine-id
 	defer umount /etc/machine-id
-	background /lib/systemd/systemd-journald
-	wait_for 30 test -S /run/systemd/journal/stdout
+	mountpoint -q /sys/fs/cgroup || mount -t cgroup2 none /sys/fs/cgroup
+	background env SYSTEMD_LOG_TARGET=console /lib/systemd/systemd-journald
+	wait_for 15 systemd-cat true
 	: >$TMP/notes
 	# shellcheck disable=SC2016
 	systemd-cat sh -c 'JOURNAL_STREAM=$(stat -Lc %d:%i /proc/$$/fd/1) exec "$@" 2>"$0"' $TMP/notes \
