@@ -67,13 +67,15 @@ logged() {
 
 # The guest has no systemd, so this gives the recorder its output as systemd would.
 journal() {
-	local began recorder
+	local began journald recorder
 	mkdir -p /run/systemd/journal /run/log/journal
 	echo 0123456789abcdef0123456789abcdef >/run/machine-id
 	mount --bind /run/machine-id /etc/machine-id
 	defer umount /etc/machine-id
 	mountpoint -q /sys/fs/cgroup || mount -t cgroup2 none /sys/fs/cgroup
+	sysctl -q net.unix.max_dgram_qlen=0
 	background env SYSTEMD_LOG_TARGET=console /lib/systemd/systemd-journald
+	journald=$!
 	wait_for 15 systemd-cat true
 	: >$TMP/notes
 	# shellcheck disable=SC2016
@@ -83,13 +85,19 @@ journal() {
 	defer stop_job $recorder
 	wait_for 60 says $TMP/notes tracing
 	began=$(date +%s)
-	! nfs_mount "$SERVER" port=20050 || fail "the mount succeeded"
+	failing_mount "$SERVER" port=20050
 	wait_for 60 logged
 	jq -es --argjson began "$began" --arg saved $TMP/fault.dat '.[0] |
 		(.RDMATRACE_FIRST | sub("\\.[0-9]+"; "") | fromdate) as $first |
 		.PRIORITY == "4" and .RDMATRACE_SAVED == $saved and
 		$first >= $began and $first < (.__REALTIME_TIMESTAMP | tonumber) / 1e6' $TMP/entries ||
 		fail "the entry is wrong: $(<$TMP/entries)"
+
+	# Its socket has room for one entry, and the second must not hold the recorder up.
+	kill -STOP $journald
+	failing_mount "$SERVER" port=20051
+	failing_mount "$SERVER" port=20052
+	wait_for 30 says $TMP/notes 'it is not reading'
 }
 
 run_cases_without_readers journal outage stall

@@ -97,6 +97,8 @@
 #define SETTLE_TIME		(2 * SEC)
 #define FINDING_INTERVAL	(60 * SEC)
 #define STALL_INTERVAL		(10 * SEC)
+/* A journal that did not take an entry is left alone for this long. */
+#define JOURNAL_PAUSE		(10 * SEC)
 /* A wait that has grown by less since it was printed is no news. */
 #define STALE_AGE		(2 * SEC)
 

@@ -31,25 +31,31 @@ static void on_alarm(int number)
 {
 }
 
+/* While this is on, a system call that waits fails with EINTR after a pause. */
+void outlets_limit_waits(bool on)
+{
+	struct timeval pause = { .tv_usec = on ? PAUSE_MS * 1000 : 0 };
+
+	setitimer(ITIMER_REAL, &(struct itimerval) { pause, pause }, NULL);
+}
+
 /*
  * O_NONBLOCK would change the file for the traced command and the shell too.  A
  * terminal that is ready may have room for only a part, so a timer ends the write.
  */
 static bool write_some(struct outlet *outlet, int timeout)
 {
-	struct itimerval pause = { .it_interval.tv_usec = PAUSE_MS * 1000 };
 	struct pollfd ready = { outlet->fd, POLLOUT };
 	ssize_t done;
 
 	if (poll(&ready, 1, timeout) <= 0)
 		return false;
-	pause.it_value = pause.it_interval;
-	setitimer(ITIMER_REAL, &pause, NULL);
+	outlets_limit_waits(true);
 	done = write(outlet->fd, outlet->backlog + outlet->start,
 		     MIN(outlet->end - outlet->start, PIPE_BUF));
 	if (done < 0 && errno != EINTR && errno != EAGAIN)
 		outlet->error = errno;
-	setitimer(ITIMER_REAL, &(struct itimerval) {}, NULL);
+	outlets_limit_waits(false);
 	outlet->start += MAX(done, 0);
 	return done > 0;
 }

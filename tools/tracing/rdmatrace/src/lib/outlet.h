@@ -12,6 +12,7 @@
 /* @stops are blocked by the caller. */
 void outlets_open(const sigset_t *stops);
 void outlets_poll(void);
+void outlets_limit_waits(bool on);
 void outlets_wait(bool signalled);
 
 #endif

@@ -6,6 +6,7 @@
 #include "output/journal.h"
 
 #ifdef HAVE_LIBSYSTEMD
+#include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +16,7 @@
 #include <systemd/sd-journal.h>
 
 #include "lib/address.h"
+#include "lib/outlet.h"
 
 struct entry {
 	DECLARE_LIST(char, fields);
@@ -41,18 +43,25 @@ static void put_known(struct entry *entry, const char *name, const char *value)
 		put(entry, "%s=%s", name, value);
 }
 
+/* The trace must not wait for a journal that has stopped reading. */
 static void send_entry(const struct entry *entry)
 {
-	struct iovec *parts = zalloc(entry->fields.count * sizeof(*parts));
-	static bool told;
 	int count = 0, error;
+	struct iovec *parts;
+	static u64 failed;
 
+	if (failed && elapsed(failed, monotonic_now()) < JOURNAL_PAUSE)
+		return;
+	parts = zalloc(entry->fields.count * sizeof(*parts));
 	list_for_each(field, &entry->fields)
 		parts[count++] = (struct iovec) { field, strlen(field) };
+	outlets_limit_waits(true);
 	error = sd_journal_sendv(parts, count);
-	if (error && !told)
-		note("could not send a finding's fields to the journal: %s", strerror(-error));
-	told = error;
+	outlets_limit_waits(false);
+	if (error && !failed)
+		note("could not send a finding's fields to the journal: %s",
+		     error == -EINTR ? "it is not reading" : strerror(-error));
+	failed = error ? monotonic_now() : 0;
 	free(parts);
 }
 
