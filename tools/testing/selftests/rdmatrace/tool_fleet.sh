@@ -100,4 +100,5 @@ journal() {
 	wait_for 30 says $TMP/notes 'it is not reading'
 }
 
-run_cases_without_readers journal outage stall
+# The kernel remembers the failures of earlier cases, so the one that wants none is first.
+run_cases_without_readers outage stall journal
