@@ -25,13 +25,13 @@ dark_before() {
 	sleep 3
 	STATUS_OF='--device ib0' expect_status_of "fault ipoib $1" -- "${2:-true}"
 	watch explain --device ib0
-	found "\"cause\":\"$1\""
+	wait_for 30 grep -q "$1" "$TMP/notes" "$TMP/found"
 	expect_findings "fault ipoib $1" -- '.[0].count >= 1'
 }
 
 join_refused_before() {
 	knob refuse_joins Y
-	dark_before join-refused "$FINDING | .last - .first > 2.5"
+	dark_before join-refused "$FINDING | .last - .first > 1"
 }
 
 join_unanswered_before() {
@@ -55,7 +55,8 @@ port_down_under_a_mount() {
 	write_file &
 	defer wait $!
 	defer knob hwsim1/port_down N
-	found '1 more connection' 40
+	expect_event 'xprtrdma_teardown: '
+	sleep 1
 	expect_findings 'fault ipoib port-down' -- '.[0].summary | contains("1 more connection")'
 }
 

@@ -59,7 +59,7 @@ some_events() {
 	record only-rpcrdma -e rpcrdma
 	verdict 1 'FAULT connect-error' explain -i $TMP/plain.dat
 	record only-cm -e rdma_cma
-	verdict 2 'does not show whose' explain -i $TMP/plain.dat
+	verdict 1 'FAULT no-listener: an RDMA CM user' explain -i $TMP/plain.dat
 }
 
 # Such a file has the format of every event, on or not.
@@ -97,8 +97,8 @@ stalls_on_counters() {
 
 rds_on_counters() {
 	modprobe rds_tcp
-	rds_traffic -T tcp ping 127.0.0.1 0 127.0.0.2 0
-	rdmatrace top --json --subsystem rds -- rds_traffic -T tcp -n 9 ping 127.0.0.1 0 127.0.0.2 0 >$TMP/found
+	timeout 60 rds_traffic -T tcp ping "$SERVER" 0 "$SERVER" 0
+	rdmatrace top --json --subsystem rds -- timeout 60 rds_traffic -T tcp -n 9 ping "$SERVER" 0 "$SERVER" 0 >$TMP/found
 	jq -es 'map(select(.type == "total"))[0] | .sent.messages >= 9 and .sent.bytes == null' $TMP/found
 }
 

@@ -41,7 +41,7 @@ mounts_changed() { unshare -m sh -ec "$1"'; exec "$@"' sh "${@:2}"; }
 
 # Each buffer has its own timestamps, so leave out what derives from them.
 timeless() {
-	jq -c 'del(.host, .first, .last, .rate, .evidence[].time) |
+	jq -c 'del(.host, .first, .last, .first_date, .last_date, .rate, .evidence[].time) |
 		.summary |= sub("  This happened.*"; "")' $TMP/found
 }
 
@@ -64,7 +64,7 @@ module_not_loaded() {
 module_not_loadable() {
 	[ ! -e /sys/module/rpcrdma ] || modprobe -r rpcrdma
 	cannot_tell 'Try: modprobe rpcrdma' env PATH=/nowhere "$(command -v rdmatrace)" explain -- /bin/touch ran
-	[ ! -e ran ] || fail "the command ran untraced"
+	[ -e ran ] || fail "the command did not run, and its failure could not be judged"
 	no_instance
 }
 

@@ -40,7 +40,7 @@ unit() {
 	mkdir "/var/lib/$(sed -n 's/^StateDirectory=//p' "$UNIT")"
 	cd /var/lib/rdmatrace || exit
 	mkdir -p /run/modprobe.d
-	echo 'install rpcrdma false' >/run/modprobe.d/absent.conf
+	printf 'install %s false\n' rpcrdma rdma_cm >/run/modprobe.d/absent.conf
 	defer rm -f /run/modprobe.d/absent.conf
 	start "${command[@]}"
 	noted 'waiting for one'

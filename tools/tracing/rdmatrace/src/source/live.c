@@ -69,6 +69,8 @@ static bool is_loaded(const struct subsystem *subsystem)
 	return !access(path, F_OK);
 }
 
+#define NOT_LOADED	"%s is not loaded, so it has no events yet.  Try: modprobe %s"
+
 /* Refuse to wait for events that will never come, unless the host's state may tell. */
 static void check_events(const struct instance *instance, struct host *host)
 {
@@ -100,9 +102,10 @@ static void check_events(const struct instance *instance, struct host *host)
 		    unpatched->module, host_missing_event(host, unpatched));
 	else if (!usable && !unloaded)
 		die("the rdmatrace series has no events for that subsystem");
-	else if (!usable && !(looks && instance->session->command))
-		die("%s is not loaded, so it has no events yet.  Try: modprobe %s",
-		    unloaded->module, unloaded->module);
+	else if (!usable && looks && instance->session->command)
+		note(NOT_LOADED, unloaded->module, unloaded->module);
+	else if (!usable)
+		die(NOT_LOADED, unloaded->module, unloaded->module);
 }
 
 static bool is_any_loaded(const struct host *host)
