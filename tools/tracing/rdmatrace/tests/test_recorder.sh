@@ -77,7 +77,7 @@ cluster() {
 	expect_out "peer: 1 fault in "
 	expect_out "== $HEALTHY: recorded on main"$'\n\n'"main: No fault in "
 	run explain --json -i "$CLIENT" -i "$SERVER"
-	expect_json 'map([.id, .host, .cause]) ==
+	expect_json 'map(select(.type == "finding") | [.id, .host, .cause]) ==
 		[[1, "main", "peer-disconnected"], [2, "peer", "listen-failed"]]'
 }
 check "each finding of a cluster names its host" cluster

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "analysis/timeline/both_ends.h"
 #include "cmd/commands.h"
 #include "cmd/options.h"
 #include "cmd/recorder.h"
@@ -122,6 +123,8 @@ static void start(struct host *host)
 		recorder_start(host);
 	if (options.nr_inputs)
 		host_subscribe(host, NULL, markers, host);
+	if (options.style.several)
+		accounts_start(host);
 }
 
 /* Hosts can share a name, and one host can have many files. */
@@ -153,15 +156,30 @@ static enum status finish(struct host *host)
 			print(finding);
 		nr_faults += !finding->parent && finding_is_fault(finding);
 	}
+	if (options.style.several)
+		accounts_finish(host, options.inputs[input], nr_faults, saved_at);
 	free(saved_at);
 	saved_at = NULL;
 	input++;
 	return conclude_host(host, nr_faults, "fault");
 }
 
+/* It adds no fault and no doubt: each verdict rests on a fault that has been counted. */
+static void judge_together(void)
+{
+	struct together together = {};
+
+	judge_both_ends(&together);
+	find_shared(&together, &options.filter);
+	output_together(&options.style, &together);
+	conclude(together.verdict);
+	together_free(&together);
+}
+
 int explain_main(int argc, char **argv)
 {
 	struct session session = { .start = start, .progress = progress, .finish = finish };
+	enum status status;
 
 	options_parse(argc, argv, TAKES_ANALYSIS | TAKES_SAVE,
 		      "Say why RDMA connections failed, dropped or stalled: in a recording, or live until\n"
@@ -169,5 +187,8 @@ int explain_main(int argc, char **argv)
 		      "fault, and 2 if that cannot be told.");
 	if (options.save)
 		recorder_open(&session);
-	return run(&session, options.filter);
+	status = run(&session, options.filter);
+	if (options.style.several && status == STATUS_FAULT)
+		judge_together();
+	return status;
 }

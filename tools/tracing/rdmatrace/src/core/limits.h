@@ -63,6 +63,10 @@
 #define BOUNCE_LIMIT		(45 * SEC)
 /* Findings that are no further apart can have one cause. */
 #define FOLD_WINDOW		(10 * SEC)
+/* A request that has not arrived by then is lost. */
+#define ARRIVAL_LIMIT		SEC
+/* Recordings whose dates are further apart are taken to be of different times. */
+#define DATE_SLACK		(600 * SEC)
 /* A failure that is no older may be followed by another try. */
 #define RECENT_LIMIT		(10 * SEC)
 /* Counters of loss that stand still for this long end an episode. */

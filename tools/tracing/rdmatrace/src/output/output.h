@@ -12,6 +12,7 @@
 struct health;
 struct irq_map;
 struct report;
+struct together;
 
 struct style {
 	int	json;		/* each int is a flag, which getopt_long() sets */
@@ -33,6 +34,7 @@ void output_top_json(const struct style *style, const struct report *report);
 void output_irqs(const struct style *style, const struct irq_map *map);
 void output_timeline(const struct style *style);
 void output_timeline_summary(const struct verdict *verdict);
+void output_together(const struct style *style, const struct together *together);
 void output_ladder(const char *path);
 void output_diff(const struct style *style, enum status status);
 

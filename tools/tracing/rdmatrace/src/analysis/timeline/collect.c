@@ -199,10 +199,8 @@ static void imply_message(struct step *step)
 
 void collect_finish(struct host *host)
 {
-	bool taken = false;
+	bool taken = !map_add(&timeline.names, "%s", host->name);
 
-	for (size_t i = 0; i < recording->index; i++)
-		taken |= streq(timeline.recordings.at[i]->name, host->name);
 	recording->name = taken ? format("%s#%zu", host->name, recording->index + 1) :
 				  format("%s", host->name);
 	recording->epoch = host->epoch;

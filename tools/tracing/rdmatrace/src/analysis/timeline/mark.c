@@ -6,6 +6,7 @@
 
 #include "analysis/timeline/timeline.h"
 #include "core/finding.h"
+#include "lib/map.h"
 
 /* The first step of the recording that is no earlier than @time. */
 static size_t seek(const struct recording *recording, u64 time)
@@ -81,6 +82,25 @@ static bool is_repeat(const struct step *step, const struct step *first, const c
 	return streq(own, details);
 }
 
+/* So that a server's findings do not each search the steps of all its clients. */
+static void link_alike(const struct recording *recording)
+{
+	void *latest = NULL;
+
+	for (size_t i = recording->first_step; i < timeline.steps.count; i++) {
+		struct step *step = timeline.steps.at[i], **previous;
+		struct host_port peer = {};
+		struct word word;
+
+		address_split(peer_of(step, &word), &peer);
+		previous = map_get(&latest, struct step *, "%s %s", step->event, peer.host);
+		if (*previous)
+			(*previous)->alike = step;
+		*previous = step;
+	}
+	map_free(&latest);
+}
+
 /*
  * A finding keeps the evidence of its first occurrence only.  The others are
  * the steps that read the same, unless there are more of those than it counts.
@@ -90,9 +110,7 @@ static void put_repeats(struct mark *mark, const struct finding *finding, const 
 	scoped_char *details = step_details(first);
 	DECLARE_LIST(struct step, repeats) = {};
 
-	for (size_t i = first->serial + 1; i < timeline.steps.count; i++) {
-		struct step *step = timeline.steps.at[i];
-
+	for (struct step *step = first->alike; step; step = step->alike) {
 		if (step->time > finding->last || repeats.count == finding->count)
 			break;
 		if (is_repeat(step, first, details))
@@ -109,6 +127,7 @@ void mark_findings(const struct host *host)
 	const struct recording *recording = latest_recording();
 	const struct finding *finding;
 
+	link_alike(recording);
 	TAILQ_FOREACH(finding, &host->findings, link) {
 		struct step *step = NULL;
 		struct mark *mark;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "analysis/timeline/timeline.h"
+#include "lib/map.h"
 
 /* Beyond any clock, and far enough from overflow for sums of a few. */
 #define MAX_OFFSET	(INT64_MAX / 4)
@@ -156,14 +157,16 @@ static int64_t estimate(const struct offset *offset)
 
 static struct clocks *clocks_of(struct recording *first, struct recording *second)
 {
-	struct clocks *clocks;
+	struct clocks **clocks = map_get(&timeline.clocks_by_pair, struct clocks *, "%zu %zu",
+					 first->index, second->index);
 
-	list_for_each(known, &timeline.clocks)
-		if (known->first == first && known->second == second)
-			return known;
-	clocks = list_add_new(&timeline.clocks);
-	*clocks = (struct clocks) { first, second, unbounded };
-	return clocks;
+	if (!*clocks) {
+		*clocks = list_add_new(&timeline.clocks);
+		**clocks = (struct clocks) { first, second, unbounded };
+		list_add(&first->clocks, *clocks);
+		list_add(&second->clocks, *clocks);
+	}
+	return *clocks;
 }
 
 static bool leads_hosts(const struct end *end)
@@ -175,7 +178,7 @@ static void place(struct recording *recording, u64 shift)
 {
 	recording->placed = true;
 	recording->shift = shift;
-	list_for_each(clocks, &timeline.clocks) {
+	list_for_each(clocks, &recording->clocks) {
 		if (!clocks->offset.nr_messages)
 			continue;
 		if (clocks->first == recording && !clocks->second->placed)
@@ -234,6 +237,29 @@ void pair_ends(void)
 	list_for_each(end, &timeline.ends)
 		if (leads_hosts(end))
 			correct(end);
+}
+
+/*
+ * After pair_ends().  Where the IB CM's events could not be joined to their
+ * connection, they make a stray end that has no addresses, and take its partner.
+ * Give the partner to the connection, if their addresses pair them.
+ */
+void pair_past_strays(void)
+{
+	list_for_each(end, &timeline.ends)
+		if (end->other && !end->facts[FACT_PEER] && end->other->facts[FACT_PEER] &&
+		    end->kind == END_NAMELESS)
+			end->other->other = NULL;
+	pair_by(by_addresses, true);
+	pair_by(by_addresses, false);
+	list_for_each(end, &timeline.ends) {
+		if (!end->other || end->other->other == end)
+			continue;
+		if (end->other->other)
+			end->other = NULL;
+		else
+			end->other->other = end;
+	}
 }
 
 /* For free(). */

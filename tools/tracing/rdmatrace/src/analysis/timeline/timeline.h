@@ -20,6 +20,7 @@ struct recording {
 	bool			traces_receives;	/* its ib_cm has icm_receive */
 	bool			placed;
 	int64_t			shift;			/* to the common clock */
+	DECLARE_LIST(struct clocks, clocks);		/* that it is one of */
 };
 
 /* Bounds on the second of two clocks less the first. */
@@ -131,6 +132,7 @@ struct step {
 	bool			borrowed;	/* from the interface, by a connection */
 	bool			aside;		/* its peer is not that of its end */
 	struct mark		*mark;
+	struct step		*alike;		/* the next of its event and its peer's host */
 };
 
 /* A finding of the model. */
@@ -140,6 +142,7 @@ struct mark {
 	const char		*cause;
 	char			*summary, *peer;
 	bool			fault, fallout;
+	struct account		*account;	/* for explain, or NULL */
 	bool			complete;	/* each occurrence has its step */
 	const struct step	*first_shown;
 };
@@ -165,6 +168,7 @@ struct timeline {
 	DECLARE_LIST(struct end, ends);
 	DECLARE_LIST(struct mark, marks);
 	DECLARE_LIST(struct clocks, clocks);
+	void				*names, *clocks_by_pair;	/* maps */
 	DECLARE_LIST(struct group, groups);
 	DECLARE_LIST(struct step, shown);		/* in order of time */
 	u64				nr_routine, nr_data;	/* left out */
@@ -186,6 +190,7 @@ bool same_host(const char *a, const char *b);
 void mark_findings(const struct host *host);
 
 void pair_ends(void);
+void pair_past_strays(void);
 char *clocks_text(const struct clocks *clocks);
 
 void view_build(const struct view *view);
