@@ -59,15 +59,15 @@ jumbo_mount() {
 	"${MOUNT[@]}"
 }
 
-# The MTUs differ, but are not why this call waits, so they must not be called the cause.
-stall() {
+# The MTUs differ, but are not why this call is lost, so they must not be called the cause.
+outage() {
 	jumbo_mount
 	record_both
 	black_hole
 	defer mend_link
 	background stat -f $MNT
 	sleep 8
-	verdicts 'map([.basis, .cause]) == [["mtus-differ", "call-stalled"]]'
+	verdicts 'map(.basis) == ["mtus-differ"] and .[0].cause != "mtu-mismatch"'
 }
 
 # The client asks for packets of 4096 bytes, which the server cannot send.  Neither
@@ -82,4 +82,4 @@ mtu() {
 		(.[0].ends | map({(.host): .mtu}) | add) == {main: 9000, peer: 1500}'
 }
 
-run_cases_without_readers requests stall mtu
+run_cases_without_readers requests outage mtu

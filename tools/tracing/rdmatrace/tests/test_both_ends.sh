@@ -121,12 +121,22 @@ switch_mtu() {
 }
 check "if the two MTUs agree, the small one is between them" switch_mtu
 
-stall() {
-	together $R/stall-{client,server}.dat
-	expect_json "$VERDICTS"' | map([.cause, .ends[].mtu]) == [["call-stalled", 9000, 1500]]'
-	expect_out 'may explain'
+outage() {
+	together $R/outage-{client,server}.dat
+	expect_json "$VERDICTS"' | map([.cause, .ends[].mtu]) == [["peer-unreachable", 9000, 1500]]'
+	expect_json "$VERDICTS"' | .[0].advice | contains("same MTU") and contains("peer is up")'
 }
-check "one stall does not prove that the MTUs are its cause" stall
+check "one drop does not prove that the MTUs are its cause" outage
+
+# This connection is older than both recordings, so only its addresses pair it.
+other_day() {
+	local date
+	date=$(trace-cmd report -N $R/outage-server.dat | grep -oP ' date\w*=\d{4}' | sed -n 1p)
+	edit $R/outage-server.dat server "s/$date/${date%????}1500/g"
+	together $R/outage-client.dat "$TMP/server"
+	expect_bases
+}
+check "the same ports in another year are another connection" other_day
 
 never_arrived() {
 	together $R/requests-{client,server}.dat

@@ -188,6 +188,21 @@ static unsigned int roce_mtu(const struct interface *interface)
 	return mtu;
 }
 
+/* A finding's advice may end by sending the user to the other host, which is at hand. */
+static char *advice_of(const struct side *side, const char *there)
+{
+	const char *advice = side->account->advice;
+	const char *rest = strstr(advice, "Run 'rdmatrace explain' on") ?: strchr(advice, 0);
+	int len = rest - advice;
+
+	while (len && advice[len - 1] == ' ')
+		len--;
+	if (len)
+		return format("On %s: %.*s", side->witness->name, len, advice);
+	return format("Read the events of %s, and its log at that time.  'rdmatrace timeline' on the same files shows both ends in order.",
+		      there);
+}
+
 static bool judge_mtus(struct judge *judge, struct side a, struct side b)
 {
 	bool proved = has_cause(a.account, "mtu-mismatch"), differ;
@@ -226,22 +241,12 @@ static bool judge_mtus(struct judge *judge, struct side a, struct side b)
 	       MAX(roce_mtu(a.interface), roce_mtu(b.interface)),
 	       proved ? "explains" : "may explain", a.account->mark->cause, a.witness->name);
 	joint->advice = format("Give both hosts and every switch between them the same MTU.");
+	if (!proved) {
+		scoped_char *own = advice_of(&a, b.witness->name);
+
+		append(&joint->advice, "  %s", own);
+	}
 	return true;
-}
-
-/* A finding's advice may end by sending the user to the other host, which is at hand. */
-static char *advice_of(const struct side *side, const char *there)
-{
-	const char *advice = side->account->advice;
-	const char *rest = strstr(advice, "Run 'rdmatrace explain' on") ?: strchr(advice, 0);
-	int len = rest - advice;
-
-	while (len && advice[len - 1] == ' ')
-		len--;
-	if (len)
-		return format("On %s: %.*s", side->witness->name, len, advice);
-	return format("Read the events of %s, and its log at that time.  'rdmatrace timeline' on the same files shows both ends in order.",
-		      there);
 }
 
 static void judge_failures(struct judge *judge, struct side a, struct side b)
