@@ -24,7 +24,8 @@ static void walk_evidence(const struct side *side, put_evidence *put, struct jso
 		list_for_each(evidence, &side->account->evidence)
 			if (streq(evidence->text, side->interface->line.text))
 				return;
-	put(list, side->interface->line.time, side->interface->line.name, side->interface->line.text);
+	put(list, side->interface->line.time, side->interface->line.name,
+	    side->interface->line.text);
 }
 
 static void add_side(struct json_object *ends, const struct side *side)

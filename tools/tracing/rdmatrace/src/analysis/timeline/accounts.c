@@ -164,8 +164,9 @@ static void keep_roce(const struct host *host, const struct witness *witness)
 		struct interface *interface = accounts.interfaces.at[i];
 		struct word device = word_in(interface->line.text, "device");
 		struct word number = word_in(interface->line.text, "port");
-		const struct event *port = state_find(host, "port", "%s/%s", device.value, number.value);
+		const struct event *port;
 
+		port = state_find(host, "port", "%s/%s", device.value, number.value);
 		if (!port || !event_is(port, "fabric", "roce"))
 			interface->mtu = 0;
 	}

@@ -62,7 +62,9 @@ static bool is_across(const struct end *end)
 
 static bool ends_long_before(const struct recording *a, const struct recording *b)
 {
-	return elapsed(a->epoch + witness_of(a)->until, b->epoch + witness_of(b)->from) > DATE_SLACK;
+	u64 end = a->epoch + witness_of(a)->until;
+
+	return elapsed(end, b->epoch + witness_of(b)->from) > DATE_SLACK;
 }
 
 /* A port comes round again in time, and a QP has the same number after each boot. */
@@ -128,7 +130,8 @@ static struct side side_of(const struct end *end, const struct account *account)
 	struct side side = { witness_of(end->recording), end, account };
 
 	for (const struct step *step = end->first; step && !account; step = step->next) {
-		if (step->routine || strstr(step->event, "_drain") || strstr(step->event, "_timewait"))
+		if (step->routine || strstr(step->event, "_drain") ||
+		    strstr(step->event, "_timewait"))
 			continue;
 		if (side.nr_steps == MAX_SIDE_STEPS)
 			memmove(side.steps, side.steps + 1, --side.nr_steps * sizeof(*side.steps));
@@ -267,7 +270,8 @@ static void judge_failures(struct judge *judge, struct side a, struct side b)
 		       find_message(b.end, SENT, "REJ") ? ", which rejected it" :
 		       find_message(b.end, SENT, "REP") ? ", which accepted it" : "");
 	} else {
-		append(&joint->summary, "  The last events of the same connection on %s follow.", there);
+		append(&joint->summary, "  The last events of the same connection on %s follow.",
+		       there);
 	}
 }
 
@@ -342,7 +346,7 @@ static void judge_silence(struct judge *judge, const struct end *end)
 	name = there->name;
 	ties = map_find(&judge->ties, "%zu %s", end->recording->index, peer);
 	if (!ties || !ties->sent.there || ties->sent.there != ties->received.there)
-		why = "no exchange of messages ties their clocks, so the recordings may be of different times";
+		why = "no exchange of messages ties their clocks, so the times may differ";
 	else if (!witness_of(ties->sent.there)->hears)
 		why = "that recording lost events, or may not have had icm_receive on";
 	else if (!spans(ties, request->time))

@@ -17,7 +17,9 @@ struct peer {
 /* The peer that @mark's host has trouble with, or NULL. */
 static const char *troubled_peer(const struct mark *mark)
 {
-	return mark->fault && !has_trait(mark->subsystem, TRAIT_SERVER) ? host_part(mark->peer) : NULL;
+	if (!mark->fault || has_trait(mark->subsystem, TRAIT_SERVER))
+		return NULL;
+	return host_part(mark->peer);
 }
 
 static const char *name_of_mark(const struct mark *mark)
@@ -64,7 +66,8 @@ static void count_hosts(struct shared *shared, const struct filter *filter)
 	list_for_each(mark, &timeline.marks) {
 		const char *name = name_of_mark(mark);
 
-		if (!mark->fault || name == shared->host || has_trait(mark->subsystem, TRAIT_SERVER))
+		if (!mark->fault || name == shared->host ||
+		    has_trait(mark->subsystem, TRAIT_SERVER))
 			continue;
 		shared->nr_failing += map_add(&sick, "%s", name);
 		if (troubled_peer(mark) == shared->peer && map_add(&listed, "%s", name))
@@ -78,7 +81,8 @@ static void count_hosts(struct shared *shared, const struct filter *filter)
 
 		if (end->subsystem && filter_subsystem(filter, end->subsystem) &&
 		    !has_trait(end->subsystem, TRAIT_SERVER) && name != shared->host &&
-		    host_part(end->facts[FACT_PEER]) == shared->peer && !map_find(&unwell, "%s", name))
+		    host_part(end->facts[FACT_PEER]) == shared->peer &&
+		    !map_find(&unwell, "%s", name))
 			shared->nr_healthy += map_add(&well, "%s", name);
 	}
 	map_free(&sick);
@@ -112,11 +116,12 @@ void find_shared(struct together *together, const struct filter *filter)
 		shared->summary = format("Only %s fails with %s.", shared->failing.at[0], title);
 	} else if (count > 1 && count == shared->nr_failing) {
 		shared->basis = "one-peer";
-		shared->summary = format("All %zu hosts that fail have trouble with %s.", count, title);
+		shared->summary = format("All %zu hosts that fail have trouble with %s.",
+					 count, title);
 	} else if (count > 1 && 2 * count > shared->nr_failing) {
 		shared->basis = "one-peer";
-		shared->summary = format("%zu of the %zu hosts that fail have trouble with %s.", count,
-					 shared->nr_failing, title);
+		shared->summary = format("%zu of the %zu hosts that fail have trouble with %s.",
+					 count, shared->nr_failing, title);
 	} else {
 		return;
 	}
