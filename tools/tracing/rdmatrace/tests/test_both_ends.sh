@@ -188,6 +188,13 @@ other_time() {
 }
 check "nor if it is of another time" other_time
 
+unreadable() {
+	head -c 5000 $R/mtu-client.dat >"$TMP/cut"
+	together $R/mtu-client.dat "$TMP/cut" $R/mtu-server.dat
+	expect_json "$VERDICTS"" | map(.ends[].file) == [\"$R/mtu-server.dat\", \"$R/mtu-client.dat\"]"
+}
+check "a damaged file does not part the others" unreadable
+
 # hosts RECORDING NAME...: a copy for each, whose name has six letters, as "client" has.
 hosts() {
 	local name

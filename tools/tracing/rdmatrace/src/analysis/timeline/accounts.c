@@ -194,9 +194,10 @@ void accounts_finish(struct host *host, const char *file, u64 nr_faults, bool fr
 	keep_roce(host, witness);
 
 	witness->name = intern(host->name);
-	witness->file = printable(file, strlen(file));
+	witness->file = format("%s", file);
 	witness->healthy = verdict_status(&verdict) == STATUS_NO_FAULT;
 	witness->hears = host->ours && recording->traces_receives && !host->nr_lost;
+	witness->timed = !host->odd_clock;
 	witness->until = host->now;
 	if (from_ring)
 		witness->from = host->now;

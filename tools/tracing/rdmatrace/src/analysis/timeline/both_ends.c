@@ -349,6 +349,8 @@ static void judge_silence(struct judge *judge, const struct end *end)
 		why = "no exchange of messages ties their clocks, so the times may differ";
 	else if (!witness_of(ties->sent.there)->hears)
 		why = "that recording lost events, or may not have had icm_receive on";
+	else if (!here->timed || !witness_of(ties->sent.there)->timed)
+		why = "one recording's clock gives only the order of events";
 	else if (!spans(ties, request->time))
 		why = "that recording does not span the time of the request";
 	if (why) {

@@ -21,6 +21,7 @@ struct witness {
 	const char		*name;
 	char			*file;
 	bool			healthy;	/* it has no fault, and no doubt of that */
+	bool			timed;		/* its clock counts nanoseconds */
 	bool			hears;		/* it has every CM message that arrived */
 	u64			from, until;	/* between these times */
 	void			*interfaces;	/* a map, by address */
