@@ -46,10 +46,27 @@ static bool is_readable(const struct session *session, const char *path)
 	return !status;
 }
 
+/* All before any is read, since a fork takes longer as the answer grows.  For free(). */
+static bool *try_inputs(const struct session *session)
+{
+	bool *readable = zalloc(options.nr_inputs * sizeof(*readable));
+
+	for (size_t i = 0; i < options.nr_inputs; i++) {
+		scoped_char *name = as_text(options.inputs[i]);
+
+		options.input = name;
+		readable[i] = options.nr_inputs == 1 || session->needs_all ||
+			      is_readable(session, options.inputs[i]);
+		options.input = NULL;
+	}
+	return readable;
+}
+
 /* A fault on any host is the answer, even if another's recording shows nothing. */
 enum status run(struct session *session, struct filter filter)
 {
 	struct verdict all = {};
+	bool *readable;
 
 	session->filter = filter;
 	session->duration = options.duration;
@@ -59,18 +76,20 @@ enum status run(struct session *session, struct filter filter)
 	if (!options.nr_inputs)
 		return session->at_once ? read_state(session, NULL) : read_live(session);
 
+	readable = try_inputs(session);
 	for (size_t i = 0; i < options.nr_inputs; i++) {
 		const char *path = options.inputs[i];
 		scoped_char *name = as_text(path);
 		enum status one = STATUS_CANNOT_TELL;
 
 		options.input = name;
-		if (options.nr_inputs == 1 || session->needs_all || is_readable(session, path))
+		if (readable[i])
 			one = read_input(session, path);
 		options.input = NULL;
 		all.nr_faults += one == STATUS_FAULT;
 		all.doubtful |= one == STATUS_CANNOT_TELL;
 	}
+	free(readable);
 	return verdict_status(&all);
 }
 
