@@ -138,7 +138,8 @@ static void place_stalls(const struct recording *recording, size_t first_mark)
 	for (size_t i = first_mark; i < timeline.marks.count; i++) {
 		const struct mark *mark = timeline.marks.at[i];
 
-		if (mark->fault)
+		if (mark->fault && mark->account->kind != CONNECT_FAILED &&
+		    mark->account->kind != CONNECT_PENDING)
 			*map_get(&stalls, struct account *, "%s %s", mark->subsystem->name,
 				 mark->peer) = mark->account;
 	}
