@@ -48,6 +48,7 @@ struct host {
 	bool			ended;
 	bool			ours;		/* rdmatrace made the trace */
 	bool			selective;	/* another recorder, which saved only what was on */
+	bool			from_text;	/* which does not say what was on */
 	bool			needs_data;
 	bool			needs_series;	/* stock events will not do */
 	bool			needs_dump;	/* of idle connections too */

@@ -11,6 +11,7 @@ struct conn;
 struct finding;
 struct host;
 struct look;
+struct print_form;
 
 enum {
 	TRAIT_CLIENT		= 1 << 0,	/* it connects to a port of its peer */
@@ -51,6 +52,9 @@ struct subsystem {
 	void			(*sample)(void);
 	/* Free what its host_private() points to. */
 	void			(*release)(void *private);
+
+	/* For a trace that is text, or NULL: see core/printed.h. */
+	const struct print_form	*print_forms;
 
 	/* On a kernel without the series.  These and the rest may be NULL. */
 	const struct cm_user	*cm;

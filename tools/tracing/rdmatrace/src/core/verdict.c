@@ -21,6 +21,14 @@ void verdict_note_loss(struct verdict *verdict, const char *name, u64 nr_lost, c
 			     nr_lost == 1 ? " was" : "s were", rest);
 }
 
+/* Call it last: it matters only if the answer would be that all is well. */
+void verdict_note_text(struct verdict *verdict, const char *name, bool from_text)
+{
+	if (from_text && !verdict->nr_faults)
+		verdict_doubt(verdict, "%s: cannot tell that nothing else happened: text does not say which events were on, or whether lines were left out.  A trace.dat from 'rdmatrace record' does.",
+			      name);
+}
+
 static void explain_blindness(struct verdict *verdict, const struct host *host)
 {
 	const char *next = host_has_state(host) ?
@@ -135,6 +143,7 @@ struct verdict host_verdict(const struct host *host, u64 nr_faults)
 	for_each_subsystem(subsystem)
 		verdict.doubtful |= has_trait(subsystem, TRAIT_INTERFACES) && host->seen &&
 				    host->seen == (host->roster.stock & subsystem_bit(subsystem));
+	verdict_note_text(&verdict, host->name, host->from_text);
 	verdict.from_stock = judged_from_stock(host);
 	return verdict;
 }

@@ -21,6 +21,7 @@ struct verdict {
 	((verdict)->doubtful = true, verdict_note(verdict, __VA_ARGS__))
 
 void verdict_note_loss(struct verdict *verdict, const char *name, u64 nr_lost, const char *rest);
+void verdict_note_text(struct verdict *verdict, const char *name, bool from_text);
 enum status verdict_status(const struct verdict *verdict);
 void verdict_note_counters(struct verdict *verdict, const struct host *host, unsigned int used);
 void verdict_note_state(struct verdict *verdict, const struct host *host);

@@ -137,6 +137,7 @@ void reading_finish(struct host *host, struct side *side)
 	side->recording = latest_recording();
 	side->end = host->now;
 	side->nr_lost = host->nr_lost;
+	side->from_text = host->from_text;
 	TAILQ_FOREACH(finding, &host->findings, link)
 		if (finding->count && !finding->rule->by_chance)
 			keep_finding(side, finding);

@@ -46,5 +46,7 @@ struct verdict diff_verdict(void)
 	else if (diff.nr_doubtful || doubt_of_loss())
 		verdict_doubt(&verdict, "cannot tell: %s.",
 			      doubt_of_loss() ?: "no difference is certain");
+	for (const struct side *side = diff.sides; side < diff.sides + NR_SIDES; side++)
+		verdict_note_text(&verdict, side->path, side->from_text);
 	return verdict;
 }

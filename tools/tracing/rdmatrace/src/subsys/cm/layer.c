@@ -57,6 +57,7 @@ const struct subsystem cm_layer = {
 	.hooks = (const struct hook[]) { { "rdma_cma", "*" }, { "ib_cma", "*" }, {} },
 	.tick_host = tick_host,
 	.release = release,
+	.print_forms = cm_print_forms,
 	.stock_hooks = stock_hooks,
 	.read_state = wiring_put,
 	.release_state = wiring_release,

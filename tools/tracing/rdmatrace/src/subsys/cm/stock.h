@@ -10,6 +10,7 @@
 #ifndef RDMATRACE_SUBSYS_CM_STOCK_H
 #define RDMATRACE_SUBSYS_CM_STOCK_H
 
+#include "core/printed.h"
 #include "core/finding.h"
 #include "subsys/cm/cm.h"
 
@@ -128,5 +129,8 @@ void peer_confirm(struct conn *peer, const struct event *event);
 void peer_judge(struct conn *peer);
 void peer_closed(struct conn *peer);
 void stock_tick_peer(struct conn *peer, bool final);
+
+/* forms.c */
+extern const struct print_form cm_print_forms[];
 
 #endif

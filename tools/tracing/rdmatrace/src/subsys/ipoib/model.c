@@ -3,6 +3,7 @@
  * IPoIB.  An interface, with its datagram QP, is a connection, and so is each
  * direction of connected mode.
  */
+#include "core/printed.h"
 #include "lib/netns.h"
 #include "subsys/cm/rules.h"
 #include "subsys/ipoib/ipoib.h"
@@ -395,6 +396,7 @@ const struct subsystem ipoib_subsystem = {
 	.title = "IPoIB",
 	.module = "ib_ipoib",
 	.traits = TRAIT_INTERFACES,
+	.print_forms = (const struct print_form[]) { { "ipoib", "ipoib_*" }, {} },
 	.hooks = hooks,
 	.rules = ipoib_rules,
 	.tick = tick,

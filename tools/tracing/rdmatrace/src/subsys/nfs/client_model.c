@@ -315,6 +315,7 @@ const struct subsystem xprtrdma_subsystem = {
 	.dump = dump,
 	.release = release,
 	.cm = &xprtrdma_cm,
+	.print_forms = nfs_print_forms,
 	.stock_hooks = xprtrdma_stock_hooks,
 	.stock_rules = stock_client_rules,
 	.stock_limits = NFS_STOCK_LIMITS,

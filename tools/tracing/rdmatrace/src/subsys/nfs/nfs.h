@@ -5,6 +5,7 @@
 #ifndef RDMATRACE_SUBSYS_NFS_H
 #define RDMATRACE_SUBSYS_NFS_H
 
+#include "core/printed.h"
 #include "subsys/cm/stock.h"
 
 /* Assigned by IANA. */
@@ -67,5 +68,8 @@ void xprtrdma_transport_changed(struct host *host, const struct event *event, bo
 void xprtrdma_on_call(void *host, const struct event *event);
 void xprtrdma_on_timed(void *host, const struct event *event);
 void xprtrdma_calls_dumped(struct host *host, const struct event *dump);
+
+/* forms.c */
+extern const struct print_form nfs_print_forms[];
 
 #endif

@@ -2,6 +2,7 @@
 /*
  * How RDS paths connect, fail and are dropped.
  */
+#include "core/printed.h"
 #include "subsys/cm/stock.h"
 #include "subsys/rds/rds.h"
 
@@ -477,6 +478,9 @@ const struct subsystem rds_subsystem = {
 	.module = "rds",
 	.traits = TRAIT_MUTUAL | TRAIT_PATHS,
 	.ports = { RDS_PORT, RDS_IPV6_PORT },
+	.print_forms = (const struct print_form[]) {
+		{ "rds_rdma", "rds_ib_*" }, { "rds_tcp", "rds_tcp_*" }, { "rds", "rds_*" }, {}
+	},
 	.hooks = hooks,
 	.rules = rds_rules,
 	.tick = tick,

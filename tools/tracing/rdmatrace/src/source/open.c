@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Turn an input into a plain file that can be read twice, and give it to its reader.
+ */
+#include <archive.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lib/map.h"
+#include "source/text.h"
+
+#define MAX_UNPACKED	(4ULL << 30)
+/* No trace packs this well, so a file that does is refused long before it fills a disk. */
+#define MAX_RATIO	500
+#define RATIO_FROM	(64 << 20)
+
+#define TRACE_DAT	"\027\010\104tracing"
+
+/* For each pipe, the descriptor of its copy. */
+static void *copies;
+
+static struct short_text path_of(int fd)
+{
+	struct short_text path;
+
+	sprintf(path.str, "/proc/self/fd/%d", fd);
+	return path;
+}
+
+/* It has no name, so nothing is left behind.  A child inherits it. */
+static int temporary(const char *name)
+{
+	const char *directory = getenv("TMPDIR") ?: "/tmp";
+	scoped_char *path = format("%s/rdmatrace.XXXXXX", directory);
+	int fd = mkstemp(path);
+
+	if (fd < 0)
+		die("%s: cannot make a temporary file in %s: %s.  Set TMPDIR.", name, directory,
+		    strerror(errno));
+	unlink(path);
+	return fd;
+}
+
+static void put(const char *name, int fd, const char *data, size_t len, u64 *total)
+{
+	*total += len;
+	if (*total > MAX_UNPACKED)
+		die("%s holds over %llu GiB.  Save it unpacked, and name that file.", name,
+		    MAX_UNPACKED >> 30);
+	for (ssize_t done; len; data += done, len -= done) {
+		done = write(fd, data, len);
+		if (done < 0)
+			die("%s: cannot write its temporary copy: %s.  Set TMPDIR.", name,
+			    strerror(errno));
+	}
+}
+
+/* Takes @fd.  Returns it, or that of what it unpacks to. */
+static int unpack(const char *name, int fd)
+{
+	struct archive *archive = must(archive_read_new());
+	struct archive_entry *entry;
+	char block[64 << 10];
+	u64 total = 0;
+	ssize_t len;
+	int out;
+
+	archive_read_support_filter_gzip(archive);
+	archive_read_support_filter_xz(archive);
+	archive_read_support_filter_zstd(archive);
+	archive_read_support_format_raw(archive);
+	archive_read_support_format_empty(archive);
+	len = archive_read_open_fd(archive, fd, sizeof(block));
+	if (!len && archive_filter_count(archive) == 1) {
+		archive_read_free(archive);
+		return fd;
+	}
+
+	out = temporary(name);
+	len = len ?: archive_read_next_header(archive, &entry);
+	for (bool more = !len; more; more = len > 0) {
+		len = archive_read_data(archive, block, sizeof(block));
+		put(name, out, block, len > 0 ? len : 0, &total);
+		if (total > RATIO_FROM && total / MAX_RATIO > (u64)archive_filter_bytes(archive, -1))
+			die("%s unpacks to over %d times its size, which no trace does.", name,
+			    MAX_RATIO);
+	}
+	if (len < 0)
+		die("%s is truncated or damaged, and cannot be unpacked: %s", name,
+		    archive_error_string(archive) ?: "no reason is given");
+	archive_read_free(archive);
+	close(fd);
+	return out;
+}
+
+/* Takes @fd, a perf.data.  Returns that of its text. */
+static int perf_script(const char *name, int fd)
+{
+	struct short_text path = path_of(fd);
+	char *argv[] = {
+		"perf", "script", "--force", "--ns", "--hide-call-graph", "--show-lost-events",
+		"-i", path.str, NULL
+	};
+	int out = temporary(name), error, status = 0;
+	posix_spawn_file_actions_t actions;
+	pid_t pid;
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
+	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+	error = posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	if (error)
+		die("%s is a perf.data, and perf cannot be run: %s.  Install perf, or give the text of 'perf script'.",
+		    name, strerror(error));
+	if (waitpid(pid, &status, 0) < 0 || status)
+		die("%s is a perf.data that 'perf script' cannot read.  Run that on it to see why.",
+		    name);
+	close(fd);
+	return out;
+}
+
+/* Copy @path if it can be read only once.  This must come before any fork. */
+void input_keep(const char *path)
+{
+	bool standard = streq(path, "-");
+	char block[64 << 10];
+	struct stat st;
+	u64 total = 0;
+	ssize_t len;
+	int fd, out;
+
+	if (map_find(&copies, "%s", path) || (!standard && (stat(path, &st) || !S_ISFIFO(st.st_mode))))
+		return;
+	fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return;
+	if (isatty(fd))
+		die("standard input is a terminal.  Pipe a trace in, or name a file.");
+	out = temporary(path);
+	while ((len = read(fd, block, sizeof(block))) > 0)
+		put(path, out, block, len, &total);
+	if (len < 0)
+		die("%s: %s", path, strerror(errno));
+	if (!standard)
+		close(fd);
+	*map_get(&copies, int, "%s", path) = out;
+}
+
+static int open_plain(const char *path)
+{
+	const int *copy = map_find(&copies, "%s", path);
+	int fd = open(copy ? path_of(*copy).str : path, O_RDONLY | O_NONBLOCK);
+	struct stat st;
+
+	if (fd < 0 || fstat(fd, &st))
+		die("%s: %s%s", path, strerror(errno),
+		    errno == ENOENT ? ".  Make a recording with 'rdmatrace record'." : "");
+	if (!S_ISREG(st.st_mode))
+		die("%s is not a regular file or a pipe.  Name a recording.", path);
+	return unpack(path, fd);
+}
+
+enum status read_file(const struct session *session, const char *path)
+{
+	int fd = open_plain(path);
+	scoped_char *error = NULL;
+	char head[512] = "";
+	enum status status;
+	ssize_t len;
+	FILE *file;
+
+	len = pread(fd, head, sizeof(head), 0);
+	if (len < 0)
+		die("%s: %s", path, strerror(errno));
+	if (!len)
+		die("%s is empty.  Make a recording with 'rdmatrace record'.", path);
+	if (!memcmp(head, TRACE_DAT, strnlen(TRACE_DAT, len))) {
+		status = read_trace_dat(session, path, path_of(fd).str);
+		close(fd);
+		return status;
+	}
+
+	if (!memcmp(head, "PERFILE2", 8) || !memcmp(head, "2ELIFREP", 8))
+		fd = perf_script(path, fd);
+	else if (!memcmp(head, "\xff\xfe", 2) || !memcmp(head, "\xfe\xff", 2))
+		die("%s is in UTF-16.  Convert it with 'iconv -f UTF-16 -t UTF-8'.", path);
+	else if (!memcmp(head + 257, "ustar", 5) || !memcmp(head, "PK\3\4", 4))
+		die("%s is an archive.  Extract the trace from it, and name that.", path);
+	file = must(fdopen(fd, "r"));
+	error = text_read(session, path, file, &status);
+	fclose(file);
+	if (error)
+		die("%s: %s", path, error);
+	return status;
+}

@@ -1,0 +1,557 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Read a trace that is text, from among whatever else is in the file.
+ *
+ * The first of two passes learns which events there are, what a whole line of each
+ * looks like, and where each loss begins.
+ */
+#include <ctype.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <search.h>
+
+#include "core/printed.h"
+#include "lib/map.h"
+#include "source/heading.h"
+#include "source/text.h"
+
+#define MAX_TYPES	4096
+#define MAX_LOSSES	1024
+#define MAX_NAMED	5
+#define NR_RECENT	16
+#define TWIN_TIME	(10 * MSEC)
+/* How far time can step back within one trace: on one CPU, and between two. */
+#define CPU_DISORDER	MSEC
+#define DISORDER	SEC
+/* To the model, a time near 0 is just after all that has never happened. */
+#define EARLY		(10 * SEC)
+#define EARLY_SHIFT	(1000 * SEC)
+
+/* Where an event is: on which line, and when. */
+struct place {
+	u64	line, time;
+};
+
+struct loss {
+	u64	after;		/* the line of the last event before it */
+	u64	count, until;
+	int	cpu;		/* until the next event of this CPU ends it; then ENDED */
+};
+
+#define ENDED	(-2)
+
+/* Lines that were left out for one reason. */
+struct omitted {
+	u64	count, lines[MAX_NAMED];
+};
+
+struct reader {
+	FILE			*file;
+	struct host		*host;		/* NULL in the first pass */
+	char			*error;
+	void			*tree;		/* of the types, by name */
+	DECLARE_LIST(struct printed_type, types);
+	struct loss		losses[MAX_LOSSES];
+	size_t			nr_losses, nr_open, nr_told;
+	bool			ours, kernel_log;
+	u64			shift;
+	struct omitted		broken, misplaced;
+
+	char			line[MAX_LINE + 1];
+	u64			line_number;
+	struct place		latest, on_cpu[MAX_TEXT_CPUS];
+	struct {
+		u64		digest, time;
+		unsigned int	buffer;
+	} recent[NR_RECENT];
+	unsigned int		nr_recent;
+
+	/* The event whose next line may be more of it. */
+	char			held[MAX_LINE + 1];
+	size_t			held_len;
+	u64			held_number;
+	struct heading		heading;
+	union {
+		struct printed	printed;
+		char		bytes[PRINTED_SIZE(MAX_LINE)];
+	} data;
+};
+
+static const struct print_form general_forms[] = {
+	{ "ftrace", "print" },
+	{ "irq", "irq_handler_*" },
+	{ "module", "module_request", "{name} wait=" },
+	{}
+};
+
+static int compare_types(const void *a, const void *b)
+{
+	return strcmp(((const struct event_type *)a)->name, ((const struct event_type *)b)->name);
+}
+
+static void apply_forms(struct printed_type *type, const struct print_form *form)
+{
+	for (; form && form->name; form++) {
+		size_t i = 0;
+
+		if (fnmatch(form->name, type->type.name, 0))
+			continue;
+		type->type.system = type->type.system ?: form->system;
+		while (type->patterns[i])
+			i++;
+		if (i < MAX_PATTERNS)
+			type->patterns[i] = form->pattern;
+	}
+}
+
+/* NULL if there are too many. */
+static struct printed_type *type_of(struct reader *reader, const char *name)
+{
+	void **found = tfind(&(struct event_type) { .name = name }, &reader->tree, compare_types);
+	struct printed_type *type;
+
+	if (found || reader->host || reader->types.count == MAX_TYPES)
+		return found ? *found : NULL;
+	type = list_add_new(&reader->types);
+	type->type = (struct event_type) {
+		.name = intern(name), .id = reader->types.count, .decoder = &printed_decoder,
+	};
+	type->marker = streq(name, "print");
+	apply_forms(type, general_forms);
+	for_each_layer(layer)
+		apply_forms(type, layer->print_forms);
+	type->type.system = type->type.system ?: "";
+	must(tsearch(type, &reader->tree, compare_types));
+	return type;
+}
+
+static void omit(struct reader *reader, struct omitted *omitted)
+{
+	if (reader->host && omitted->count++ < MAX_NAMED)
+		omitted->lines[omitted->count - 1] = reader->held_number;
+}
+
+/* A loss is printed where it ends.  It began after the last event of its CPU. */
+static void note_loss(struct reader *reader, u64 count, int cpu)
+{
+	struct loss loss = { (cpu < 0 ? reader->latest : reader->on_cpu[cpu]).line, count, 0, cpu };
+	struct loss *last = &reader->losses[MAX_LOSSES - 1];
+
+	if (reader->host)
+		return;
+	if (reader->nr_losses < MAX_LOSSES) {
+		reader->losses[reader->nr_losses++] = loss;
+		reader->nr_open++;
+		return;
+	}
+	reader->nr_open += last->cpu == ENDED;
+	*last = (struct loss) {
+		last->after < loss.after ? last->after : loss.after, last->count + count, 0, cpu
+	};
+}
+
+static void end_losses(struct reader *reader, int cpu, u64 time)
+{
+	for (size_t i = reader->nr_losses; reader->nr_open && i--;) {
+		struct loss *loss = &reader->losses[i];
+
+		if (loss->cpu == cpu || loss->cpu == -1) {
+			*loss = (struct loss) { loss->after, loss->count, time, ENDED };
+			reader->nr_open--;
+		}
+	}
+}
+
+static int compare_losses(const void *a, const void *b)
+{
+	return ORDER(((const struct loss *)a)->after, ((const struct loss *)b)->after);
+}
+
+static void tell_losses(struct reader *reader, u64 line)
+{
+	for (struct loss *loss; reader->nr_told < reader->nr_losses; reader->nr_told++) {
+		loss = &reader->losses[reader->nr_told];
+		if (loss->after > line)
+			break;
+		host_lost(reader->host, loss->count, loss->cpu == ENDED ? loss->until : UINT64_MAX);
+	}
+}
+
+/* Make an event of what is held.  Its type is NULL if it is none. */
+static struct event held_event(struct reader *reader)
+{
+	const struct heading *heading = &reader->heading;
+	const char *name = heading->name.str, *text = reader->held + heading->body;
+	struct event event = { .cpu = heading->cpu < 0 ? 0 : heading->cpu, .data = &reader->data };
+	const char *mark = NULL;
+
+	/* A marker follows the kernel's function that wrote it, or that one's address. */
+	if (streq(name, "tracing_mark_write") || streq(name, "print") || !strncmp(name, "0x", 2)) {
+		mark = strstr(text, "rdmatrace: ");
+		text = mark ?: text;
+		name = "print";
+	}
+	event.type = *name ? (struct event_type *)type_of(reader, name) : NULL;
+	reader->data.printed = (struct printed) { heading->pid, heading->flags };
+	strcpy(reader->data.printed.task, heading->task);
+	if (event.type)
+		printed_fill(&event, text);
+	reader->ours |= mark && !strncmp(mark, MARK_START, strlen(MARK_START));
+	return event;
+}
+
+/* Whether an event was on in two instances, and the other has just shown it. */
+static bool is_twin(struct reader *reader, const struct event *event)
+{
+	const struct heading *heading = &reader->heading;
+	u64 digest = (u64)heading->pid << 32 ^ (u64)event->cpu << 16 ^ event->type->id;
+
+	for (const char *c = reader->held + heading->body; *c; c++)
+		digest = (digest ^ (unsigned char)*c) * 0x100000001b3ULL;
+	for (unsigned int i = 0; i < NR_RECENT; i++)
+		if (reader->recent[i].digest == digest && reader->recent[i].buffer != heading->buffer &&
+		    elapsed(reader->recent[i].time, event->time) <= TWIN_TIME)
+			return true;
+	reader->recent[reader->nr_recent++ % NR_RECENT] = (typeof(*reader->recent)) {
+		digest, event->time, heading->buffer
+	};
+	return false;
+}
+
+/* All events of one of the series' types have the same fields, and nothing else. */
+static bool is_broken(const struct reader *reader, const struct event *event)
+{
+	const struct event *fullest = ((struct printed_type *)event->type)->fullest;
+	const char *text = reader->held + reader->heading.body;
+	const struct printed *printed = event->data;
+
+	if (printed->unmatched || (!*text && *event->type->system))
+		return true;
+	return printed_is_series(text) && *event->type->system &&
+	       (printed->stray ||
+		(fullest && printed->nr_fields < ((struct printed *)fullest->data)->nr_fields));
+}
+
+static void learn(struct reader *reader, const struct event *event)
+{
+	struct printed_type *type = (struct printed_type *)event->type;
+
+	end_losses(reader, reader->heading.cpu, event->time);
+	type->type.fired = true;
+	if (type->fullest && (is_broken(reader, event) || reader->data.printed.nr_fields <=
+			      ((struct printed *)type->fullest->data)->nr_fields))
+		return;
+	free(type->fullest);
+	type->fullest = event_copy(event);
+}
+
+static void deliver(struct reader *reader, const struct event *event)
+{
+	host_advance(reader->host, event->time);
+	if (is_broken(reader, event)) {
+		omit(reader, &reader->broken);
+		host_lost(reader->host, 1, event->time);
+	} else if (!is_twin(reader, event)) {
+		host_event(reader->host, event);
+	}
+	tell_losses(reader, reader->held_number);
+}
+
+static void release(struct reader *reader)
+{
+	const struct heading *heading = &reader->heading;
+	struct event event;
+
+	if (!reader->held_len)
+		return;
+	if (heading->relative && reader->held[reader->held_len - 1] == ')')
+		reader->held[reader->held_len - 1] = '\0';
+	reader->held_len = 0;
+	event = held_event(reader);
+	if (!event.type)
+		return;
+	if (!reader->latest.line)
+		reader->shift = heading->relative && heading->time < EARLY ? EARLY_SHIFT : 0;
+	event.time = heading->time + reader->shift;
+
+	if (heading->ticks)
+		reader->error = format("line %" PRIu64 ": the trace clock does not count time.  Record with 'trace-cmd record -C mono', or give the trace.dat.",
+				       reader->held_number);
+	if (elapsed(event.time, reader->latest.time) > DISORDER ||
+	    (heading->cpu >= 0 &&
+	     elapsed(event.time, reader->on_cpu[event.cpu].time) > CPU_DISORDER)) {
+		omit(reader, &reader->misplaced);
+		return;
+	}
+	(reader->host ? deliver : learn)(reader, &event);
+	reader->on_cpu[event.cpu] = (struct place) { reader->held_number, event.time };
+	reader->latest.line = reader->held_number;
+	if (event.time > reader->latest.time)
+		reader->latest.time = event.time;
+}
+
+/* Whether @line is the rest of the held one, and not the writer's own words. */
+static bool continues(struct reader *reader, const char *line)
+{
+	size_t first = strcspn(line, " "), two = first + strspn(line + first, " ");
+	char last = reader->held[reader->held_len - 1];
+
+	two += strcspn(line + two, " ");
+	if (!*line || *line == '[' || *line == '#')
+		return false;
+	if (last == ':' || (memchr(line, '=', two) && *line != '=' && !isupper((unsigned char)*line)))
+		return true;
+	if (reader->heading.relative)
+		return last != ')' || (held_event(reader).type && reader->data.printed.unmatched) ||
+		       (*line == '(' && isdigit((unsigned char)line[1]));
+	return held_event(reader).type && reader->data.printed.unmatched;
+}
+
+static void refuse_length(struct reader *reader)
+{
+	reader->error = reader->error ?:
+		format("line %" PRIu64 " is longer than %d KiB, which no line of a trace is.",
+		       reader->line_number, MAX_LINE >> 10);
+}
+
+static void hold(struct reader *reader, const char *line)
+{
+	size_t len = strlen(line);
+
+	if (reader->held_len + 1 + len > MAX_LINE) {
+		refuse_length(reader);
+		return;
+	}
+	if (reader->held_len)
+		reader->held[reader->held_len++] = ' ';
+	else
+		reader->held_number = reader->line_number;
+	memcpy(reader->held + reader->held_len, line, len + 1);
+	reader->held_len += len;
+}
+
+/* People mark what they have cut out. */
+static bool is_cut(const char *line)
+{
+	line += strspn(line, "[<( ");
+	if (strncmp(line, "...", 3) && strncasecmp(line, "snip", 4))
+		return false;
+	line += strspn(line, ". ");
+	line += strncasecmp(line, "snip", 4) ? 0 : 4;
+	return !line[strspn(line, ". ]>)")];
+}
+
+static void take_line(struct reader *reader, const char *line)
+{
+	struct heading heading;
+	u64 count;
+	int cpu;
+
+	line += strspn(line, " >|");
+	if (heading_parse(line, &heading)) {
+		release(reader);
+		reader->heading = heading;
+		hold(reader, line);
+	} else {
+		count = heading_loss(line, &cpu) ?: reader->line_number > 1 && is_cut(line);
+		if (count || !reader->held_len || !continues(reader, line)) {
+			release(reader);
+			if (count)
+				note_loss(reader, count, cpu);
+			reader->kernel_log |= strstr(line, " kernel: ") ||
+				(*line == '[' && strchr(line, ']') && strpbrk(line, ".:"));
+			return;
+		}
+		hold(reader, line);
+		if (heading_parse(reader->held, &heading))
+			reader->heading = heading;
+	}
+	if (!reader->error && strstr(line, "=3D") && (line[strlen(line) - 1] == '=' || strstr(line, "conn=3D") ||
+						      strstr(line, "id=3D")))
+		reader->error = format("line %" PRIu64 " is in a mail's quoted-printable encoding.  Save the text from a mail reader, or decode it with 'python3 -m quopri -d'.",
+				       reader->line_number);
+}
+
+/* Without what mailers and terminals add: any ending, and other kinds of space. */
+static bool next_line(struct reader *reader)
+{
+	char *line = reader->line;
+	size_t len = 0, count = 0;
+	int c;
+
+	reader->line_number++;
+	while ((c = getc_unlocked(reader->file)) != EOF && c != '\n' && c != '\r') {
+		if (++count > MAX_LINE) {
+			refuse_length(reader);
+			return false;
+		}
+		if (c == 0xa0 && len && line[len - 1] == '\xc2')
+			line[len - 1] = ' ';
+		else if (c)
+			line[len++] = c == '\t' || c == 0xa0 ? ' ' : c;
+	}
+	while (c == '\r') {
+		c = getc_unlocked(reader->file);
+		if (c != '\r' && c != '\n')
+			ungetc(c, reader->file);
+	}
+	while (len && line[len - 1] == ' ')
+		len--;
+	line[len] = '\0';
+	return c != EOF || count;
+}
+
+static void read_pass(struct reader *reader)
+{
+	rewind(reader->file);
+	reader->line_number = 0;
+	reader->latest = (struct place) {};
+	memset(reader->on_cpu, 0, sizeof(reader->on_cpu));
+	while (!reader->error && next_line(reader))
+		take_line(reader, reader->line);
+	if (!reader->error && ferror(reader->file))
+		reader->error = format("%s", strerror(errno));
+	if (!reader->error)
+		release(reader);
+}
+
+/* Whether some event of @hook's system fired that is one of the series'. */
+static bool series_fired(const struct reader *reader, const struct hook *hook)
+{
+	list_for_each(type, &reader->types)
+		if (type->fullest && streq(type->type.system, hook->system) &&
+		    event_has(type->fullest, "conn"))
+			return true;
+	return false;
+}
+
+/* The EVENT_DATA and EVENT_TIMED of the events that fired. */
+static unsigned int paths_fired(const struct reader *reader)
+{
+	unsigned int flags = 0;
+
+	for_each_subsystem(subsystem) {
+		list_for_each(type, &reader->types) {
+			const struct hook *hook = hook_find(subsystem->hooks, &type->type) ?:
+						  hook_find(subsystem->stock_hooks, &type->type);
+
+			flags |= hook && hook->handle ? hook->flags : 0;
+		}
+	}
+	return flags & (EVENT_DATA | EVENT_TIMED);
+}
+
+/*
+ * A kernel that has one of the series' events has the others of its system.  They
+ * count as on only if they fired, or if the text begins as our own recordings do.
+ */
+static void imply_types(struct reader *reader)
+{
+	unsigned int off = (EVENT_DATA | EVENT_TIMED | EVENT_FORMER) & ~paths_fired(reader);
+
+	for_each_layer(layer) {
+		for_each_hook(hook, layer->hooks)
+			if (hook->system && !strpbrk(hook->name, "*?[") && !(hook->flags & off) &&
+			    series_fired(reader, hook))
+				type_of(reader, hook->name);
+		for_each_hook(hook, reader->ours ? layer->stock_hooks : NULL)
+			if (hook->system && !strpbrk(hook->name, "*?[") && !(hook->flags & off) &&
+			    !hook->field)
+				type_of(reader, hook->name);
+	}
+}
+
+static bool has_events(const struct reader *reader)
+{
+	list_for_each(type, &reader->types)
+		if (*type->type.system)
+			return true;
+	return false;
+}
+
+static char *why_no_events(const struct reader *reader)
+{
+	if (reader->types.count)
+		return format("this trace has no event of RDMA.  Record with 'rdmatrace record'.");
+	return format("%s  On that host, run 'rdmatrace status' for what is wrong now, or 'rdmatrace record -- COMMAND' while the fault is repeated.",
+		      reader->kernel_log ? "this is a kernel log with no trace in it." :
+		      "this is not a trace.dat, and has no line of a trace.");
+}
+
+static void note_omitted(const char *name, const struct omitted *omitted, const char *why)
+{
+	scoped_char *lines = NULL;
+
+	for (u64 i = 0; i < omitted->count && i < MAX_NAMED; i++)
+		append(&lines, "%s%" PRIu64, i ? ", " : "", omitted->lines[i]);
+	if (lines)
+		note("%s: left out %" PRIu64 " line%s (%s%s) %s", name, omitted->count,
+		     plural(omitted->count), lines, omitted->count > MAX_NAMED ? ", ..." : "", why);
+}
+
+static const char *task_name(struct host *host, const struct event *event)
+{
+	const struct printed *printed = event->data;
+
+	return event->type->decoder == &printed_decoder && printed->pid && *printed->task ?
+	       intern(printed->task) : NULL;
+}
+
+static enum status read_host(struct reader *reader, const struct session *session, const char *name)
+{
+	struct host *host;
+	enum status status;
+
+	imply_types(reader);
+	qsort(reader->losses, reader->nr_losses, sizeof(struct loss), compare_losses);
+	host = session_start(session, name);
+	host->from_text = true;
+	host->ours = reader->ours;
+	host->task_name = task_name;
+	list_for_each(type, &reader->types)
+		host_add_type(host, &type->type);
+	reader->host = host;
+	tell_losses(reader, 0);
+	read_pass(reader);
+	if (!session->quiet) {
+		note_omitted(name, &reader->broken, "of events that were cut short or wrapped within a word.  Send a trace as an attachment.");
+		note_omitted(name, &reader->misplaced, "whose time steps back, as that of a second trace or of a quotation does.  Give each trace as a file of its own.");
+	}
+	host_tick(host, host->now, true);
+	status = session->finish(host);
+	/* They are the reader's. */
+	list_for_each(type, &host->types)
+		free(type->calls);
+	free(host->types.at);
+	host->types = (typeof(host->types)) {};
+	host_free(host);
+	return status;
+}
+
+static void keep(void *type)
+{
+}
+
+/* @file can be rewound.  Returns NULL, or else why it cannot be read, for free(). */
+char *text_read(const struct session *session, const char *name, FILE *file, enum status *status)
+{
+	struct reader *reader = zalloc(sizeof(*reader));
+	char *error;
+
+	reader->file = file;
+	read_pass(reader);
+	if (!reader->error && !has_events(reader))
+		reader->error = why_no_events(reader);
+	*status = STATUS_NO_FAULT;
+	if (!reader->error && !session->trial)
+		*status = read_host(reader, session, name);
+
+	error = reader->error;
+	tdestroy(reader->tree, keep);
+	list_for_each(type, &reader->types)
+		free(type->fullest);
+	list_free(&reader->types);
+	free(reader);
+	return error;
+}
