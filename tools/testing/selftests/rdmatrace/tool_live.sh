@@ -185,10 +185,10 @@ trace_cmd_agrees() {
 	same_finding trace.dat
 }
 
-perf_data_refused() {
+empty_perf_data() {
 	modprobe rpcrdma
 	exits 0 perf record --no-buildid --no-bpf-event --synth=no -e rpcrdma:xprtrdma_connect_failed true
-	cannot_tell "is a perf.data, not a trace.dat.  Record with 'rdmatrace record'" rdmatrace explain -i perf.data
+	cannot_tell "has no line of a trace" rdmatrace explain -i perf.data
 }
 
 run_states() { grep -o 'runstate=[^ ]*' | sort; }
@@ -218,4 +218,4 @@ sunrpc_formats() {
 
 run_cases_without_readers module_not_loadable module_not_loaded not_root tracefs_{not_mounted,absent,read_only} \
 	nothing_recorded command_{cannot_run,output,outlives} sigint sigterm sigkill top_buffer_untouched \
-	record_{never_overwrites,agrees} trace_cmd_agrees perf_data_refused sunrpc_{run_states,formats}
+	record_{never_overwrites,agrees} trace_cmd_agrees empty_perf_data sunrpc_{run_states,formats}

@@ -19,21 +19,12 @@ unreadable() {
 	bad_file "$TMP/unreadable" "Permission denied"
 }
 
-# It has no writer, so a plain open() would wait for ever.
-fifo() {
-	mkfifo "$TMP/fifo"
-	bad_file "$TMP/fifo" "cannot be read from a pipe"
-}
-
 check "missing" bad_file "$TMP/missing" "No such file or directory.  Make a recording"
 check "a directory" bad_file recordings "not a regular file"
-check "a pipe" fifo
 check "unreadable" unreadable
 check "empty" made_by "is empty" true
 # Its magic and the size of its header: perf itself may not be allowed to record.
-check "perf.data" made_by "is a perf.data" printf 'PERFILE2h\0\0\0\0\0\0\0'
-check "the text of a report" made_by "not a trace.dat" trace-cmd report -N "$HEALTHY"
-check "gzip" made_by "not a trace.dat" gzip -c "$HEALTHY"
+check "a perf.data of no content" made_by "is a perf.data that" printf 'PERFILE2h\0\0\0\0\0\0\0'
 check "zeroes" made_by "not a trace.dat" head -c 8192 /dev/zero
 
 # convert RECORDING VERSION COMPRESSION: to $TMP/converted
@@ -181,7 +172,7 @@ odd_names() {
 	expect_json '.[0].file | endswith("\\x1b[2J\\xff\u00e9")'
 }
 check "a file's name stays text" odd_names
-check "standard input" refuses "cannot be read from standard input" explain -i -
+check "nothing on standard input" refuses "is empty" explain -i -
 
 # Each has RDS binds that fail, from "trace-cmd record -e rds" with -C or -B.
 BUFFERS=recordings/buffers

@@ -34,6 +34,7 @@ static void read_both(void)
 	diff.filter = &options.filter;
 	for (pass = 0; pass < NR_PASSES; pass++) {
 		side = diff.sides;
+		session.quiet = pass == SURVEY;
 		run(&session, (struct filter) { .subsystems = options.filter.subsystems });
 	}
 }

@@ -65,6 +65,7 @@ enum status run(struct session *session, struct filter filter)
 		enum status one = STATUS_CANNOT_TELL;
 
 		options.input = name;
+		input_keep(path);
 		if (options.nr_inputs == 1 || session->needs_all || is_readable(session, path))
 			one = read_input(session, path);
 		options.input = NULL;

@@ -93,6 +93,13 @@
 /* A command can end before the teardown that it began. */
 #define COMMAND_SLACK		(300 * MSEC)
 
+/* Text.  How far time can step back within one trace: on one CPU, and between two. */
+#define CPU_DISORDER		MSEC
+#define DISORDER		SEC
+/* To the model, a time near 0 is just after all that has never happened. */
+#define EARLY			(10 * SEC)
+#define EARLY_SHIFT		(1000 * SEC)
+
 /* Printing: when a finding has settled, and how often one that goes on is repeated. */
 #define SETTLE_TIME		(2 * SEC)
 #define FINDING_INTERVAL	(60 * SEC)

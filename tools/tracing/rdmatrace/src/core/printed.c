@@ -54,7 +54,7 @@ static int64_t number(const struct event *event, const char *name)
 
 	if (!text)
 		return streq(name, "common_pid") ? printed->pid :
-		       streq(name, "common_flags") ? printed->flags : 0;
+		       streq(name, "common_flags") ? (int)printed->flags : 0;
 	if (parse_number(text, &parsed))
 		return parsed;
 	return *text && !streq(text, "SUCCESS") && !streq(text, "none");

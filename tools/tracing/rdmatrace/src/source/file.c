@@ -3,13 +3,11 @@
  * Read a trace.dat: its top buffer and every instance in it.
  */
 #include <errno.h>
-#include <fcntl.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <trace-cmd.h>
 #include <unistd.h>
 
@@ -45,36 +43,6 @@ static void limit_heap(bool on)
 		limit.rlim_cur = MIN(usual.rlim_cur, heap.arena + heap.hblkhd + MAX_HEADERS);
 	setrlimit(RLIMIT_DATA, &limit);
 #endif
-}
-
-/* The library's only word for every wrong file is NULL. */
-static void check_kind(const char *path)
-{
-	static const char magic[] = "\027\010\104tracing";
-	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	char head[sizeof(magic)] = "";
-	struct stat st;
-
-	if (fd < 0 && streq(path, "-"))
-		die("a trace.dat cannot be read from standard input.  Name the file.");
-	if (fd < 0 || fstat(fd, &st))
-		die("%s: %s%s", path, strerror(errno),
-		    errno == ENOENT ? ".  Make a recording with 'rdmatrace record'." : "");
-	if (!S_ISREG(st.st_mode))
-		die("%s is not a regular file.  Name a trace.dat; it cannot be read from a pipe.",
-		    path);
-	if (!st.st_size)
-		die("%s is empty.  Make a recording with 'rdmatrace record'.", path);
-	if (read(fd, head, sizeof(head) - 1) < 0)
-		die("%s: %s", path, strerror(errno));
-	close(fd);
-
-	if (!strncmp(head, "PERFILE2", 8))
-		die("%s is a perf.data, not a trace.dat.  Record with 'rdmatrace record' or 'trace-cmd record'.",
-		    path);
-	if (strncmp(head, magic, strlen(head)) || !*head)
-		die("%s is not a trace.dat.  Give the file that 'rdmatrace record' or 'trace-cmd record' wrote, not a report's text or an archive.",
-		    path);
 }
 
 static void check_clock(const struct session *session, const char *path,
@@ -173,24 +141,24 @@ static const char *task_name(struct host *host, const struct event *event)
 	return pid && tep_is_pid_registered(tep, pid) ? intern(tep_data_comm_from_pid(tep, pid)) : NULL;
 }
 
-enum status read_file(const struct session *session, const char *path)
+/* @path is what the user calls it, and @plain is where it can be opened. */
+enum status read_trace_dat(const struct session *session, const char *path, const char *plain)
 {
 	struct tracecmd_input *input;
 	struct layout layout;
 	enum status status;
 	struct host *host;
 
-	check_kind(path);
 	guard_file(path);
 	errno = 0;
-	if (!layout_read(path, &layout))
+	if (!layout_read(plain, &layout))
 		die_damaged();
 	check_clock(session, path, &layout);
 	tep_set_loglevel(TEP_LOG_NONE);
 	tracecmd_set_loglevel(TEP_LOG_NONE);
 	limit_heap(true);
 	library_enter();
-	input = tracecmd_open(path, TRACECMD_FL_LOAD_NO_PLUGINS);
+	input = tracecmd_open(plain, TRACECMD_FL_LOAD_NO_PLUGINS);
 	library_leave();
 	/* It does without a format that it had no memory for. */
 	if (!input || errno == ENOMEM)

@@ -15,6 +15,7 @@ struct session {
 	bool		any_clock;	/* the order of the events will do, with no times */
 	bool		needs_all;	/* there is no answer if one input cannot be read */
 	bool		trial;		/* only see whether it can be */
+	bool		quiet;		/* it will be read again, and its flaws told then */
 	void		(*start)(struct host *host);
 	enum status	(*finish)(struct host *host);
 
@@ -40,7 +41,9 @@ struct session {
 };
 
 struct host *session_start(const struct session *session, const char *name);
+void input_keep(const char *path);
 enum status read_file(const struct session *session, const char *path);
+enum status read_trace_dat(const struct session *session, const char *path, const char *plain);
 enum status read_state(const struct session *session, const char *root);
 enum status read_live(const struct session *session);
 

@@ -11,6 +11,7 @@
 #include <inttypes.h>
 #include <search.h>
 
+#include "core/limits.h"
 #include "core/printed.h"
 #include "lib/map.h"
 #include "source/heading.h"
@@ -20,13 +21,6 @@
 #define MAX_LOSSES	1024
 #define MAX_NAMED	5
 #define NR_RECENT	16
-#define TWIN_TIME	(10 * MSEC)
-/* How far time can step back within one trace: on one CPU, and between two. */
-#define CPU_DISORDER	MSEC
-#define DISORDER	SEC
-/* To the model, a time near 0 is just after all that has never happened. */
-#define EARLY		(10 * SEC)
-#define EARLY_SHIFT	(1000 * SEC)
 
 /* Where an event is: on which line, and when. */
 struct place {
@@ -54,7 +48,7 @@ struct reader {
 	DECLARE_LIST(struct printed_type, types);
 	struct loss		losses[MAX_LOSSES];
 	size_t			nr_losses, nr_open, nr_told;
-	bool			ours, kernel_log;
+	bool			ours, kernel_log, ticks;
 	u64			shift;
 	struct omitted		broken, misplaced;
 
@@ -275,9 +269,11 @@ static void release(struct reader *reader)
 		reader->shift = heading->relative && heading->time < EARLY ? EARLY_SHIFT : 0;
 	event.time = heading->time + reader->shift;
 
+	if (heading->ticks && !*event.type->system)
+		return;
 	if (heading->ticks)
-		reader->error = format("line %" PRIu64 ": the trace clock does not count time.  Record with 'trace-cmd record -C mono', or give the trace.dat.",
-				       reader->held_number);
+		event.time = ORDER_START + reader->held_number;
+	reader->ticks |= heading->ticks;
 	if (elapsed(event.time, reader->latest.time) > DISORDER ||
 	    (heading->cpu >= 0 &&
 	     elapsed(event.time, reader->on_cpu[event.cpu].time) > CPU_DISORDER)) {
@@ -349,12 +345,12 @@ static void take_line(struct reader *reader, const char *line)
 	int cpu;
 
 	line += strspn(line, " >|");
-	if (heading_parse(line, &heading)) {
+	if (heading_parse(line, &heading) && strncmp(line + heading.body, "PERF_RECORD_LOST", 16)) {
 		release(reader);
 		reader->heading = heading;
 		hold(reader, line);
 	} else {
-		count = heading_loss(line, &cpu) ?: reader->line_number > 1 && is_cut(line);
+		count = heading_loss(line, &cpu) ?: is_cut(line);
 		if (count || !reader->held_len || !continues(reader, line)) {
 			release(reader);
 			if (count)
@@ -367,8 +363,7 @@ static void take_line(struct reader *reader, const char *line)
 		if (heading_parse(reader->held, &heading))
 			reader->heading = heading;
 	}
-	if (!reader->error && strstr(line, "=3D") && (line[strlen(line) - 1] == '=' || strstr(line, "conn=3D") ||
-						      strstr(line, "id=3D")))
+	if (!reader->error && strstr(line, "=3D"))
 		reader->error = format("line %" PRIu64 " is in a mail's quoted-printable encoding.  Save the text from a mail reader, or decode it with 'python3 -m quopri -d'.",
 				       reader->line_number);
 }
@@ -508,6 +503,7 @@ static enum status read_host(struct reader *reader, const struct session *sessio
 	host = session_start(session, name);
 	host->from_text = true;
 	host->ours = reader->ours;
+	host->odd_clock = reader->ticks ? "unknown" : NULL;
 	host->task_name = task_name;
 	list_for_each(type, &reader->types)
 		host_add_type(host, &type->type);
@@ -543,6 +539,8 @@ char *text_read(const struct session *session, const char *name, FILE *file, enu
 	read_pass(reader);
 	if (!reader->error && !has_events(reader))
 		reader->error = why_no_events(reader);
+	if (!reader->error && reader->ticks && !session->any_clock)
+		reader->error = format("its trace clock does not count nanoseconds, so only explain and status can read it.  Record with 'trace-cmd record -C mono'.");
 	*status = STATUS_NO_FAULT;
 	if (!reader->error && !session->trial)
 		*status = read_host(reader, session, name);

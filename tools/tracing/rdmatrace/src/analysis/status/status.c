@@ -160,6 +160,7 @@ static void judge(struct health *health)
 			break;
 		}
 	verdict_note_state(verdict, host);
+	verdict_note_text(verdict, host->name, host->from_text);
 }
 
 struct health health_of(struct host *host)
