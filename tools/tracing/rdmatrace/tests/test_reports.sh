@@ -11,8 +11,8 @@ OTHER_TIMES=' recordings/buffers/uptime.dat recordings/buffers/v6-instance.dat '
 findings() {
 	run "${COMMAND[@]}" --json "${@/#/--input=}"
 	[ "$STATUS" -le 2 ] || fail "status $STATUS"
-	jq -c --arg others "$OTHER_TIMES" '(.input, .host | strings) |= ltrimstr("reports.tmp/") |
-		if (" \(.input) " | inside($others)) then del(.first, .last, .evidence[].time) else . end' "$TMP/out"
+	jq -c --arg others "$OTHER_TIMES" '(.file, .host | strings) |= ltrimstr("reports.tmp/") |
+		if (" \(.file) " | inside($others)) then del(.first, .last, .evidence[].time) else . end' "$TMP/out"
 }
 
 agree() {

@@ -8,14 +8,17 @@
 
 REAL=recordings/text
 TRACE=$REAL/trace.txt
-STOCK=recordings/unpatched/nfs_connect-no_listener-rxe-6.dat
+STOCK=recordings/debian-6.1/nfs_drops-peer_disconnected-rxe-6.dat
 
 # findings FILE [FIELD...]: without what names the input, nor those fields.
 findings() {
 	run explain --json -i "$1"
-	jq -c "del(.host, .input${2:+, $2})" "$TMP/out"
+	jq -c "del(.host, .file${2:+, $2})" "$TMP/out"
 }
-untimed() { findings "$1" '.first, .last, .evidence[].time, .evidence[].cpu'; }
+# Each tracer reads the clock for itself.
+untimed() {
+	findings "$1" '.first, .last, .rate, .evidence[].time, .evidence[].cpu' | sed -E 's, in [0-9.]+ m?s \([^)]*\),,'
+}
 series_off() { grep -v conn= "$1"; }
 
 same_as_the_dat() {
@@ -144,10 +147,10 @@ same_output() {
 	local wanted
 	trace-cmd report -N -t -l "$1" >"$TMP/text"
 	run "${@:2}" --json -i "$1"
-	wanted=$(jq -c 'del(.input)' "$TMP/out")
+	wanted=$(jq -c 'del(.file)' "$TMP/out")
 	[ -n "$wanted" ]
 	run "${@:2}" --json -i "$TMP/text"
-	diff <(echo "$wanted") <(jq -c 'del(.input)' "$TMP/out") | cut -c 1-600 | head
+	diff <(echo "$wanted") <(jq -c 'del(.file)' "$TMP/out") | cut -c 1-600 | head
 }
 check "top" same_output recordings/top/mixed.dat top
 check "irqs" same_output recordings/irqs/hwsim.dat irqs
