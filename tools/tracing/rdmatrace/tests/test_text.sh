@@ -109,15 +109,16 @@ never_healthy() {
 	[[ $OUT != *"No "[fsd]* ]] || fail "it said that all is well"
 }
 check "explain never clears a text" never_healthy explain -i
-check "stalls never clears a text" never_healthy stalls -i
+HEALTHY=recordings/rds_tcp-slow_sender.dat check "stalls never clears a text" never_healthy stalls -i
 check "diff never clears a text" never_healthy diff "$HEALTHY"
 
-# The answer was not on, so its absence is no fault.
+# The absence of an answer is a fault only in our own recording, which had it on.
 only_requests() {
-	trace-cmd report -N recordings/nfs_connect-slow_connect-rxe-4.dat |
-		grep -E 'xprtrdma_connect_stage|_drain' >"$TMP/some"
-	run explain -i "$TMP/some"
+	trace-cmd report -N "$FAULTY" | grep -E 'connect_stage|rdmatrace: (start|end)' >"$TMP/some"
+	run explain -i <(grep -v 'rdmatrace: start' "$TMP/some")
 	expect_status 2
+	run explain -i "$TMP/some"
+	expect_out connect-stalled
 }
 check "silence proves no fault either" only_requests
 
@@ -154,7 +155,7 @@ same_output() {
 }
 check "top" same_output recordings/top/mixed.dat top
 check "irqs" same_output recordings/irqs/hwsim.dat irqs
-check "timeline" same_output recordings/timeline/nfs-client.dat timeline
+check "timeline" same_output recordings/timeline/rds-client.dat timeline
 
 # turned_away MESSAGE COMMAND...: a file that holds its output.
 turned_away() {

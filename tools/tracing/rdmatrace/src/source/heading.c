@@ -161,16 +161,30 @@ static bool parse_at_colon(const char *line, const char *colon, struct heading *
 	       read_context(line, start, heading) && read_name(line, colon + 1, heading);
 }
 
+/* The last word before @end that is a number with a fraction, or NULL. */
+static const char *find_decimal(const char *line, const char *end)
+{
+	for (const char *word; end > line; end = back_over(line, word, " ")) {
+		word = word_start(line, end);
+		if (is_digit(*word) && back_over(line, end, DIGITS ".") == word &&
+		    memchr(word, '.', end - word))
+			return word;
+	}
+	return NULL;
+}
+
 /* @colon is in "SYSTEM:NAME(".  The task is left out if only one was traced. */
 static bool parse_perf_trace(const char *line, const char *colon, struct heading *heading)
 {
 	const char *system = word_start(line, colon), *end = back_over(line, system, " ");
-	const char *pid = back_over(line, end, DIGITS), *time = line + strcspn(line, DIGITS);
+	const char *pid = back_over(line, end, DIGITS), *time;
 	size_t len = name_length(colon + 1);
 
 	if (!len || colon[len + 1] != '(' || system == colon ||
-	    name_length(system) != (size_t)(colon - system) || time >= end ||
-	    time[strspn(time, DIGITS)] != '.')
+	    name_length(system) != (size_t)(colon - system))
+		return false;
+	time = find_decimal(line, end);
+	if (!time)
 		return false;
 	*heading = (struct heading) { .relative = true, .cpu = -1, .body = colon + len + 2 - line };
 	copy(heading->system.str, system, colon - system);

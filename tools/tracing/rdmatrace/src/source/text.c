@@ -48,7 +48,7 @@ struct reader {
 	DECLARE_LIST(struct printed_type, types);
 	struct loss		losses[MAX_LOSSES];
 	size_t			nr_losses, nr_open, nr_told;
-	bool			ours, kernel_log, ticks;
+	bool			ours, kernel_log, ticks, instances;
 	u64			shift;
 	struct omitted		broken, misplaced;
 
@@ -233,6 +233,7 @@ static void learn(struct reader *reader, const struct event *event)
 
 	end_losses(reader, reader->heading.cpu, event->time);
 	type->type.fired = true;
+	reader->instances |= reader->heading.buffer;
 	if (type->fullest && (is_broken(reader, event) || reader->data.printed.nr_fields <=
 			      ((struct printed *)type->fullest->data)->nr_fields))
 		return;
@@ -246,7 +247,7 @@ static void deliver(struct reader *reader, const struct event *event)
 	if (is_broken(reader, event)) {
 		omit(reader, &reader->broken);
 		host_lost(reader->host, 1, event->time);
-	} else if (!is_twin(reader, event)) {
+	} else if (!reader->instances || !is_twin(reader, event)) {
 		host_event(reader->host, event);
 	}
 	tell_losses(reader, reader->held_number);
@@ -294,7 +295,8 @@ static bool continues(struct reader *reader, const char *line)
 	char last = reader->held[reader->held_len - 1];
 
 	two += strcspn(line + two, " ");
-	if (!*line || *line == '[' || *line == '#')
+	/* A line of a log begins with a bracket, and so does an IPv6 address. */
+	if (!*line || *line == '#' || (*line == '[' && !memmem(line, first, "]:", 2)))
 		return false;
 	if (last == ':' || (memchr(line, '=', two) && *line != '=' && !isupper((unsigned char)*line)))
 		return true;
