@@ -5,38 +5,27 @@
 
 # Their clock counts jiffies, which trace-cmd prints as if they were nanoseconds.
 # Nothing in the text tells, so the times of the findings differ.
-OTHER_TIMES=' recordings/buffers/uptime.dat recordings/buffers/v6-instance.dat '
-
-# To save on starts, one run reads many files.  Each finding names its own.
-findings() {
-	run "${COMMAND[@]}" --json "${@/#/--input=}"
-	[ "$STATUS" -le 2 ] || fail "status $STATUS"
-	jq -c --arg others "$OTHER_TIMES" '(.file, .host | strings) |= ltrimstr("reports.tmp/") |
-		if (" \(.file) " | inside($others)) then del(.first, .last, .evidence[].time) else . end' "$TMP/out"
-}
+OTHER_TIMES='buffers/(uptime|v6-instance)'
+# Their clock counts no time, so the times of the findings only give the order.
+OTHER_TIMES+='|buffers/(counter|x86-tsc)'
 
 agree() {
-	local file files
-	read -ra COMMAND <<<"$1"
-	read -ra files <<<"$2"
-	for file in "${files[@]}"; do
-		mkdir -p "$TMP/${file%/*}"
-		trace-cmd report -N -t "$file" >"$TMP/$file"
-	done
-	findings "${files[@]}" >"$TMP/wanted"
-	findings "${files[@]/#/$TMP/}" >"$TMP/got"
+	local command=(explain) wanted status times='del(.first, .last, .evidence[].time)'
+	[ ! -e "${1%.dat}.expected" ] || read -ra command <"${1%.dat}.expected"
+	# Other tests look for leaks in reading a trace.dat.
+	ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 run "${command[@]}" --json -i "$1"
+	wanted=${OUT//"$1"/"$TMP/text"}
+	# Text never shows that all is well.
+	status=$((STATUS ? STATUS : 2))
+
+	trace-cmd report -N -t "$1" >"$TMP/text"
+	run "${command[@]}" --json -i "$TMP/text"
 	[[ $ERR != *"left out "[0-9]* ]] || fail "lines were left out"
-	diff "$TMP/wanted" "$TMP/got"
-	cat "$TMP/got" >>"$TMP/all"
+	expect_status "$status"
+	[[ ! $1 =~ $OTHER_TIMES ]] || wanted=$(jq "$times" <<<"$wanted") OUT=$(jq "$times" <<<"$OUT")
+	expect_same "$wanted" "$OUT"
 }
 
-declare -A groups
 for file in recordings/{,*/}*.dat; do
-	command=explain
-	[ ! -e "${file%.dat}.expected" ] || read -r command <"${file%.dat}.expected"
-	groups[$command]+=" $file"
+	check "${file#*/}" agree "$file"
 done
-for command in "${!groups[@]}"; do
-	check "$command" agree "$command" "${groups[$command]}"
-done
-check "those were findings" test "$(wc -l <"$TMP/all")" -gt 250

@@ -72,6 +72,7 @@ static enum status finish(struct host *host)
 	else
 		verdict_doubt(&gaps, "%s: cannot tell: no RDS connection over RDMA had two send completions.  A recording needs --data.",
 			      host->name);
+	verdict_note_text(&gaps, host->name, host->from_text && !gaps.doubtful);
 	return conclude(gaps);
 }
 

@@ -205,8 +205,10 @@ void printed_fill(struct event *event, const char *text)
 
 		end = NULL;
 		for (unsigned int i = 0; i < count && !end; i++) {
+			const char *pattern = type->patterns[i];
+
 			if (unused & 1U << i)
-				end = fit(event, type->patterns[i] + (*type->patterns[i] == '?'), text);
+				end = fit(event, pattern + (*pattern == '?'), text);
 			unused &= ~(!!end << i);
 		}
 		if (end)

@@ -85,7 +85,8 @@ static int unpack(const char *name, int fd)
 	for (bool more = !len; more; more = len > 0) {
 		len = archive_read_data(archive, block, sizeof(block));
 		put(name, out, block, len > 0 ? len : 0, &total);
-		if (total > RATIO_FROM && total / MAX_RATIO > (u64)archive_filter_bytes(archive, -1))
+		if (total > RATIO_FROM &&
+		    total / MAX_RATIO > (u64)archive_filter_bytes(archive, -1))
 			die("%s unpacks to over %d times its size, which no trace does.", name,
 			    MAX_RATIO);
 	}
@@ -134,7 +135,8 @@ void input_keep(const char *path)
 	ssize_t len;
 	int fd, out;
 
-	if (map_find(&copies, "%s", path) || (!standard && (stat(path, &st) || !S_ISFIFO(st.st_mode))))
+	if (map_find(&copies, "%s", path) ||
+	    (!standard && (stat(path, &st) || !S_ISFIFO(st.st_mode))))
 		return;
 	fd = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)

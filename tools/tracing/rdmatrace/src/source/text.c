@@ -188,7 +188,7 @@ static struct event held_event(struct reader *reader)
 	}
 	event.type = *name ? (struct event_type *)type_of(reader, name) : NULL;
 	reader->data.printed = (struct printed) { heading->pid, heading->flags };
-	strcpy(reader->data.printed.task, heading->task);
+	memcpy(reader->data.printed.task, heading->task, sizeof(heading->task));
 	if (event.type)
 		printed_fill(&event, text);
 	reader->ours |= mark && !strncmp(mark, MARK_START, strlen(MARK_START));
@@ -204,7 +204,8 @@ static bool is_twin(struct reader *reader, const struct event *event)
 	for (const char *c = reader->held + heading->body; *c; c++)
 		digest = (digest ^ (unsigned char)*c) * 0x100000001b3ULL;
 	for (unsigned int i = 0; i < NR_RECENT; i++)
-		if (reader->recent[i].digest == digest && reader->recent[i].buffer != heading->buffer &&
+		if (reader->recent[i].digest == digest &&
+		    reader->recent[i].buffer != heading->buffer &&
 		    elapsed(reader->recent[i].time, event->time) <= TWIN_TIME)
 			return true;
 	reader->recent[reader->nr_recent++ % NR_RECENT] = (typeof(*reader->recent)) {
@@ -298,7 +299,8 @@ static bool continues(struct reader *reader, const char *line)
 	/* A line of a log begins with a bracket, and so does an IPv6 address. */
 	if (!*line || *line == '#' || (*line == '[' && !memmem(line, first, "]:", 2)))
 		return false;
-	if (last == ':' || (memchr(line, '=', two) && *line != '=' && !isupper((unsigned char)*line)))
+	if (last == ':' ||
+	    (memchr(line, '=', two) && *line != '=' && !isupper((unsigned char)*line)))
 		return true;
 	if (reader->heading.relative)
 		return last != ')' || (held_event(reader).type && reader->data.printed.unmatched) ||
