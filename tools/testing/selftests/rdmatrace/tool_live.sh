@@ -188,7 +188,7 @@ trace_cmd_agrees() {
 empty_perf_data() {
 	modprobe rpcrdma
 	exits 0 perf record --no-buildid --no-bpf-event --synth=no -e rpcrdma:xprtrdma_connect_failed true
-	cannot_tell "has no line of a trace" rdmatrace explain -i perf.data
+	cannot_tell "is a perf.data with no events in it" rdmatrace explain -i perf.data
 }
 
 run_states() { grep -o 'runstate=[^ ]*' | sort; }

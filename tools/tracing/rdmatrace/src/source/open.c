@@ -121,6 +121,9 @@ static int perf_script(const char *name, int fd)
 	if (waitpid(pid, &status, 0) < 0 || status)
 		die("%s is a perf.data that 'perf script' cannot read.  Run that on it to see why.",
 		    name);
+	if (!lseek(out, 0, SEEK_END))
+		die("%s is a perf.data with no events in it.  Record while the fault is repeated.",
+		    name);
 	close(fd);
 	return out;
 }

@@ -342,6 +342,13 @@ static bool is_cut(const char *line)
 	return !line[strspn(line, ". ]>)")];
 }
 
+/* As the journal, dmesg or "dmesg -T" prints it. */
+static bool is_logged(const char *line)
+{
+	return strstr(line, " kernel: ") || !fnmatch("\\[*[0-9].[0-9][0-9][0-9]*] *", line, 0) ||
+	       !fnmatch("\\[??? ??? ?? ??:??:?? ????] *", line, 0);
+}
+
 static void take_line(struct reader *reader, const char *line)
 {
 	struct heading heading;
@@ -359,8 +366,7 @@ static void take_line(struct reader *reader, const char *line)
 			release(reader);
 			if (count)
 				note_loss(reader, count, cpu);
-			reader->kernel_log |= strstr(line, " kernel: ") ||
-				(*line == '[' && strchr(line, ']') && strpbrk(line, ".:"));
+			reader->kernel_log |= is_logged(line);
 			return;
 		}
 		hold(reader, line);
