@@ -32,7 +32,7 @@ overflow() {
 	local instance lost
 	nfs_mount "$SERVER" vers=3,timeo=600
 	write_file
-	start rdmatrace stalls --json --threshold 4s
+	start rdmatrace stalls --data --json --threshold 4s
 	instance=$(instance_of "$WATCHER")
 	echo 4 >"$instance/buffer_size_kb"
 	pkill -STOP rpc.mountd

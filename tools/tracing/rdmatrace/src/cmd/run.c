@@ -55,6 +55,7 @@ static bool *try_inputs(const struct session *session)
 		scoped_char *name = as_text(options.inputs[i]);
 
 		options.input = name;
+		input_keep(options.inputs[i]);
 		readable[i] = options.nr_inputs == 1 || session->needs_all ||
 			      is_readable(session, options.inputs[i]);
 		options.input = NULL;

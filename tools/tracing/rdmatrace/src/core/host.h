@@ -49,6 +49,7 @@ struct host {
 	const char		*odd_clock;	/* its name, if times give only the order */
 	bool			ours;		/* rdmatrace made the trace */
 	bool			selective;	/* another recorder, which saved only what was on */
+	bool			from_text;	/* which does not say what was on */
 	bool			needs_data;
 	bool			needs_series;	/* stock events will not do */
 	bool			needs_dump;	/* of idle connections too */

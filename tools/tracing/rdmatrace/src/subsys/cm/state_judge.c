@@ -97,7 +97,7 @@ static void judge_link(struct host *host, const struct item *item)
 	if (is_cut_off(link) && !event_number(link, "down_ms") &&
 	    state_lasts(host, item->since, PORT_LIMIT))
 		state_report(port_sign(host, link, "no-carrier"), item->since, true);
-	if (!event_is(link, "shares", "none"))
+	if (event_has(link, "shares") && !event_is(link, "shares", "none"))
 		state_report(port_sign(host, link, "shares-subnet"), item->since, true);
 }
 

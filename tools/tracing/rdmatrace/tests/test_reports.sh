@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Each recording's text must give the findings that the recording does, word for word.
+. ./lib.sh
+
+# Their clock counts jiffies, which trace-cmd prints as if they were nanoseconds.
+# Nothing in the text tells, so the times of the findings differ.
+OTHER_TIMES='buffers/(uptime|v6-instance)'
+# Their clock counts no time, so the times of the findings only give the order.
+OTHER_TIMES+='|buffers/(counter|x86-tsc)'
+
+agree() {
+	local command=(explain) wanted status times='del(.first, .last, .evidence[].time)'
+	[ ! -e "${1%.dat}.expected" ] || read -ra command <"${1%.dat}.expected"
+	# Other tests look for leaks in reading a trace.dat.
+	ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 run "${command[@]}" --json -i "$1"
+	wanted=${OUT//"$1"/"$TMP/text"}
+	# Text never shows that all is well.
+	status=$((STATUS ? STATUS : 2))
+
+	trace-cmd report -N -t "$1" >"$TMP/text"
+	run "${command[@]}" --json -i "$TMP/text"
+	[[ $ERR != *"left out "[0-9]* ]] || fail "lines were left out"
+	expect_status "$status"
+	[[ ! $1 =~ $OTHER_TIMES ]] || wanted=$(jq "$times" <<<"$wanted") OUT=$(jq "$times" <<<"$OUT")
+	expect_same "$wanted" "$OUT"
+}
+
+for file in recordings/{,*/}*.dat; do
+	check "${file#*/}" agree "$file"
+done
