@@ -186,7 +186,8 @@ odd_clock() {
 for clock in counter uptime x86-tsc; do
 	check "the clock $clock is named" odd_clock $clock $clock
 done
-check "so is that of an instance, in version 6" odd_clock v6-instance uptime
+# libtracecmd leaks the name of the clock of a version 6 file.
+ASAN_OPTIONS+=:detect_leaks=0 check "so is that of an instance, in version 6" odd_clock v6-instance uptime
 
 two_clocks() {
 	sed 's/b\x00global\x00/b\x00uptime\x00/' $BUFFERS/twins.dat >"$TMP/clocks"

@@ -136,7 +136,7 @@ check "a compressed trace.dat from a pipe" piped "$FAULTY" zstd
 
 pipes_twice() {
 	run explain --json -i - -i <(cat $REAL/trace_pipe.txt) <$TRACE
-	expect_json 'map(.cause) == ["no-listener", "no-listener"]'
+	expect_json 'map(select(.type == "finding").cause) == ["no-listener", "no-listener"]'
 	run diff recordings/diff/nfs-rxe-4.1.1-1.dat - < <(trace-cmd report -N recordings/diff/refused-rxe.4-1.dat)
 	expect_status 1
 	expect_out no-listener

@@ -71,9 +71,12 @@ static void read_task(const char *line, const char *end, struct heading *heading
 	while (start > line && end - start < (int)sizeof(heading->task) - 1 &&
 	       !(start - line > 1 && start[-1] == ' ' && strchr(":] ", start[-2])))
 		start--;
+	/* A worker's name can be longer, and its start tells what it is. */
+	while (start > line && *start != ' ' && start[-1] != ' ')
+		start--;
 	start += strspn(start, " ");
 	if (start < end && *start != '<' && *start != ':')
-		copy(heading->task, start, end - start);
+		snprintf(heading->task, sizeof(heading->task), "%.*s", (int)(end - start), start);
 	prefix = back_over(line, start, " ");
 	if (prefix > line && prefix[-1] == ':')
 		for (const char *c = word_start(line, prefix); c < prefix; c++)

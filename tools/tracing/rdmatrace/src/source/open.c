@@ -170,6 +170,15 @@ static int open_plain(const char *path)
 	return unpack(path, fd);
 }
 
+/* A file that needed no copy is opened by its name, as a rescue root has no /proc. */
+static bool is_at(int fd, const char *path)
+{
+	struct stat opened, named;
+
+	return !fstat(fd, &opened) && !stat(path, &named) && opened.st_dev == named.st_dev &&
+	       opened.st_ino == named.st_ino;
+}
+
 enum status read_file(const struct session *session, const char *path)
 {
 	int fd = open_plain(path);
@@ -185,7 +194,7 @@ enum status read_file(const struct session *session, const char *path)
 	if (!len)
 		die("%s is empty.  Make a recording with 'rdmatrace record'.", path);
 	if (!memcmp(head, TRACE_DAT, strnlen(TRACE_DAT, len))) {
-		status = read_trace_dat(session, path, path_of(fd).str);
+		status = read_trace_dat(session, path, is_at(fd, path) ? path : path_of(fd).str);
 		close(fd);
 		return status;
 	}
