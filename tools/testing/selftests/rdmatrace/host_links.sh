@@ -133,5 +133,6 @@ rds_cable_pulled() {
 	expect_findings 'fault rds port-down'
 }
 
-run_cases_without_readers {mtu_ends_differ,cable_pulled,wrong_source}:{4,6} mtu_of_the_switch \
-	interface_down cable_pulled_before lossy_path peer_without_rdma loopback rds_mtu rds_cable_pulled
+# The first asks for the status, which would show the others' failures too.
+run_cases_without_readers cable_pulled_before {mtu_ends_differ,cable_pulled,wrong_source}:{4,6} \
+	mtu_of_the_switch interface_down lossy_path peer_without_rdma loopback rds_mtu rds_cable_pulled

@@ -9,7 +9,7 @@
 
 NOBODY='setpriv --reuid=65534 --regid=65534 --clear-groups'
 ROW='map(select(.type == "connection"))[0]'
-FINDING='map(select(.type == "finding"))[0]'
+FINDING='map(select(.type == "finding" and .pending))[0]'
 
 prepare_case() {
 	switched_link "${1:-4}"
@@ -50,8 +50,9 @@ path_died_before() {
 	lose 100
 	start_writing
 	sleep 12
-	STATUS_OF='--subsystem xprtrdma' expect_status_of 'fault xprtrdma connect-unanswered' -- \
-		"($ROW | .sick and .mount == \"$MNT\" and .outstanding == 1) and ($FINDING | .last - .first > 5)"
+	# Only root can read why the connection dropped.  Others see the reconnect.
+	STATUS_OF='--subsystem xprtrdma' expect_status_of 'fault xprtrdma peer-unreachable' -- \
+		"$ROW | .sick and .mount == \"$MNT\" and .outstanding == 1 and .waited > 5"
 	AS=$NOBODY STATUS_OF='--subsystem xprtrdma' expect_status_of 'fault xprtrdma connect-unanswered'
 	watch explain --subsystem xprtrdma
 	found '"severity":"fault"'
@@ -78,6 +79,7 @@ server_never_replies() {
 one_call_among_many() {
 	nfs_mount "$SERVER" vers=3,timeo=600,noac
 	mkdir -p $EXPORT/frozen
+	modprobe -a loop ext4
 	truncate -s 16M /run/disk
 	mkfs.ext4 -q /run/disk
 	mount -o loop /run/disk $EXPORT/frozen
