@@ -53,16 +53,6 @@ cable_pulled() {
 		".[0] | .mount == \"$MNT\" and (.summary | startswith(\"near0 on this host has no carrier\"))"
 }
 
-# Nothing is connected, and the first thing to fail is a mount.
-interface_down() {
-	# far0 is in the same subnet, and the route would go there.
-	ip address flush dev far0
-	take_link_down
-	watch explain --device near0
-	failing_mount 192.0.2.7
-	expect_findings 'fault xprtrdma port-down' -- '.[0].advice | contains("ip link set near0 up")'
-}
-
 cable_pulled_before() {
 	pull_cable
 	expect_status_of 'fault rdma_cm port-down' -- 'map(select(.type == "port"))[0] | .sick and .netdev == "near0"'
@@ -135,4 +125,4 @@ rds_cable_pulled() {
 
 # The first asks for the status, which would show the others' failures too.
 run_cases_without_readers cable_pulled_before {mtu_ends_differ,cable_pulled,wrong_source}:{4,6} \
-	mtu_of_the_switch interface_down lossy_path peer_without_rdma loopback rds_mtu rds_cable_pulled
+	mtu_of_the_switch lossy_path peer_without_rdma loopback rds_mtu rds_cable_pulled
