@@ -77,7 +77,7 @@ peer_without_rdma() {
 	rdma link delete rxe_far
 	ip neighbour flush dev near0
 	busybox ping -q -c 1 "$PEER"
-	watch explain
+	watch explain --subsystem xprtrdma
 	hanging_mount "$SERVER"
 	found '"cause":"connect-unanswered"'
 	expect_findings 'fault xprtrdma connect-unanswered' -- '.[0].summary | contains("The host is up")'
@@ -101,16 +101,16 @@ loopback() {
 	expect_findings 'fault xprtrdma no-rdma-device' -- '.[0].summary | contains("loopback")'
 }
 
-# The last two load RDS, whose connections cannot be ended.
+# These two come late: they load RDS, whose connections cannot be ended.
 rds_mtu() {
 	switched_link 4 9000 9000
 	in_switch link set to_far mtu 1500
 	modprobe rds_rdma
 	sysctl -q net.rds.ib.max_{recv,send}_wr=32
-	watch explain --peer "$PEER"
+	watch explain
 	background rds_traffic -T ib -s 8000 -n 1000 -i 100 stream "$HOST" 0 "$PEER" 4000
-	wait_for 60 grep -q mtu-mismatch "$TMP/notes" "$TMP/found"
-	expect_findings 'fault rds mtu-mismatch'
+	wait_for 90 grep -qE 'RETRY_EXC_ERR.* count=([5-9]|[0-9]{2})' /sys/kernel/debug/rds/failures
+	expect_findings 'fault rds mtu-mismatch'{,}
 }
 
 rds_cable_pulled() {
@@ -123,6 +123,6 @@ rds_cable_pulled() {
 	expect_findings 'fault rds port-down'
 }
 
-# The first asks for the status, which would show the others' failures too.
+# The first would see the failures of the others, and the last leaves a connect under way.
 run_cases_without_readers cable_pulled_before {mtu_ends_differ,cable_pulled,wrong_source}:{4,6} \
-	mtu_of_the_switch lossy_path peer_without_rdma loopback rds_mtu rds_cable_pulled
+	mtu_of_the_switch lossy_path loopback rds_mtu rds_cable_pulled peer_without_rdma
