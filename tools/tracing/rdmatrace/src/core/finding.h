@@ -60,6 +60,7 @@ struct finding {
 	bool			reviewed, looked;
 	unsigned int		leader;		/* the id of the finding that explains it, or 0 */
 	unsigned int		nr_followers;	/* those that it explains, of other peers */
+	unsigned int		most_followers;	/* more than this is news */
 	bool			hidden;		/* by the filters */
 	const char		*unmatched;	/* what they ask for, and is not known of it */
 

@@ -177,6 +177,10 @@ static void follow(struct finding *finding, struct finding *leader)
 {
 	finding->leader = leader->id;
 	leader->nr_followers += is_known(finding->peer) && !streq(finding->peer, leader->peer);
+	if (leader->nr_followers > leader->most_followers) {
+		leader->most_followers = leader->nr_followers;
+		leader->changed = leader->changed ?: leader->host->now;
+	}
 	/* Only the state knows how old a fault is that is older than the trace. */
 	if (finding->kind == STATE_SHOWS && leader->older && finding->first < leader->first)
 		leader->first = finding->first;
