@@ -168,10 +168,11 @@ void look_take(struct look *look, enum look_depth depth, bool last)
 	if (look_closely(look, "host"))
 		read_host(look);
 	look_closely(look, "unseen");
+	/* First, or a connect meanwhile leaves a row that is down and nothing to explain it. */
+	past_read(look);
 	for_each_layer(layer)
 		if (layer->read_state)
 			layer->read_state(look);
-	past_read(look);
 	if (look->nr_left_out && look->depth != LOOK_GLANCE)
 		look_unseen(look, "some idle connections", "a trace has no room for so many");
 
