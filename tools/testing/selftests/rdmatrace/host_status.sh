@@ -101,8 +101,8 @@ one_call_among_many() {
 
 mount_uses_tcp() {
 	echo 'tcp 2049' >/proc/fs/nfsd/portlist
-	mkdir -p /run/tcp $EXPORT/other
-	mount.nfs "$SERVER:/other" /run/tcp -o vers=4.1,proto=tcp
+	mkdir -p /run/tcp $EXPORT/by_tcp
+	mount.nfs "$SERVER:/by_tcp" /run/tcp -o vers=4.1,proto=tcp
 	defer umount -i /run/tcp
 	watch explain
 	nfs_mount "$SERVER"
