@@ -68,6 +68,8 @@ rds_still_down() {
 	defer pkill -KILL -x rds_traffic
 	remembers rds 'reject=invalid-service-id .* tos=4 .*count=[2-9].* lasts=1'
 	STATUS_OF="--peer $RDS_PEER" expect_status_of 'fault rds no-listener' -- "$FINDING | .tos == 4 and .count > 1"
+	rdmatrace top --json --subsystem rds --duration 2s >$TMP/found
+	jq -es 'map(select(.type == "interval" and .sick).tos) | unique == [4]' $TMP/found
 }
 
 port_was_down() {

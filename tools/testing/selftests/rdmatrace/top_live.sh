@@ -132,6 +132,7 @@ counters() {
 		'rds("192.0.2.1"; 12).rdma | map_values([.count, .bytes]) == {"rdma-write": [3, 60000], "rdma-read": [3, 60000]}' \
 		'rds("198.51.100.1"; 0) | (.sent | flow) == [31, 15000] and .latency.count > 0' \
 		"nfs | [.sent.messages, .received.messages, .latency.count] == [$calls, $calls, $calls]" \
+		"nfs | .mount == \"$MNT\" and (.sick | not)" \
 		'nfs.rdma | map_values([.count, .bytes]) == {"read-chunk": [6, 393216], "write-chunk": [5, 163840]}' \
 		"totals | select(.subsystem == \"svcrdma\") | [.sent.messages, .received.messages] == [$calls, $calls] and
 			.received.bytes > 393216 and .sent.bytes > 163840 and .latency.count == $calls" \

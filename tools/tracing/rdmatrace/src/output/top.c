@@ -95,11 +95,13 @@ static void fill(struct line *line, const struct report *report, const struct ro
 {
 	const struct counts *counts = row->counts;
 	const struct meter *meter = row->meter;
+	const char *mount = report_mount(report, meter);
 	struct short_text *cells = line->cells;
 
 	line->name = describe(meter);
-	append(&line->name, "%s%s", meter_is_hidden(meter) ? " (not visible)" : "",
-	       meter->closed ? " (closed)" : "");
+	append(&line->name, "%s%s%s%s", mount ? " on " : "", mount ?: "",
+	       meter_is_hidden(meter) ? " (not visible)" : "",
+	       meter->closed ? " (closed)" : meter_is_down(meter) ? " (down)" : "");
 	for (int column = 0; column < NR_COLUMNS; column++)
 		cells[column] = unknown;
 

@@ -64,6 +64,7 @@ static void put_identity(struct json_object *object, const struct meter *meter)
 	if (has_trait(meter->probe->subsystem, TRAIT_INTERFACES))
 		json_put_string(object, "mode", meter->role ?: meter->netdev ? "datagram" : NULL);
 	json_put_bool(object, "closed", meter->closed);
+	json_put_bool(object, "sick", meter_is_down(meter));
 	json_put_number(object, "connections", meter->nr_folded ?: 1);
 }
 
@@ -124,6 +125,7 @@ static void print_row(const struct style *style, const struct report *report, co
 	json_put_seconds(object, "end", report->end);
 	json_put_bool(object, "events_lost", report->lossy);
 	put_identity(object, meter);
+	json_put_string(object, "mount", report_mount(report, meter));
 	json_put_bool(object, "visible", !meter_is_hidden(meter));
 	json_put_bool(object, "sampled", meter->sampled);
 

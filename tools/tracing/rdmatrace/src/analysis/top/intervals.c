@@ -29,10 +29,10 @@ bool top_lists(const struct top *top, const struct meter *meter)
 					    !counts_are_empty(&meter->interval));
 }
 
-/* A screen has room for the idle, and a log has not.  What is not visible may be busy. */
+/* A screen has room for the idle, and a log has not.  What is down or not visible is news. */
 static bool is_in_interval(const struct top *top, const struct meter *meter)
 {
-	return !counts_are_empty(&meter->interval) ||
+	return !counts_are_empty(&meter->interval) || meter_is_down(meter) ||
 	       (!meter->closed && (meter_is_hidden(meter) || top->lists_idle));
 }
 

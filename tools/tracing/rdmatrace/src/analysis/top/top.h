@@ -5,6 +5,7 @@
 #ifndef RDMATRACE_ANALYSIS_TOP_H
 #define RDMATRACE_ANALYSIS_TOP_H
 
+#include "core/state.h"
 #include "core/verdict.h"
 #include "lib/hist.h"
 #include "lib/queue.h"
@@ -49,10 +50,10 @@ struct lane {
 	struct queue	queue;
 	u64		outstanding;
 	bool		was_up;
+	bool		down;
 	struct flow	read[NR_DIRECTIONS];	/* from the counters, last */
 
 	/* RDS */
-	bool		down;
 	u64		backlog;
 	u64		last_received;	/* one more than its sequence number, or 0 */
 	u64		last_freed;	/* one more than its ring entry, or 0 */
@@ -140,6 +141,17 @@ struct report {
 	bool			lossy;
 	DECLARE_LIST(struct row, rows);		/* the busiest first */
 };
+
+static inline bool meter_is_down(const struct meter *meter)
+{
+	return meter->lanes->down && !meter->closed;
+}
+
+/* NULL if it has none, or the trace does not say. */
+static inline const char *report_mount(const struct report *report, const struct meter *meter)
+{
+	return meter->peer ? state_mount(report->host, meter->probe->subsystem, meter->peer) : NULL;
+}
 
 /* A stock kernel's counters tell nothing of resends, drops or reconnects. */
 static inline bool report_is_stock(const struct report *report, const struct meter *meter)

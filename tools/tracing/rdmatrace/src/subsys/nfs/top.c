@@ -176,6 +176,8 @@ static void on_state(void *top, const struct event *dump)
 		return;
 	meter_named(top, &xprtrdma_probe, dump)->lanes->was_up |= event_is(dump, "state",
 									   "connected");
+	/* An idle transport is closed on purpose. */
+	meter->lanes->down = event_is(dump, "state", "connecting");
 	note_calls(top, dump);
 	meter_read(top, meter, dump);
 }
@@ -225,11 +227,15 @@ static void on_established(void *top, const struct event *event)
 
 	meter->interval.reconnects += meter->lanes->was_up;
 	meter->lanes->was_up = true;
+	meter->lanes->down = false;
 }
 
 static void on_failed(void *top, const struct event *event)
 {
-	meter_drop(meter_named(top, &xprtrdma_probe, event), DROP_CONNECTION, event, "reason");
+	struct meter *meter = meter_named(top, &xprtrdma_probe, event);
+
+	meter->lanes->down = !event_is(event, "reason", "closed");
+	meter_drop(meter, DROP_CONNECTION, event, "reason");
 }
 
 static void on_teardown(void *top, const struct event *event)
