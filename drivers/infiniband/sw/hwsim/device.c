@@ -73,7 +73,7 @@ static const struct ib_device_ops hwsim_device_ops = {
 	INIT_RDMA_OBJ_SIZE(ib_pd, hwsim_pd, ibpd),
 };
 
-static void hwsim_setup(struct hwsim_dev *dev, unsigned int vectors, bool srq)
+static void hwsim_setup(struct hwsim_dev *dev, const struct hwsim_model *model)
 {
 	struct ib_device *ibdev = &dev->ibdev;
 
@@ -81,7 +81,7 @@ static void hwsim_setup(struct hwsim_dev *dev, unsigned int vectors, bool srq)
 	ibdev->node_guid = cpu_to_be64(HWSIM_GUID_BASE + dev->index);
 	strscpy(ibdev->node_desc, "simulated adapter");
 	ibdev->phys_port_cnt = 1;
-	ibdev->num_comp_vectors = vectors;
+	ibdev->num_comp_vectors = model->vectors;
 	ibdev->local_dma_lkey = HWSIM_DMA_LKEY;
 	ibdev->dev.parent = &dev->parent->dev;
 
@@ -98,8 +98,10 @@ static void hwsim_setup(struct hwsim_dev *dev, unsigned int vectors, bool srq)
 	ib_set_device_ops(ibdev, &hwsim_recv_ops);
 	ib_set_device_ops(ibdev, &hwsim_send_ops);
 	ib_set_device_ops(ibdev, &hwsim_ud_ops);
-	if (srq)
+	if (model->srq)
 		ib_set_device_ops(ibdev, &hwsim_srq_ops);
+	if (model->offload)
+		ib_set_device_ops(ibdev, &hwsim_offload_ops);
 }
 
 static void hwsim_plug(unsigned int index, struct hwsim_dev *dev)
@@ -109,7 +111,7 @@ static void hwsim_plug(unsigned int index, struct hwsim_dev *dev)
 	spin_unlock_irq(&hwsim_lock);
 }
 
-int hwsim_add_adapter(unsigned int index, unsigned int vectors, bool srq)
+int hwsim_add_adapter(unsigned int index, const struct hwsim_model *model)
 {
 	struct platform_device *parent;
 	char name[IB_DEVICE_NAME_MAX];
@@ -128,7 +130,7 @@ int hwsim_add_adapter(unsigned int index, unsigned int vectors, bool srq)
 	}
 	dev->parent = parent;
 	dev->index = index;
-	hwsim_setup(dev, vectors, srq);
+	hwsim_setup(dev, model);
 
 	err = hwsim_alloc_vectors(dev);
 	if (err)

@@ -58,6 +58,13 @@ struct hwsim_vector {
 	char name[48];
 };
 
+/* What an adapter offers. */
+struct hwsim_model {
+	unsigned int vectors;
+	bool srq;
+	bool offload;
+};
+
 struct hwsim_dev {
 	struct ib_device ibdev;
 	struct platform_device *parent;
@@ -281,6 +288,7 @@ static inline struct ib_sge hwsim_buffer(void *data, u32 length)
 
 extern const struct ib_device_ops hwsim_cq_ops;
 extern const struct ib_device_ops hwsim_mr_ops;
+extern const struct ib_device_ops hwsim_offload_ops;
 extern const struct ib_device_ops hwsim_port_ops;
 extern const struct ib_device_ops hwsim_qp_ops;
 extern const struct ib_device_ops hwsim_recv_ops;
@@ -288,7 +296,7 @@ extern const struct ib_device_ops hwsim_send_ops;
 extern const struct ib_device_ops hwsim_srq_ops;
 extern const struct ib_device_ops hwsim_ud_ops;
 
-int hwsim_add_adapter(unsigned int index, unsigned int vectors, bool srq);
+int hwsim_add_adapter(unsigned int index, const struct hwsim_model *model);
 void hwsim_remove_adapter(struct hwsim_dev *dev);
 
 int hwsim_alloc_vectors(struct hwsim_dev *dev);

@@ -10,13 +10,16 @@ static unsigned int adapters = 2;
 module_param(adapters, uint, 0444);
 MODULE_PARM_DESC(adapters, "Number of adapters, 1 to 16 (default 2)");
 
-static unsigned int vectors = 4;
-module_param(vectors, uint, 0444);
+static struct hwsim_model model = { .vectors = 4, .srq = true };
+
+module_param_named(vectors, model.vectors, uint, 0444);
 MODULE_PARM_DESC(vectors, "Completion vectors of each adapter, 1 to 16 (default 4)");
 
-static bool srq = true;
-module_param(srq, bool, 0444);
+module_param_named(srq, model.srq, bool, 0444);
 MODULE_PARM_DESC(srq, "Offer shared receive queues (default Y)");
+
+module_param_named(offload, model.offload, bool, 0444);
+MODULE_PARM_DESC(offload, "Send and receive IPoIB's datagrams in this driver (default N)");
 
 static void hwsim_remove_fabric(void)
 {
@@ -37,7 +40,7 @@ static int __init hwsim_init(void)
 		pr_err("adapters must be 1 to %d\n", HWSIM_MAX_ADAPTERS);
 		return -EINVAL;
 	}
-	if (!vectors || vectors > HWSIM_MAX_VECTORS) {
+	if (!model.vectors || model.vectors > HWSIM_MAX_VECTORS) {
 		pr_err("vectors must be 1 to %d\n", HWSIM_MAX_VECTORS);
 		return -EINVAL;
 	}
@@ -48,7 +51,7 @@ static int __init hwsim_init(void)
 		return -ENOMEM;
 
 	for (i = 0; i < adapters; i++) {
-		err = hwsim_add_adapter(i, vectors, srq);
+		err = hwsim_add_adapter(i, &model);
 		if (err) {
 			hwsim_remove_fabric();
 			return err;

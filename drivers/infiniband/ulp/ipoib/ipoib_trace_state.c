@@ -2,7 +2,7 @@
 /*
  * The dump of an interface and of its connections.
  */
-#include "ipoib.h"
+#include "ipoib_roster.h"
 
 #define CREATE_TRACE_POINTS
 #include <trace/events/ipoib_state.h>
@@ -19,29 +19,48 @@ void ipoib_trace_state(const struct ipoib_dev_priv *priv)
 }
 
 #ifdef CONFIG_INFINIBAND_IPOIB_CM
+static void ipoib_cm_trace_entry(struct ipoib_dev_priv *priv, struct rdma_roster_entry *entry)
+{
+	struct ipoib_cm_ident *ident = container_of(entry, struct ipoib_cm_ident, entry);
+	struct ipoib_cm_tx *tx = container_of(ident, struct ipoib_cm_tx, ident);
+
+	if (entry->ops != &ipoib_cm_roster_ops || ident->priv != priv ||
+	    atomic_read(&ident->blamed))
+		return;
+	if (ident->active)
+		trace_ipoib_cm_state(ident, test_bit(IPOIB_FLAG_OPER_UP, &tx->flags),
+				     READ_ONCE(tx->tx_head), READ_ONCE(tx->tx_tail));
+	else
+		trace_ipoib_cm_state(ident, true, 0, 0);
+}
+
 /**
  * ipoib_cm_trace_state - Describe connections that may be older than the trace
  * @priv: a registered interface
+ *
+ * Like a reader of the roster, this keeps its place with a marker, and holds the
+ * lock for one connection at a time.
  */
 void ipoib_cm_trace_state(struct ipoib_dev_priv *priv)
 {
-	struct ipoib_neigh *neigh;
-	struct ipoib_path *path;
-	struct ipoib_cm_rx *rx;
+	struct rdma_roster_entry place = {}, *entry = &place;
 	unsigned long flags;
 
-	/* An offloaded interface never sets up the lists of connected mode. */
-	if (!rdma_dump_is_due(ipoib_cm_state) || !priv->send_cq)
+	if (!rdma_dump_is_due(ipoib_cm_state))
 		return;
 
-	spin_lock_irqsave(&priv->lock, flags);
-	list_for_each_entry(path, &priv->path_list, list)
-		list_for_each_entry(neigh, &path->neigh_list, list)
-			if (neigh->cm)
-				trace_ipoib_cm_state(&neigh->cm->ident, ipoib_cm_up(neigh),
-						     neigh->cm->tx_head, neigh->cm->tx_tail);
-	list_for_each_entry(rx, &priv->cm.passive_ids, list)
-		trace_ipoib_cm_state(&rx->ident, true, 0, 0);
-	spin_unlock_irqrestore(&priv->lock, flags);
+	raw_spin_lock_irqsave(&ipoib_roster.lock, flags);
+	list_add(&place.link, &ipoib_roster.entries);
+	list_for_each_entry_continue(entry, &ipoib_roster.entries, link) {
+		if (!entry->ops)
+			continue;
+		ipoib_cm_trace_entry(priv, entry);
+		list_move(&place.link, &entry->link);
+		entry = &place;
+		raw_spin_unlock_irqrestore(&ipoib_roster.lock, flags);
+		raw_spin_lock_irqsave(&ipoib_roster.lock, flags);
+	}
+	list_del(&place.link);
+	raw_spin_unlock_irqrestore(&ipoib_roster.lock, flags);
 }
 #endif
