@@ -146,4 +146,5 @@ down_before_the_trace() {
 
 run_cases healthy:{datagram,connected,connected:srq=N} children:connected fabric_changes \
 	neighbour_expiry:connected join_unanswered path_unanswered join_refused pkey_absent pkey_withdrawn \
-	path_not_found port_down down_before_the_trace
+	path_not_found port_down down_before_the_trace \
+	{join_unanswered,pkey_withdrawn,path_not_found,port_down}:datagram:offload=Y
