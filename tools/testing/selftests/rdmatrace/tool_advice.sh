@@ -6,9 +6,9 @@
 . "$HERE/lib/nfs.sh"
 . "$HERE/lib/hwsim.sh"
 
-# These need an adapter, a subnet manager or a package that Debian lacks.
-ABSENT_PROGRAMS='ethtool|ibstat|sminfo|saquery|perfquery|rds-info'
-PROGRAMS="$ABSENT_PROGRAMS|ip|rdma|ping|ss|ps|cat|echo|grep|modprobe|modinfo|ibv_[a-z]+|nfsstat|rdmatrace|dmesg|trace-cmd"
+# Debian has no package of it.
+ABSENT_PROGRAMS=rds-info
+PROGRAMS="$ABSENT_PROGRAMS|ethtool|ibstat|sminfo|saquery|perfquery|ip|rdma|ping|ss|ps|cat|echo|grep|modprobe|modinfo|ibv_[a-z]+|nfsstat|rdmatrace|dmesg|trace-cmd"
 
 prepare_case() {
 	forget_last_transport
@@ -108,6 +108,10 @@ run_command() {
 	'rdma statistic') [[ $(eval "$1") = *sent_pkts* ]] ;;
 	'rdmatrace status') [ -n "$(eval "$1")" ] ;;
 	rdmatrace\ *) [[ $(eval "$1 --duration 100ms" 2>&1) = *tracing* ]] ;;
+	# The simulated administrator refuses a query for a table, but it has been asked.
+	saquery\ *) [[ $(eval "$1" 2>&1) =~ Query\ result\ returned|ClassPortInfo ]] ;;
+	# These need a QP0, which no software device has.  They get as far as opening the port.
+	sminfo\ * | perfquery\ *) [[ $(eval "$1" 2>&1) = *client_register*"'hwsim0' port '1'"* ]] ;;
 	# These are named as things to look for.
 	rdma | 'rdma link delete') ;;
 	# interface_down runs these.
@@ -124,7 +128,7 @@ every_command() {
 	[ ! -e /sys/class/infiniband/rxe0 ] || rdma link delete rxe0
 	rdma link add soft0 type rxe netdev veth0
 	start_nfsd
-	modprobe bonding
+	modprobe -a bonding ib_umad
 	ip link add bond1 type bond
 	# shellcheck disable=SC2119
 	hwsim_load
@@ -134,6 +138,8 @@ every_command() {
 	! grep -E '^(sminfo|saquery|perfquery)' all | grep -vF -- '-C {device} -P {port}' ||
 		fail "that asks the wrong port"
 	mapfile -t commands < <(grep -vE "^($ABSENT_PROGRAMS)" all | sed -E "
+		/^(ibstat|sminfo|saquery|perfquery)/s/\\{device\\}/hwsim0/; s/^ethtool \\{netdev\\}/ethtool veth0/
+		s/\\{local\\}-\\{peer_host\\}/fe80::200:0:0:1-fe80::200:0:0:2/; s/INTERFACE/ib0/
 		s/\\{(via_)?device\\}/soft0/g; s/\\{port\\}/1/g; s/\\{netdev\\}/ib0/g; s/\\{(via|idle)\\}/plain0/g
 		s/\\{(peer_host|local|gateway)\\}/$HOST/g; s/\\{[a-z_]*mtu\\}/1500/g; s/\\{(module|lacks)\\}/rpcrdma/g
 		s,ADDRESS/PREFIX,203.0.113.1/25,; s/ADDRESS/$HOST/; s,SUBNET,203.0.113.128/25,; s/table N/table 7/

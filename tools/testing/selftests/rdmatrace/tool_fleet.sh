@@ -1,23 +1,39 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# What a monitoring system sees: the metrics as their unit writes them, and the journal.
-# lab/run: --kernel debian
+# What a monitoring system sees: the units under systemd, the metrics and the journal.
+# lab/run: --kernel debian --systemd
 . "$(dirname "$0")/lib/harness.sh"
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
+. "$HERE/lib/tool.sh"
 
-UNIT=$HERE/../../../tracing/rdmatrace/rdmatrace-metrics.service
-TEXTFILE=/run/rdmatrace.prom
+MODULES=()
+SAVED=/var/lib/rdmatrace
+TEXTFILE=/var/lib/prometheus/node-exporter/rdmatrace.prom
 
-prepare_case() {
-	forget_last_transport
-	lone_server rxe
+install_units() {
+	cp "$(command -v rdmatrace)" /usr/local/bin
+	cp "$HERE"/../../../tracing/rdmatrace/rdmatrace{.service,-metrics.{service,timer}} /run/units
+	mkdir /run/units/rdmatrace.service.d
+	printf '[Service]\nRestartSec=1\n' >/run/units/rdmatrace.service.d/quick.conf
+	install -d -o nobody "${TEXTFILE%/*}"
+	wait_for 60 test -S /run/systemd/private
+	systemctl daemon-reload
 }
 
-scrape() {
-	local command
-	read -ra command < <(sed -n "/^ExecStart=/{s///; s|\${TEXTFILE}|$TEXTFILE|p}" "$UNIT")
-	"${command[@]}" || fail "the unit would fail"
+prepare_case() {
+	[ -e /run/units/rdmatrace.service ] || install_units
+	forget_last_transport
+}
+
+# The unit takes seconds to start here, so polling does without it.
+scrape() { rdmatrace status --textfile $TEXTFILE; }
+
+scrape_by_timer() {
+	rm -f $TEXTFILE
+	systemctl start rdmatrace-metrics.timer
+	wait_for 30 test -e $TEXTFILE
+	systemctl stop rdmatrace-metrics.timer
 }
 
 has() { grep -Eq "^rdmatrace_$1" $TEXTFILE || fail "wanted $1 in: $(grep -v '^#' $TEXTFILE)"; }
@@ -26,15 +42,20 @@ comes() { scrape && grep -Eq "^rdmatrace_$1" $TEXTFILE; }
 
 # Nothing is traced: the drop and its end are from the kernel's memory.
 outage() {
-	local drop="\\{subsystem=\"xprtrdma\",cause=\"peer-disconnected\",peer=\"$SERVER\".*\\}"
+	local drop
+	lone_server rxe
+	drop="\\{subsystem=\"xprtrdma\",cause=\"peer-disconnected\",peer=\"$SERVER\".*\\}"
 	nfs_mount "$SERVER" vers=3,hard
-	scrape
+	scrape_by_timer
 	has 'status 0'
 	has 'connections\{subsystem="xprtrdma",state="connected"\} 1'
 	lacks '(faults|failures|stalls)'
 	stop_nfsd
 	background write_file
 	wait_for 30 comes "failed_reconnects$drop [1-9]"
+	# The sandbox is set up although the mount hangs.
+	rm $TEXTFILE
+	systemctl start rdmatrace-metrics.service
 	has 'status 1'
 	has "faults$drop 1"
 	has "drops$drop 1"
@@ -48,6 +69,7 @@ outage() {
 
 # nfsd cannot check its export without mountd, and puts the call off.
 stall() {
+	lone_server rxe
 	nfs_mount "$SERVER" vers=3,hard,timeo=600
 	write_file
 	pkill -STOP rpc.mountd
@@ -60,45 +82,99 @@ stall() {
 	has 'stall_age_seconds\{.*\} ([5-9]|[1-3][0-9])\.'
 }
 
-logged() {
-	journalctl --directory /run/log/journal -o json RDMATRACE_CAUSE=no-listener "RDMATRACE_PEER=$SERVER" \
-		>$TMP/entries && [ -s $TMP/entries ]
+# logged FIELD=VALUE...: the entries that have those are in $TMP/entries.
+logged() { journalctl -o json "$@" >$TMP/entries && [ -s $TMP/entries ]; }
+has_said() { (($(journalctl -o cat -t rdmatrace | grep -c "$1") >= ${2:-1})); }
+bad_bind() { ! rds_traffic sink "198.51.100.$1" 4000 2>/dev/null || fail "the bind succeeded"; }
+
+start_recorder() {
+	rm -rf $SAVED/*
+	defer eval 'journalctl -n 30 -o cat; systemctl stop rdmatrace'
+	systemctl start rdmatrace
+	wait_for 60 is_tracing
 }
 
-# The guest has no systemd, so this gives the recorder its output as systemd would.
-journal() {
-	local began journald recorder
-	mkdir -p /run/systemd/journal /run/log/journal
-	echo 0123456789abcdef0123456789abcdef >/run/machine-id
-	mount --bind /run/machine-id /etc/machine-id
-	defer umount /etc/machine-id
-	mountpoint -q /sys/fs/cgroup || mount -t cgroup2 none /sys/fs/cgroup
-	sysctl -q net.unix.max_dgram_qlen=0
-	background env SYSTEMD_LOG_TARGET=console /lib/systemd/systemd-journald
-	journald=$!
-	wait_for 15 systemd-cat true
+is_tracing() { grep -qs 1 /sys/kernel/tracing/instances/rdmatrace-*/events/"${1:-rpcrdma/xprtrdma_teardown}"/enable; }
+
+# Before any module is there, through an unload, and again.
+restarts() {
+	printf 'install %s false\n' rpcrdma rdma_cm >/run/modprobe.d/absent.conf
+	defer rm -f /run/modprobe.d/absent.conf
+	defer eval 'journalctl -n 30 -o cat; systemctl stop rdmatrace'
+	systemctl start rdmatrace
+	wait_for 60 has_said 'waiting for one'
+	rm /run/modprobe.d/absent.conf
+
+	modprobe rds
+	wait_for 30 is_tracing rds/rds_bind
+	bad_bind 1
+	wait_for 30 logged RDMATRACE_CAUSE=no-rdma-device RDMATRACE_SAVED=$SAVED/fault.dat
+	cp $SAVED/fault.dat $TMP/first.dat
+	modprobe -r rds
+	wait_for 30 has_said 'was unloaded'
+
+	# The unit loads rpcrdma, which the tool in its sandbox could not.
+	wait_for 60 is_tracing
+	modprobe rds
+	wait_for 30 is_tracing rds/rds_bind
+	bad_bind 2
+	systemctl stop rdmatrace
+	[ "$(systemctl show --value -p Result rdmatrace)" = success ]
+	[ "$(echo $SAVED/* $SAVED/.[!.]*)" = "$SAVED/fault.1.dat $SAVED/fault.dat $SAVED/.[!.]*" ]
+	cmp $SAVED/fault.dat $TMP/first.dat
+	no_instance
+}
+
+# state_in FILE: the things that the tool saw of the host, but for those that a fault adds.
+state_in() { trace-cmd report -N "$1" | grep -oP 'rdmatrace: state \K(?!look|failure|route)\S+ id=\S+' | sort -u; }
+
+# It sees all that root sees, such as a namespace that has no name and is another user's.
+sandbox() {
+	local began pid
+	lone_server rxe
+	nfs_mount "$SERVER" vers=3
+	background unshare --net sh -c 'ip link add hidden0 type veth peer name hidden1 &&
+		rdma link add hidden0 type rxe netdev hidden0; ip link set hidden0 up
+		exec setpriv --reuid 65534 sleep 600'
+	wait_for 20 says /proc/$!/comm sleep
+	start_recorder
+	began=$(date +%s)
+	MNT=/run/other failing_mount "$SERVER" port=20050
+	wait_for 60 logged RDMATRACE_CAUSE=no-listener "RDMATRACE_PEER=$SERVER"
+	jq -es --argjson began "$began" --arg saved $SAVED/fault.dat '.[0] |
+		(.RDMATRACE_FIRST | sub("\\.[0-9]+"; "") | fromdate) as $first |
+		.PRIORITY == "4" and .RDMATRACE_SAVED == $saved and ._SYSTEMD_UNIT == "rdmatrace.service" and
+		$first >= $began and $first < (.__REALTIME_TIMESTAMP | tonumber) / 1e6' $TMP/entries ||
+		fail "the entry is wrong: $(<$TMP/entries)"
+	rdmatrace record -o $TMP/root.dat -- true
+	state_in $TMP/root.dat | tee $TMP/root | grep hidden0
+	diff $TMP/root <(state_in $SAVED/fault.dat)
+
+	pid=$(systemctl show --value -p MainPID rdmatrace)
+	says "/proc/$pid/status" $'Seccomp:\t2'
+	[[ ! -w /proc/$pid/root/usr && ! -w /proc/$pid/root/sys/kernel/tracing/set_event ]]
+}
+
+# A journal that does not read must not hold the recorder up.
+stuck_journal() {
+	local recorder
+	lone_server rxe
 	: >$TMP/notes
 	# shellcheck disable=SC2016
 	systemd-cat sh -c 'JOURNAL_STREAM=$(stat -Lc %d:%i /proc/$$/fd/1) exec "$@" 2>"$0"' $TMP/notes \
 		rdmatrace explain --subsystem xprtrdma --save $TMP/fault.dat &
 	recorder=$!
 	defer stop_job $recorder
-	wait_for 60 says $TMP/notes tracing
-	began=$(date +%s)
-	failing_mount "$SERVER" port=20050
-	wait_for 60 logged
-	jq -es --argjson began "$began" --arg saved $TMP/fault.dat '.[0] |
-		(.RDMATRACE_FIRST | sub("\\.[0-9]+"; "") | fromdate) as $first |
-		.PRIORITY == "4" and .RDMATRACE_SAVED == $saved and
-		$first >= $began and $first < (.__REALTIME_TIMESTAMP | tonumber) / 1e6' $TMP/entries ||
-		fail "the entry is wrong: $(<$TMP/entries)"
-
-	# Its socket has room for one entry, and the second must not hold the recorder up.
-	kill -STOP $journald
+	noted tracing
+	pkill -STOP systemd-journal
+	defer pkill -CONT systemd-journal
+	# Its socket has room for 512 entries, and one sender for fewer.
+	for _ in 1 2 3 4; do
+		seq 1000 | timeout 1 logger --socket /run/systemd/journal/socket || true
+	done
 	failing_mount "$SERVER" port=20051
-	failing_mount "$SERVER" port=20052
-	wait_for 30 says $TMP/notes 'it is not reading'
+	noted 'it is not reading'
 }
 
-# The kernel remembers the failures of earlier cases, so the one that wants none is first.
-run_cases_without_readers outage stall journal
+# The kernel remembers the failures of earlier cases, so those that want none are first.
+run_cases_without_readers restarts outage stall sandbox stuck_journal

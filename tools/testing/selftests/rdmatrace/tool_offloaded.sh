@@ -44,7 +44,7 @@ watchdog() {
 	watch explain
 	knob hold_qp "$(ud_qp hwsim0)" Y
 	background busybox ping -q -i 0.001 -c 50 "$PEER"
-	found '"cause":"send-stalled"' 40
+	noted 'send-stalled; the details follow'
 	expect_findings 'fault ipoib send-stalled' -- ".[0] | .device == \"hwsim0\" and
 		(.summary | contains(\"adapter's driver\")) and (.advice | contains(\"ethtool\"))"
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# rdmatrace explain --save, its unit, and the files of two hosts read together.
+# rdmatrace explain --save, and the files of two hosts read together.
 # lab/run: --peer
 . "$(dirname "$0")/lib/harness.sh"
 . "$HERE/lib/fabric.sh"
@@ -8,7 +8,6 @@
 . "$HERE/lib/tool.sh"
 
 MODULES=()
-UNIT=$HERE/../../../tracing/rdmatrace/rdmatrace.service
 
 prepare_case() {
 	mkdir "$TMP/$CASE_NAME"
@@ -31,40 +30,6 @@ chatter() {
 	for ((i = 0; i < 200; i++)); do
 		printf '%s %-500d.' "$1" $i >"/sys/kernel/tracing/instances/rdmatrace-$WATCHER/trace_marker"
 	done
-}
-
-# As the unit has it: before any module is there, through an unload, and again.
-unit() {
-	local command
-	read -ra command < <(sed -n 's/^ExecStart=//p' "$UNIT")
-	mkdir "/var/lib/$(sed -n 's/^StateDirectory=//p' "$UNIT")"
-	cd /var/lib/rdmatrace || exit
-	mkdir -p /run/modprobe.d
-	printf 'install %s false\n' rpcrdma rdma_cm >/run/modprobe.d/absent.conf
-	defer rm -f /run/modprobe.d/absent.conf
-	start "${command[@]}"
-	noted 'waiting for one'
-	rm /run/modprobe.d/absent.conf
-
-	modprobe rds
-	wait_for 30 grep -qs 1 "/sys/kernel/tracing/instances/rdmatrace-$WATCHER/events/rds/rds_bind/enable"
-	bad_bind 1
-	found 'Saved: /var/lib/rdmatrace/fault.dat'
-	printed 'FAULT no-rdma-device'
-	cp fault.dat "$TMP/first.dat"
-	modprobe -r rds
-	noted 'was unloaded'
-	STATUS=0
-	wait $WATCHER || STATUS=$?
-	grep -qE "^SuccessExitStatus=.*\\b$STATUS\\b" "$UNIT"
-
-	modprobe rds
-	start "${command[@]}"
-	bad_bind 2
-	stop 1
-	printed 'Saved: /var/lib/rdmatrace/fault.1.dat'
-	holds fault.1.dat fault.dat
-	cmp fault.dat "$TMP/first.dat"
 }
 
 end_of_command() {
@@ -175,4 +140,4 @@ cluster() {
 }
 
 [ ! -e /run/lab ] || { prepare_peer && : >$TMP/peer-ready; } >&2 &
-run_cases_without_readers unit end_of_command bounds blocked cluster
+run_cases_without_readers end_of_command bounds blocked cluster

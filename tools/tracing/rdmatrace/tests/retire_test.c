@@ -40,12 +40,10 @@ static void count_node(const void *node, VISIT visit, void *count)
 
 static struct census take_census(const struct host *host)
 {
-	struct census census = {};
+	struct census census = { .conns = host->conn_keys.count, .outages = host->outages.count };
 	const struct finding *finding;
 
-	twalk_r(host->conn_tree, count_node, &census.conns);
 	twalk_r(host->finding_tree, count_node, &census.findings);
-	twalk_r(host->outage_tree, count_node, &census.outages);
 	TAILQ_FOREACH(finding, &host->findings, link) {
 		census.causes += !finding->parent && !finding->nr_pending &&
 				 !(finding->fallout && finding->fallout->nr_pending);

@@ -238,9 +238,9 @@ static void duplicates_count_once(void)
 		}
 	}
 	meters_roll(&bench.top);
-	flow = counts_flow(&bench.top.latest->total, RECEIVED);
+	flow = counts_flow(&TAILQ_FIRST(&bench.top.meters)->total, RECEIVED);
 	expect(flow.messages == messages && flow.bytes == bytes &&
-	       counts_drops(&bench.top.latest->total) == ROUNDS - messages,
+	       counts_drops(&TAILQ_FIRST(&bench.top.meters)->total) == ROUNDS - messages,
 	       "%" PRIu64 " were received, not %" PRIu64, messages, flow.messages);
 	bench_close(&bench);
 }

@@ -98,8 +98,10 @@ static void progress(struct host *host)
 			print(finding);
 		} else if (finding_is_fault(finding) && !finding->printed && !finding->announced &&
 			   elapsed(finding->changed, host->now) > SETTLE_TIME) {
-			note("%s, peer %s; the details follow when the trace ends",
-			     finding->rule->cause, finding->peer);
+			bool has_peer = !streq(finding->peer, "none");
+
+			note("%s%s%s; the details follow when the trace ends", finding->rule->cause,
+			     has_peer ? ", peer " : "", has_peer ? finding->peer : "");
 			finding->announced = true;
 		}
 	}

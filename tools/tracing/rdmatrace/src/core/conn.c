@@ -5,7 +5,7 @@
 
 struct conn *conn_find(struct host *host, const struct subsystem *subsystem, u64 id)
 {
-	return key_find(&host->conn_tree, subsystem, id);
+	return key_find(&host->conn_keys, subsystem, id);
 }
 
 struct conn *conn_get(struct host *host, const struct subsystem *subsystem, u64 id)
@@ -15,7 +15,7 @@ struct conn *conn_get(struct host *host, const struct subsystem *subsystem, u64 
 	if (conn)
 		return conn;
 
-	conn = key_new(&host->conn_tree, subsystem, id, sizeof(*conn));
+	conn = key_new(&host->conn_keys, subsystem, id, sizeof(*conn));
 	conn->host = host;
 	conn->transport = -1;
 	TAILQ_INSERT_TAIL(&host->conns, conn, link);
@@ -203,7 +203,7 @@ bool conn_may_be_wanted(const struct conn *conn)
 
 void conn_free(struct conn *conn)
 {
-	key_remove(&conn->host->conn_tree, &conn->key);
+	key_remove(&conn->host->conn_keys, &conn->key);
 	TAILQ_REMOVE(&conn->host->conns, conn, link);
 	conn_forget(conn);
 	free(conn->wait.evidence);

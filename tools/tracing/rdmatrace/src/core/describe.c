@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "core/describe.h"
 
+/* Events can share a time.  One that is no copy is the latest. */
 static int compare_times(const void *left, const void *right)
 {
 	const struct event *a = *(const struct event **)left, *b = *(const struct event **)right;
 
-	return ORDER(a->time, b->time);
+	return ORDER(a->time, b->time) ?: ORDER(a->order - 1, b->order - 1);
 }
 
 static char *stage_of(const struct incident *incident, const struct rule *rule)

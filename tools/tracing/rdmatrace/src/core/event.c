@@ -15,8 +15,10 @@ const char *event_string(const struct event *event, const char *name)
 struct event *event_copy(const struct event *event)
 {
 	struct event *copy = must(malloc(sizeof(*copy) + event->size));
+	static unsigned int nr_copies;
 
 	*copy = *event;
+	copy->order = event->order ?: ++nr_copies;
 	copy->data = memcpy(copy + 1, event->data, event->size);
 	return copy;
 }

@@ -22,6 +22,7 @@ struct event {
 	struct event_type	*type;
 	u64			time;
 	int			cpu;
+	unsigned int		order;		/* of a copy, among those that were made */
 	void			*data;
 	size_t			size;
 };

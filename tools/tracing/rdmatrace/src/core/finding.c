@@ -19,7 +19,7 @@ struct outage {
 
 static struct finding *outage_cause(const struct conn *conn)
 {
-	struct outage *outage = key_find(&conn->host->outage_tree, conn->subsystem,
+	struct outage *outage = key_find(&conn->host->outages, conn->subsystem,
 					 conn->transport);
 
 	return outage ? outage->cause : NULL;
@@ -27,16 +27,16 @@ static struct finding *outage_cause(const struct conn *conn)
 
 static void end_outage(struct host *host, const struct subsystem *subsystem, int64_t transport)
 {
-	struct outage *outage = key_find(&host->outage_tree, subsystem, transport);
+	struct outage *outage = key_find(&host->outages, subsystem, transport);
 
 	if (outage)
-		key_remove(&host->outage_tree, &outage->key);
+		key_remove(&host->outages, &outage->key);
 	free(outage);
 }
 
 static void begin_outage(struct host *host, struct finding *cause)
 {
-	struct outage *outage = key_new(&host->outage_tree, cause->subsystem, cause->transport,
+	struct outage *outage = key_new(&host->outages, cause->subsystem, cause->transport,
 					sizeof(*outage));
 
 	outage->cause = cause;
@@ -344,7 +344,7 @@ bool report_is_outage(const struct conn *conn)
 
 bool finding_is_outage(const struct finding *finding)
 {
-	const struct outage *outage = key_find(&finding->host->outage_tree, finding->subsystem,
+	const struct outage *outage = key_find(&finding->host->outages, finding->subsystem,
 					       finding->transport);
 
 	return outage && outage->cause == finding;
@@ -395,6 +395,6 @@ void finding_remove(struct host *host, struct finding *finding)
 void findings_free(struct host *host)
 {
 	tdestroy(host->finding_tree, finding_free);
-	tdestroy(host->outage_tree, free);
+	keys_free(&host->outages, free);
 	map_free(&host->comebacks);
 }

@@ -96,10 +96,10 @@ struct host {
 	DECLARE_LIST(struct subscription, subscriptions);
 	size_t			nr_modelled;	/* the first of them, which are the model's */
 
-	void			*conn_tree;
+	struct keys		conn_keys;
 	TAILQ_HEAD(, conn)	conns;
 	void			*finding_tree;
-	void			*outage_tree;
+	struct keys		outages;
 	void			*comebacks;
 	TAILQ_HEAD(, finding)	findings;
 

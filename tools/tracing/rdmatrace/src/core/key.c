@@ -1,34 +1,80 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <search.h>
-
+/*
+ * Nearly every event looks up a connection.  With 10,000 of them, tsearch() took
+ * a third of the time, and hsearch() can neither grow nor remove.
+ */
 #include "core/key.h"
-#include "core/subsystem.h"
 
-static int compare(const void *left, const void *right)
+static size_t nr_buckets(const struct keys *keys)
 {
-	const struct key *a = left, *b = right;
-
-	return ORDER(a->id, b->id) ?: ORDER(a->subsystem, b->subsystem);
+	return keys->buckets ? (size_t)1 << keys->bits : 0;
 }
 
-void *key_find(void *const *tree, const struct subsystem *subsystem, u64 id)
+/* The link that points to the key, or the end of its chain. */
+static struct key **place_of(const struct keys *keys, const struct subsystem *subsystem, u64 id)
 {
-	void **found = tfind(&(struct key) { subsystem, id }, tree, compare);
+	struct key **place = &keys->buckets[id * 0x9e3779b97f4a7c15ULL >> (64 - keys->bits)];
 
-	return found ? *found : NULL;
+	while (*place && ((*place)->id != id || (*place)->subsystem != subsystem))
+		place = &(*place)->chain;
+	return place;
 }
 
-/* A thing of @size, for free(), which is zeroes but for its key.  @tree must not have that. */
-void *key_new(void **tree, const struct subsystem *subsystem, u64 id, size_t size)
+static void insert(struct keys *keys, struct key *key)
+{
+	key->chain = NULL;
+	*place_of(keys, key->subsystem, key->id) = key;
+	keys->count++;
+}
+
+static void grow(struct keys *keys)
+{
+	struct keys larger = { .bits = keys->bits + 2 };
+
+	larger.buckets = zalloc(sizeof(*larger.buckets) << larger.bits);
+	for (size_t i = 0; i < nr_buckets(keys); i++) {
+		for (struct key *key = keys->buckets[i], *next; key; key = next) {
+			next = key->chain;
+			insert(&larger, key);
+		}
+	}
+	free(keys->buckets);
+	*keys = larger;
+}
+
+void *key_find(const struct keys *keys, const struct subsystem *subsystem, u64 id)
+{
+	return keys->buckets ? *place_of(keys, subsystem, id) : NULL;
+}
+
+/* A thing of @size, for free(), which is zeroes but for its key.  @keys must not have that. */
+void *key_new(struct keys *keys, const struct subsystem *subsystem, u64 id, size_t size)
 {
 	struct key *key = zalloc(size);
 
 	*key = (struct key) { subsystem, id };
-	must(tsearch(key, tree, compare));
+	if (keys->count == nr_buckets(keys))
+		grow(keys);
+	insert(keys, key);
 	return key;
 }
 
-void key_remove(void **tree, const struct key *key)
+/* @keys must have it. */
+void key_remove(struct keys *keys, const struct key *key)
 {
-	tdelete(key, tree, compare);
+	*place_of(keys, key->subsystem, key->id) = key->chain;
+	if (!--keys->count)
+		keys_free(keys, free);
+}
+
+void keys_free(struct keys *keys, void (*free_thing)(void *thing))
+{
+	for (size_t i = 0; i < nr_buckets(keys); i++) {
+		for (struct key *key = keys->buckets[i], *next; key; key = next) {
+			next = key->chain;
+			free_thing(key);
+		}
+	}
+	free(keys->buckets);
+	*keys = (struct keys) {};
 }

@@ -11,8 +11,16 @@
 
 #include "lib/process.h"
 
+static void redirect(posix_spawn_file_actions_t *actions, int fd, int to)
+{
+	if (to == DISCARD)
+		posix_spawn_file_actions_addopen(actions, fd, "/dev/null", O_WRONLY, 0);
+	else if (to != fd)
+		posix_spawn_file_actions_adddup2(actions, to, fd);
+}
+
 /* Returns -1, with errno set, if it could not be started. */
-pid_t process_start(char *const argv[], enum process_output output)
+pid_t process_start(char *const argv[], int output, int errors)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attr;
@@ -21,10 +29,8 @@ pid_t process_start(char *const argv[], enum process_output output)
 	int error;
 
 	posix_spawn_file_actions_init(&actions);
-	if (output == OUTPUT_DISCARD)
-		posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-	if (output != OUTPUT_INHERIT)
-		posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+	redirect(&actions, STDOUT_FILENO, output);
+	redirect(&actions, STDERR_FILENO, errors);
 
 	sigemptyset(&none);
 	sigemptyset(&ignored);
@@ -41,11 +47,16 @@ pid_t process_start(char *const argv[], enum process_output output)
 	return error ? -1 : pid;
 }
 
-/* Run a helper quietly.  Returns its wait status, or -1 if it could not start. */
-int process_run(char *const argv[])
+/* Run a helper.  Returns its wait status, or -1 if it could not start. */
+int process_run_into(char *const argv[], int output)
 {
-	pid_t pid = process_start(argv, OUTPUT_DISCARD);
+	pid_t pid = process_start(argv, output, DISCARD);
 	int status;
 
 	return pid < 0 || waitpid(pid, &status, 0) < 0 ? -1 : status;
+}
+
+int process_run(char *const argv[])
+{
+	return process_run_into(argv, DISCARD);
 }

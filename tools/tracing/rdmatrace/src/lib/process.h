@@ -4,13 +4,11 @@
 
 #include <sys/types.h>
 
-enum process_output {
-	OUTPUT_INHERIT,
-	OUTPUT_TO_STDERR,
-	OUTPUT_DISCARD,
-};
+/* In place of a descriptor. */
+#define DISCARD	(-1)
 
-pid_t process_start(char *const argv[], enum process_output output);
+pid_t process_start(char *const argv[], int output, int errors);
+int process_run_into(char *const argv[], int output);
 int process_run(char *const argv[]);
 
 #endif

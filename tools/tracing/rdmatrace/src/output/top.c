@@ -133,22 +133,26 @@ static void fill(struct line *line, const struct report *report, const struct ro
 	cells[RECONNECTS] = exact(counts->reconnects);
 }
 
-static void lay_out(struct table *table, const struct line *lines, size_t count)
+/* Each line is made twice, since 10,000 of them would take 6 MB. */
+static void lay_out(struct table *table, const struct line *heading, const struct report *report)
 {
-	size_t width = 1;
+	size_t width = strlen(heading->name);
+	struct line line;
 
-	for (int column = 0; column < NR_COLUMNS; column++) {
+	for (int column = 0; column < NR_COLUMNS; column++)
 		table->widths[column] = columns[column].width;
-		for (size_t i = 0; i < count; i++) {
-			int len = strlen(lines[i].cells[column].str);
-
-			if (len > table->widths[column])
-				table->widths[column] = len;
-		}
-		width += table->widths[column] + 1;
+	list_for_each(row, &report->rows) {
+		fill(&line, report, row);
+		for (int column = 0; column < NR_COLUMNS; column++)
+			if ((int)strlen(line.cells[column].str) > table->widths[column])
+				table->widths[column] = strlen(line.cells[column].str);
+		if (strlen(line.name) > width)
+			width = strlen(line.name);
+		free(line.name);
 	}
-	for (size_t i = 0; i < count; i++)
-		table->stacked |= width + strlen(lines[i].name) > table->screen.width;
+	for (int column = 0; column < NR_COLUMNS; column++)
+		width += table->widths[column] + 1;
+	table->stacked = width + 1 > table->screen.width;
 }
 
 /* Whole columns go, since half a number would be a wrong one. */
@@ -277,32 +281,27 @@ static void print_title(struct screen *screen, const struct report *report)
 
 void output_top(const struct style *style, const struct report *report)
 {
-	struct line *lines = zalloc((report->rows.count + 1) * sizeof(*lines));
 	struct table table = { screen_open(style->refresh && !report->total) };
+	struct line line = { .name = "CONNECTION" };
 
 	/* The total goes below the last frame, where it stays. */
 	if (report->total && style->refresh)
 		screen_line(&table.screen, "%s", "");
-	lines->name = format("CONNECTION");
 	for (int column = 0; column < NR_COLUMNS; column++)
-		sprintf(lines->cells[column].str, "%s",
+		sprintf(line.cells[column].str, "%s",
 			report->total ? columns[column].total : columns[column].interval);
-	for (size_t i = 0; i < report->rows.count; i++)
-		fill(&lines[i + 1], report, report->rows.at[i]);
-	lay_out(&table, lines, report->rows.count + 1);
+	lay_out(&table, &line, report);
 
 	print_title(&table.screen, report);
 	if (report->rows.count)
-		print_line(&table, lines, true);
-	for (size_t i = 0; i < report->rows.count; i++) {
-		print_line(&table, &lines[i + 1], false);
-		print_details(style, &table.screen, report, report->rows.at[i]);
+		print_line(&table, &line, true);
+	list_for_each(row, &report->rows) {
+		fill(&line, report, row);
+		print_line(&table, &line, false);
+		print_details(style, &table.screen, report, row);
+		free(line.name);
 	}
 	if (report->rows.count && !table.screen.refresh && (!report->total || style->several))
 		screen_line(&table.screen, "%s", "");
 	screen_close(&table.screen);
-
-	for (size_t i = 0; i <= report->rows.count; i++)
-		free(lines[i].name);
-	free(lines);
 }

@@ -381,21 +381,23 @@ bool instance_follow_modules(struct instance *instance)
 	return found;
 }
 
+static bool find_saved_name(int pid, char name[static 32])
+{
+	scoped_char *names = tracefs_instance_file_read(NULL, "saved_cmdlines", NULL);
+	scoped_char *lines = format("\n%s", names ?: ""), *start = format("\n%d ", pid);
+	const char *line = strstr(lines, start);
+
+	return line && sscanf(line + strlen(start), "%31[^\n]", name) == 1;
+}
+
 /* The kernel keeps few names, so a recording gets each as it is found. */
 const char *instance_task_name(struct host *host, const struct event *event)
 {
 	int pid = event_number(event, "common_pid");
-	scoped_char *names = NULL, *start = format("\n%d ", pid), *lines = NULL;
-	const char *line;
 	char name[32];
 
-	if (!pid)
-		return NULL;
-	names = tracefs_instance_file_read(NULL, "saved_cmdlines", NULL);
-	lines = format("\n%s", names ?: "");
-	line = strstr(lines, start);
-	if (sscanf(file_line("/proc/%d/comm", pid).str, "%31[^\n]", name) != 1 &&
-	    (!line || sscanf(line + strlen(start), "%31[^\n]", name) != 1))
+	if (!pid || (sscanf(file_line("/proc/%d/comm", pid).str, "%31[^\n]", name) != 1 &&
+		     !find_saved_name(pid, name)))
 		return NULL;
 	spool_add_task(pid, name);
 	return intern(name);

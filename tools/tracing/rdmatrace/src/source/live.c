@@ -30,7 +30,8 @@ static void stop_command(void)
 static void start_command(const struct session *session)
 {
 	command = process_start(session->command,
-				session->owns_stdout ? OUTPUT_TO_STDERR : OUTPUT_INHERIT);
+				session->owns_stdout ? STDERR_FILENO : STDOUT_FILENO,
+				STDERR_FILENO);
 	if (command < 0)
 		die("cannot run %s: %s", session->command[0], strerror(errno));
 	atexit(stop_command);

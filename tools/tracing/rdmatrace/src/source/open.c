@@ -5,12 +5,11 @@
 #include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/map.h"
+#include "lib/process.h"
 #include "source/text.h"
 
 #define MAX_UNPACKED	(4ULL << 30)
@@ -106,19 +105,12 @@ static int perf_script(const char *name, int fd)
 		"perf", "script", "--force", "--ns", "--hide-call-graph", "--show-lost-events",
 		"-i", path.str, NULL
 	};
-	int out = temporary(name), error, status = 0;
-	posix_spawn_file_actions_t actions;
-	pid_t pid;
+	int out = temporary(name), status = process_run_into(argv, out);
 
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
-	posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-	error = posix_spawnp(&pid, argv[0], &actions, NULL, argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	if (error)
+	if (status < 0)
 		die("%s is a perf.data, and perf cannot be run: %s.  Install perf, or give the text of 'perf script'.",
-		    name, strerror(error));
-	if (waitpid(pid, &status, 0) < 0 || status)
+		    name, strerror(errno));
+	if (status)
 		die("%s is a perf.data that 'perf script' cannot read.  Run that on it to see why.",
 		    name);
 	if (!lseek(out, 0, SEEK_END))

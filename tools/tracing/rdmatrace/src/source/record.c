@@ -80,7 +80,9 @@ static struct slot *slot_of(const struct host *host, const struct tep_record *re
 
 static struct event event_of(const struct slot *slot, const struct tep_record *record)
 {
-	return (struct event) { slot->type, record->ts, record->cpu, record->data, record->size };
+	return (struct event) {
+		slot->type, record->ts, record->cpu, .data = record->data, .size = record->size,
+	};
 }
 
 /* Whether @record is the marker that begins a trace of ours. */

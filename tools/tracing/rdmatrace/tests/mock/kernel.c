@@ -272,7 +272,7 @@ WRAP(int, process_run, char *const argv[])
 	return streq(argv[0], "trace-cmd") ? __real_process_run(argv) : 0;
 }
 
-WRAP(pid_t, process_start, char *const argv[], int output)
+WRAP(pid_t, process_start, char *const argv[], int output, int errors)
 {
 	errno = EPERM;
 	return -1;

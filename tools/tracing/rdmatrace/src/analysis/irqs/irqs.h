@@ -96,7 +96,7 @@ struct irq_map {
 	TAILQ_HEAD(, irq)	irqs;		/* by number */
 	struct host		*host;
 	struct irq_user		users[MAX_LAYERS];
-	void			*qp_tree;
+	struct keys		qp_keys;
 	void			*irq_tree;
 	void			*sighting_tree;
 	struct cpu_state	*cpus;

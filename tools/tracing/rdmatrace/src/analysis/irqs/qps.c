@@ -2,18 +2,17 @@
 /*
  * The connections that are up, and the CQs that they have now.
  */
-#include <search.h>
 #include <stdlib.h>
 
 #include "analysis/irqs/irqs.h"
 
 static struct qp *qp_get(struct irq_map *map, const struct subsystem *subsystem, u64 id)
 {
-	struct qp *qp = key_find(&map->qp_tree, subsystem, id);
+	struct qp *qp = key_find(&map->qp_keys, subsystem, id);
 
 	if (qp)
 		return qp;
-	qp = key_new(&map->qp_tree, subsystem, id, sizeof(*qp));
+	qp = key_new(&map->qp_keys, subsystem, id, sizeof(*qp));
 	TAILQ_INSERT_TAIL(&map->qps, qp, link);
 	return qp;
 }
@@ -61,5 +60,5 @@ static void free_qp(void *qp)
 
 void irqs_free_qps(struct irq_map *map)
 {
-	tdestroy(map->qp_tree, free_qp);
+	keys_free(&map->qp_keys, free_qp);
 }

@@ -146,7 +146,7 @@ static void list(struct irq_map *map, struct qp *qp)
 	struct qp *owner = qp;
 
 	if (event_has(qp->event, "link"))
-		owner = key_find(&map->qp_tree, qp->subsystem, event_number(qp->event, "link"));
+		owner = key_find(&map->qp_keys, qp->subsystem, event_number(qp->event, "link"));
 	qp->listed = true;
 	map->nr_listed++;
 	if (!owner || !owner->up || !owner->has_cqs)

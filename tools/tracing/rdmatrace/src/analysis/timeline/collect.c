@@ -3,7 +3,6 @@
  * Turn a host's events into steps: which are kept, and which are messages.
  */
 #include <fnmatch.h>
-#include <search.h>
 #include <stdlib.h>
 
 #include "analysis/timeline/join.h"
@@ -21,7 +20,7 @@ struct kind {
 	DECLARE_LIST(const struct step_rule, rules);
 };
 
-static void *kinds;
+static struct keys kinds;
 static struct recording *recording;
 
 static void find_owner(struct host *host, const struct event_type *type, struct kind *kind)
@@ -206,8 +205,7 @@ void collect_finish(struct host *host)
 				  format("%s", host->name);
 	recording->epoch = host->epoch;
 	recording->traces_receives = host_follows(host, "ib_cma", "icm_receive");
-	tdestroy(kinds, kind_free);
-	kinds = NULL;
+	keys_free(&kinds, kind_free);
 
 	join_finish(recording);
 	for (size_t i = recording->first_step; i < timeline.steps.count; i++) {

@@ -48,7 +48,7 @@ static void add_flow(const struct top *top, struct flow *flow, struct flow *know
 void meter_read(struct top *top, struct meter *meter, const struct event *reading)
 {
 	unsigned int path = (u64)event_number(reading, "path") % TOP_PATHS;
-	struct lane *lane = &meter->lanes[path];
+	struct lane *lane = meter_lane(meter, path);
 	struct counts *counts = &meter->interval;
 	bool of_netdev = event_has(reading, "of_netdev");
 

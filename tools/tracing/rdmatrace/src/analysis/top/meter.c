@@ -22,12 +22,17 @@ struct meter *meter_get(struct top *top, const struct probe *probe, const struct
 {
 	u64 id = event_number(event, probe->id_field);
 
-	if (!top->latest || top->latest->id != id || top->latest->probe != probe)
-		top->latest = key_find(&top->tree, probe->subsystem, id);
-	if (!top->latest)
-		top->latest = meter_add(top, probe, key_new(&top->tree, probe->subsystem, id,
-							    sizeof(struct meter)));
-	return top->latest;
+	return key_find(&top->open, probe->subsystem, id) ?:
+	       meter_add(top, probe, key_new(&top->open, probe->subsystem, id,
+					     sizeof(struct meter)));
+}
+
+struct lane *meter_lane(struct meter *meter, unsigned int path)
+{
+	if (!path)
+		return &meter->lane;
+	meter->more_lanes = meter->more_lanes ?: zalloc((TOP_PATHS - 1) * sizeof(struct lane));
+	return &meter->more_lanes[path - 1];
 }
 
 static void learn(char **fact, const struct event *event, const char *field)
@@ -61,7 +66,9 @@ struct meter *meter_named(struct top *top, const struct probe *probe, const stru
 
 static void forget_work(struct meter *meter)
 {
-	for (struct lane *lane = meter->lanes; lane < meter->lanes + TOP_PATHS; lane++) {
+	for (int path = 0; path < (meter->more_lanes ? TOP_PATHS : 1); path++) {
+		struct lane *lane = meter_lane(meter, path);
+
 		queue_clear(&lane->queue);
 		lane->outstanding = 0;
 		lane->last_received = 0;
@@ -72,8 +79,7 @@ static void forget_work(struct meter *meter)
 /* Its number may now be given to another. */
 void meter_close(struct top *top, struct meter *meter)
 {
-	key_remove(&top->tree, &meter->key);
-	top->latest = NULL;
+	key_remove(&top->open, &meter->key);
 	forget_work(meter);
 	meter->closed = true;
 }
@@ -102,10 +108,10 @@ void meter_drop(struct meter *meter, int kind, const struct event *event, const 
 
 u64 meter_outstanding(const struct meter *meter)
 {
-	u64 sum = 0;
+	u64 sum = meter->lane.outstanding;
 
-	for (int path = 0; path < TOP_PATHS; path++)
-		sum += meter->lanes[path].outstanding;
+	for (int i = 0; meter->more_lanes && i < TOP_PATHS - 1; i++)
+		sum += meter->more_lanes[i].outstanding;
 	return sum;
 }
 
@@ -176,6 +182,7 @@ static void meter_free(struct top *top, struct meter *meter)
 	free(meter->netdev);
 	free(meter->transport);
 	free(meter->role);
+	free(meter->more_lanes);
 	free(meter);
 }
 

@@ -86,7 +86,8 @@ struct meter {
 	u64			read_resent;
 	u64			latest_conn;	/* of a transport that has several */
 
-	struct lane		lanes[TOP_PATHS];
+	struct lane		lane;		/* that of the first path */
+	struct lane		*more_lanes;	/* or NULL, until another is used */
 	struct counts		interval, total;
 };
 
@@ -119,8 +120,7 @@ struct top {
 	u64			nr_lost;
 	bool			lossy;		/* the current interval */
 
-	void			*tree;		/* the meters that are open */
-	struct meter		*latest;
+	struct keys		open;		/* the meters that are */
 	TAILQ_HEAD(, meter)	meters;
 	u64			nr_meters;	/* ever */
 	void			*private[MAX_LAYERS];
@@ -144,7 +144,7 @@ struct report {
 
 static inline bool meter_is_down(const struct meter *meter)
 {
-	return meter->lanes->down && !meter->closed;
+	return meter->lane.down && !meter->closed;
 }
 
 /* NULL if it has none, or the trace does not say. */
@@ -190,6 +190,7 @@ void counts_clear(struct counts *counts);
 /* meter.c */
 struct meter *meter_get(struct top *top, const struct probe *probe, const struct event *event);
 struct meter *meter_named(struct top *top, const struct probe *probe, const struct event *event);
+struct lane *meter_lane(struct meter *meter, unsigned int path);
 void meter_close(struct top *top, struct meter *meter);
 bool meter_wanted(const struct top *top, const struct meter *meter);
 void meter_count(struct meter *meter, int direction, unsigned int path, u64 bytes);

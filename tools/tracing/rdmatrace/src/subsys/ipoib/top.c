@@ -44,10 +44,10 @@ static void on_state(void *top, const struct event *dump)
 	struct meter *meter = interface_of(top, dump);
 
 	meter->dormant &= !event_number(dump, "up");
-	meter->lanes->was_up |= event_number(dump, "carrier");
+	meter->lane.was_up |= event_number(dump, "carrier");
 	meter_read(top, meter, dump);
 	if (!event_has(dump, "of_netdev"))
-		meter_gauge(top, meter, meter->lanes, event_number(dump, "outstanding"));
+		meter_gauge(top, meter, &meter->lane, event_number(dump, "outstanding"));
 }
 
 static void on_link_change(void *top, const struct event *event)
@@ -58,10 +58,10 @@ static void on_link_change(void *top, const struct event *event)
 		meter->dormant = false;
 	} else if (event_is(event, "change", "started")) {
 		/* What a dead adapter never completed was abandoned. */
-		queue_clear(&meter->lanes->queue);
+		queue_clear(&meter->lane.queue);
 	} else if (event_is(event, "change", "carrier-on")) {
-		meter->interval.reconnects += meter->lanes->was_up;
-		meter->lanes->was_up = true;
+		meter->interval.reconnects += meter->lane.was_up;
+		meter->lane.was_up = true;
 	} else if (event_is(event, "change", "destroyed")) {
 		meter_retire(top, meter);
 	}
@@ -79,9 +79,9 @@ static void on_cm_state(void *top, const struct event *dump)
 {
 	struct meter *meter = connection_of(top, dump);
 
-	meter->lanes->was_up |= event_number(dump, "ready");
+	meter->lane.was_up |= event_number(dump, "ready");
 	meter_read(top, meter, dump);
-	meter_gauge(top, meter, meter->lanes, event_number(dump, "outstanding"));
+	meter_gauge(top, meter, &meter->lane, event_number(dump, "outstanding"));
 }
 
 static bool same(const char *a, const char *b)
@@ -96,15 +96,15 @@ static void on_cm_established(void *context, const struct event *event)
 	struct meter *meter = connection_of(top, event), *other;
 
 	TAILQ_FOREACH(other, &top->meters, link) {
-		if (other != meter && other->probe == &ipoib_probe && other->lanes->was_up &&
+		if (other != meter && other->probe == &ipoib_probe && other->lane.was_up &&
 		    other->interface == meter->interface && same(other->peer, meter->peer) &&
 		    same(other->role, meter->role)) {
 			meter->interval.reconnects++;
 			break;
 		}
 	}
-	meter->lanes->was_up = true;
-	meter_gauge(top, meter, meter->lanes, meter->lanes->outstanding);
+	meter->lane.was_up = true;
+	meter_gauge(top, meter, &meter->lane, meter->lane.outstanding);
 }
 
 static void on_cm_teardown(void *top, const struct event *event)
@@ -121,7 +121,7 @@ static struct meter *note_ring(struct top *top, const struct event *event)
 {
 	struct meter *meter = meter_of(top, event);
 
-	meter_gauge(top, meter, meter->lanes, event_number(event, "outstanding"));
+	meter_gauge(top, meter, &meter->lane, event_number(event, "outstanding"));
 	return meter;
 }
 
@@ -131,13 +131,13 @@ static void on_post(void *top, const struct event *event)
 	struct meter *meter = note_ring(top, event);
 
 	meter_count(meter, SENT, 0, event_number(event, "len"));
-	meter_begin(top, meter, meter->lanes, work);
+	meter_begin(top, meter, &meter->lane, work);
 }
 
 static void on_post_failed(void *top, const struct event *event)
 {
 	struct meter *meter = note_ring(top, event);
-	struct queue *queue = &meter->lanes->queue;
+	struct queue *queue = &meter->lane.queue;
 
 	counts_drop(&meter->interval, DROP_MESSAGE, "post-failed", 1);
 	if (queue->count)
@@ -147,7 +147,7 @@ static void on_post_failed(void *top, const struct event *event)
 static void on_done(void *top, const struct event *event)
 {
 	struct meter *meter = note_ring(top, event);
-	struct queue *queue = &meter->lanes->queue;
+	struct queue *queue = &meter->lane.queue;
 	struct work work = {};
 	size_t last;
 

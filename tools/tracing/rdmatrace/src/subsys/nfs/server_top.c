@@ -19,7 +19,7 @@ static void on_state(void *top, const struct event *line)
 		return;
 	meter = meter_named(top, &svcrdma_probe, line);
 	meter_read(top, meter, line);
-	meter_gauge(top, meter, meter->lanes, event_number(line, "outstanding"));
+	meter_gauge(top, meter, &meter->lane, event_number(line, "outstanding"));
 }
 
 static void on_timed(void *top, const struct event *event)

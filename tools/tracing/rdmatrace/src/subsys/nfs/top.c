@@ -122,7 +122,7 @@ static struct meter *note_calls(struct top *top, const struct event *event)
 {
 	struct meter *meter = meter_get(top, &xprtrdma_probe, event);
 
-	meter_gauge(top, meter, meter->lanes, event_number(event, "calls"));
+	meter_gauge(top, meter, &meter->lane, event_number(event, "calls"));
 	return meter;
 }
 
@@ -133,12 +133,12 @@ static void on_sent(void *top, const struct event *event)
 	struct meter *meter = note_calls(top, event);
 	size_t index;
 
-	if (queue_find(&meter->lanes->queue, work.tag, &index)) {
+	if (queue_find(&meter->lane.queue, work.tag, &index)) {
 		meter->interval.resent++;
 	} else {
 		meter_count(meter, SENT, 0, event_number(event, "len"));
 		work.measures |= count_chunks(top, meter, *marshal, work.tag);
-		meter_begin(top, meter, meter->lanes, work);
+		meter_begin(top, meter, &meter->lane, work);
 	}
 	forget_marshal(marshal);
 }
@@ -146,7 +146,7 @@ static void on_sent(void *top, const struct event *event)
 static void on_done(void *top, const struct event *event)
 {
 	struct meter *meter = note_calls(top, event);
-	struct queue *queue = &meter->lanes->queue;
+	struct queue *queue = &meter->lane.queue;
 	u64 len = event_number(event, "len");
 	struct work work = {};
 	size_t index;
@@ -174,10 +174,10 @@ static void on_state(void *top, const struct event *dump)
 	/* It was read before its number went to a new transport. */
 	if ((u64)event_number(dump, "conn") < meter->latest_conn)
 		return;
-	meter_named(top, &xprtrdma_probe, dump)->lanes->was_up |= event_is(dump, "state",
-									   "connected");
+	meter_named(top, &xprtrdma_probe, dump);
+	meter->lane.was_up |= event_is(dump, "state", "connected");
 	/* An idle transport is closed on purpose. */
-	meter->lanes->down = event_is(dump, "state", "connecting");
+	meter->lane.down = event_is(dump, "state", "connecting");
 	note_calls(top, dump);
 	meter_read(top, meter, dump);
 }
@@ -213,11 +213,11 @@ static void on_stage(void *top, const struct event *event)
 	struct meter *meter = meter_get(top, &xprtrdma_probe, event);
 	bool again = event_number(event, "connects");
 
-	if (!again && (meter->lanes->was_up || meter->retired ||
+	if (!again && (meter->lane.was_up || meter->retired ||
 		       (meter->peer && !streq(meter->peer, event_string(event, "peer")))))
 		meter_close(top, meter);
 	meter = meter_named(top, &xprtrdma_probe, event);
-	meter->lanes->was_up = again;
+	meter->lane.was_up = again;
 	meter->latest_conn = again ? meter->latest_conn : (u64)event_number(event, "conn");
 }
 
@@ -225,16 +225,16 @@ static void on_established(void *top, const struct event *event)
 {
 	struct meter *meter = meter_named(top, &xprtrdma_probe, event);
 
-	meter->interval.reconnects += meter->lanes->was_up;
-	meter->lanes->was_up = true;
-	meter->lanes->down = false;
+	meter->interval.reconnects += meter->lane.was_up;
+	meter->lane.was_up = true;
+	meter->lane.down = false;
 }
 
 static void on_failed(void *top, const struct event *event)
 {
 	struct meter *meter = meter_named(top, &xprtrdma_probe, event);
 
-	meter->lanes->down = !event_is(event, "reason", "closed");
+	meter->lane.down = !event_is(event, "reason", "closed");
 	meter_drop(meter, DROP_CONNECTION, event, "reason");
 }
 

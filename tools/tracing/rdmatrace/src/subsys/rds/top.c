@@ -33,7 +33,7 @@ static bool is_handshake(const struct event *event)
 
 static struct lane *note_backlog(struct top *top, struct meter *meter, const struct event *event)
 {
-	struct lane *lane = &meter->lanes[path_of(event)];
+	struct lane *lane = meter_lane(meter, path_of(event));
 
 	lane->backlog = event_number(event, "queued") + event_number(event, "unacked");
 	if (meter->transport && (!is_ib(meter) || lane->down))
@@ -49,7 +49,7 @@ static void on_name(void *top, const struct event *event)
 static void on_path_state(void *top, const struct event *dump)
 {
 	struct meter *meter = meter_named(top, &rds_probe, dump);
-	struct lane *lane = &meter->lanes[path_of(dump)];
+	struct lane *lane = meter_lane(meter, path_of(dump));
 
 	lane->down = !event_is(dump, "state", "up");
 	lane->was_up |= !lane->down;
@@ -75,7 +75,7 @@ static void on_timed(void *top, const struct event *event)
 static void on_state_change(void *top, const struct event *event)
 {
 	struct meter *meter = meter_named(top, &rds_probe, event);
-	struct lane *lane = &meter->lanes[path_of(event)];
+	struct lane *lane = meter_lane(meter, path_of(event));
 
 	lane->down = !event_is(event, "to", "up");
 	lane->was_up |= event_is(event, "from", "up");
@@ -112,7 +112,7 @@ static void on_queued(void *top, const struct event *event)
 	struct work work = { .tag = event_number(event, "seq"), .time = event->time };
 
 	if (!is_handshake(event)) {
-		meter_count(meter, SENT, lane - meter->lanes, event_number(event, "len"));
+		meter_count(meter, SENT, path_of(event), event_number(event, "len"));
 		work.measures = MEASURE_MESSAGE;
 	}
 	if (meter->transport && !is_ib(meter))
@@ -160,7 +160,7 @@ static void on_received(void *top, const struct event *event)
 	if (is_handshake(event))
 		return;
 	meter_count(meter, RECEIVED, path, event_number(event, "len"));
-	meter->lanes[path].last_received = (u64)event_number(event, "seq") + 1;
+	meter_lane(meter, path)->last_received = (u64)event_number(event, "seq") + 1;
 }
 
 /* A duplicate has just been counted, for the second time. */
@@ -172,9 +172,9 @@ static void on_recv_dropped(void *top, const struct event *event)
 
 	meter_drop(meter, DROP_MESSAGE, event, "reason");
 	if (!event_is(event, "reason", "duplicate") ||
-	    meter->lanes[path].last_received != (u64)event_number(event, "seq") + 1)
+	    meter_lane(meter, path)->last_received != (u64)event_number(event, "seq") + 1)
 		return;
-	meter->lanes[path].last_received = 0;
+	meter_lane(meter, path)->last_received = 0;
 	if (!flow->messages)
 		flow = &meter->total.flows[RECEIVED][path];
 	flow->messages--;
@@ -183,16 +183,16 @@ static void on_recv_dropped(void *top, const struct event *event)
 
 static struct lane *note_ring(struct top *top, struct meter *meter, const struct event *event)
 {
-	if (!meter->lanes->down)
-		meter_gauge(top, meter, meter->lanes, event_number(event, "ring_used"));
-	return meter->lanes;
+	if (!meter->lane.down)
+		meter_gauge(top, meter, &meter->lane, event_number(event, "ring_used"));
+	return &meter->lane;
 }
 
 static void on_ib_state(void *top, const struct event *dump)
 {
 	struct meter *meter = meter_named(top, &rds_probe, dump);
 
-	meter->lanes->down = false;
+	meter->lane.down = false;
 	note_ring(top, meter, dump);
 	meter_read(top, meter, dump);
 }
@@ -210,7 +210,7 @@ static void on_post(void *top, const struct event *event)
 		}
 	}
 	if (is_ib(meter))
-		meter_begin(top, meter, meter->lanes, work);
+		meter_begin(top, meter, &meter->lane, work);
 	note_ring(top, meter, event);
 }
 
