@@ -9,7 +9,9 @@ TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 SELF=$(realpath -- "$0")
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/rdmatrace
 JOBS=${JOBS:-$(nproc)}
-PATH=$PATH:/usr/sbin:/sbin
+# lab/deps puts a jq there that starts eight times as fast as Debian 12's.
+QUICK_JQ=/opt/rdmatrace-jq
+PATH=$QUICK_JQ/bin:$PATH:/usr/sbin:/sbin
 # Depend mode spares each miss a run of the preprocessor: a sixth of a first build.
 export CCACHE_DIR=$CACHE/ccache CCACHE_DEPEND=1
 

@@ -2,7 +2,7 @@
 # Lines are: kernel, mode, load, messages, instructions, messages, records.
 
 $2 == "size" { if ($4 > largest) largest = $4; next }
-$2 == "reader" || $2 == "sample" { part[$3] = $4 / $5; next }
+$2 ~ /^(reader|sample|idle)$/ { part[$3] = $4 / $5; next }
 {
 	key = $1 " " $2 SUBSEP $3
 	runs[key]++
@@ -71,6 +71,8 @@ END {
 	printf "\nThe largest record of the data path has %d bytes.\n", largest
 	printf "Under an RDS stream the reader takes %.2f%% of a CPU for explain, %.2f%% for stalls\nand %.2f%% for top.\n",
 		100 * part["explain"], 100 * part["stalls"], 100 * part["top"]
+	printf "The idle recorder takes %.2f%% of a CPU, and %.2f%% with 2,000 more processes.\n",
+		100 * part[0], 100 * part[2000]
 	printf "Of 100,000 messages, the sampled median is %.3f and the sampled 99th percentile\n%.3f times that of top --data.\n\n",
 		part["median"], part["p99"]
 }

@@ -24,6 +24,12 @@ pause() {
 
 await() { sleep 4; }
 
+# What is a blind spot never comes.
+found() {
+	local deadline=$((SECONDS + 7))
+	until says "$TMP/found" "$1" || ((SECONDS >= deadline)); do sleep 0.3; done
+}
+
 # A wait of minutes is for a kernel timeout, which a pending finding comes before.
 expect_event() {
 	if ((${3:-0} > 100)); then
@@ -33,13 +39,6 @@ expect_event() {
 		pause $((${3:-0} / 2))
 		PAUSED=0.2
 	fi
-}
-
-# Stalls take the data path, so see what "explain" makes of them.
-watch() {
-	local filter=()
-	[[ " $*" != *" --peer "* && " $*" != *" --subsystem "* ]] || filter=("${@:2:2}")
-	start_watching explain "${filter[@]}"
 }
 
 expect_findings() {

@@ -11,6 +11,7 @@
 #define RESULT		"  What followed is {cause}, with {peer}."
 #define CHECK_CABLE	"Check the cable, the transceiver and the switch's port: ethtool {netdev}"
 #define UNRESOLVED	"cause=address-unresolved "
+#define NOT_UP		"cause=connect-error from_state=yes "
 #define NO_DEVICE	"cause=no-rdma-device route_error=0 "
 #define USE_OTHER	"Connect to the peer's address on the network of one of those."
 #define CHECK_MTU \
@@ -141,6 +142,12 @@ const struct rule state_rules[] = {
 	{ REVIEWED, NO_DEVICE "offers=idle", "no-rdma-device",
 	  "The route to {peer_host} leaves by {via}, which has no RDMA device.  {idle}, the interface of {idle_device}, {idle_state}.",
 	  "Give {idle} an address in the peer's network, and bring it up: ip address add ADDRESS/PREFIX dev {idle}; ip link set {idle} up" },
+	{ REVIEWED, NOT_UP "route_error=-101|-113", "no-route",
+	  "There is no route to {peer_host}.  {said}",
+	  "Check the address, and the routing table: ip route get {peer_host}" },
+	{ REVIEWED, NOT_UP "neighbour=silent", "address-unresolved",
+	  "The next hop to {peer_host} has not answered ARP or neighbour discovery on {via}.  {said}",
+	  "Check the address and the route, and that the peer is up: ip route get {peer_host}; ping {peer_host}" },
 	{ REVIEWED, "cause=connect-error stage=address route_error=-101|-113", "no-route",
 	  "There is no route to {peer_host}.",
 	  "Check the address, and the routing table: ip route get {peer_host}" },

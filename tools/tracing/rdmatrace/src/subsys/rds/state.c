@@ -217,14 +217,14 @@ void rds_judge_state(struct host *host)
 
 const struct rule rds_state_rules[] = {
 	{ STATE_SHOWS, "sign=still", "send-stalled",
-	  "None of the {work} messages that wait for {peer_host} has been sent for {age}, though the connection is up.  That is too short a time to call it a stall.",
+	  "Nothing has been sent to {peer_host} for {age}, though the connection is up and it has messages waiting ({work}).  That is too short a time to call it a stall.",
 	  "Watch it for longer: rdmatrace explain --duration 5s", .info = true, .thin = true,
 	  .yields = true },
 	{ STATE_SHOWS, "sign=stuck state=connected", "send-stalled",
-	  "None of the {work} messages that wait for {peer_host} has been sent for {age}, though the connection is up.  The device is stuck, or the peer is not receiving.",
+	  "Nothing has been sent to {peer_host} for {age}, though the connection is up and it has messages waiting ({work}).  The device is stuck, or the peer is not receiving.",
 	  "Look in dmesg and at the port's counters (rdma statistic).  " ASK_PEER, .yields = true },
 	{ STATE_SHOWS, "sign=stuck", "connect-error",
-	  "The connection to {peer_host} has not been up for {age}, and {work} messages wait for it.",
+	  "The connection to {peer_host} has not been up for {age}, and it has messages waiting ({work}).",
 	  "RDS keeps trying, so a trace shows why it fails: rdmatrace explain --duration 10s",
 	  .stage = "connect", .yields = true },
 	{}
