@@ -25,6 +25,9 @@ check "without the CM's handler" lacks unpatched/rds_rdma-no_listener-4 cm_event
 check "without the CM's QP event" lacks unpatched/nfs_resources-write_pad-rxe-4 cm_qp_create
 check "without the callback's error" lacks nfs_drops-truncated_callback-rxe-4 xprtrdma_cb_error
 check "without IPoIB's port event" lacks ipoib_link-port_down ipoib_port_event
+check "without IPoIB's dump or a roster" lacks ipoib_link-healthy-datagram ipoib_state
+check "without RDS's dump or a roster" lacks rds_tcp-healthy-4 rds_path_state
+check "without the dump of RDS's sockets or a roster" lacks rds_tcp-healthy-4 rds_tcp_state
 check "without the server's Receive error" lacks debian-6.1/nfs_drops-oversized_call-rxe-4 svcrdma_wc_recv_err
 check "without the server's Send error" lacks debian-6.1/nfs_healthy-healthy-rxe-4 svcrdma_wc_send_err
 check "without the server's Receive, on 5.10" \

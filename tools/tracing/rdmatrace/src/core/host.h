@@ -60,6 +60,7 @@ struct host {
 		void		*types;
 		unsigned int	nr_types;
 		unsigned int	counted, stock;	/* subsystems; see host_counts() */
+		unsigned int	listed;		/* subsystems whose rosters are read */
 		bool		baseline;	/* this is the first reading */
 		u64		nr_missed;	/* lines of work that found no room */
 	} roster;

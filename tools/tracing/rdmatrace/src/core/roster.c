@@ -48,6 +48,8 @@ static void deliver(struct host *host, u64 time, const char *system, const char 
 		for_each_subsystem(subsystem) {
 			if (is_among(subsystem->name, event_string(event, "counted")))
 				host->roster.counted |= subsystem_bit(subsystem);
+			if (is_among(subsystem->name, event_string(event, "listed")))
+				host->roster.listed |= subsystem_bit(subsystem);
 			if (is_among(subsystem->name, event_string(event, "stock")))
 				host->roster.stock |= subsystem_bit(subsystem);
 		}
@@ -71,8 +73,10 @@ void roster_take_line(struct host *host, u64 time, const char *text)
 	for_each_subsystem(subsystem) {
 		const struct hook *hook = roster_hook(subsystem, text);
 
-		if (hook)
-			deliver(host, time, hook->system, hook->name, words);
+		if (!hook)
+			continue;
+		host->roster.listed |= subsystem_bit(subsystem);
+		deliver(host, time, hook->system, hook->name, words);
 	}
 }
 

@@ -47,11 +47,12 @@ static inline struct tep_format_field *find_field(const struct event *event, con
 
 static int64_t read_number(const struct event *event, struct tep_format_field *field)
 {
-	unsigned long long value;
 	int unused_bits;
+	u64 value;
 
-	if (!field || tep_read_number_field(field, event->data, &value))
+	if (!field || !field->size || field->size > (int)sizeof(value))
 		return 0;
+	value = tep_read_number(format_of(event)->tep, event->data + field->offset, field->size);
 	if (!(field->flags & TEP_FIELD_IS_SIGNED))
 		return value;
 	unused_bits = 64 - 8 * field->size;
@@ -125,19 +126,34 @@ static const struct tep_print_flag_sym *find_table(const struct tep_print_arg *a
 	return table;
 }
 
-static const char *decode_label(const struct event *event, const char *name)
+static const char *find_label(const struct event *event, const char *name, u64 value)
 {
-	struct tep_format_field *field = find_field(event, name);
 	const struct tep_print_flag_sym *entry;
-	u64 value = read_number(event, field);
 
-	if (!field)
-		return "";
 	entry = find_table(format_of(event)->print_fmt.args, TEP_PRINT_SYMBOL, name);
 	for (; entry; entry = entry->next)
 		if (entry->value && entry->str && strtoull(entry->value, NULL, 0) == value)
 			return entry->str;
 	return "";
+}
+
+/* The library keeps the numbers of a table as text, so what was found is kept. */
+static const char *decode_label(const struct event *event, const char *name)
+{
+	static struct label {
+		u64				serial, value;
+		const struct tep_format_field	*field;
+		const char			*text;
+	} labels[1 << 8];
+	struct tep_format_field *field = find_field(event, name);
+	u64 value = read_number(event, field), serial = event->type->serial;
+	struct label *known = &labels[(hash_pointers(field, NULL) + value) % ARRAY_SIZE(labels)];
+
+	if (!field)
+		return "";
+	if (known->serial != serial || known->field != field || known->value != value)
+		*known = (struct label) { serial, value, field, find_label(event, name, value) };
+	return known->text;
 }
 
 static const char *hexadecimal(const struct event *event, struct tep_format_field *field,

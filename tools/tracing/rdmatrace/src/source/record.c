@@ -74,7 +74,7 @@ static struct slot *slot_of(const struct host *host, const struct tep_record *re
 
 	if (record->size < (int)sizeof(id))
 		return NULL;
-	id = tep_data_type(records->tep, (struct tep_record *)record);
+	id = tep_read_number(records->tep, record->data, sizeof(id));
 	return id < records->nr_slots && records->slots[id].type ? &records->slots[id] : NULL;
 }
 

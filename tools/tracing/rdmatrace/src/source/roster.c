@@ -29,9 +29,10 @@ struct reading {
 };
 
 static struct {
-	bool	begun;
-	u64	next;
-	void	*waiting;	/* in the reading before */
+	bool		begun;
+	unsigned int	listed;		/* the subsystems whose rosters were announced */
+	u64		next;
+	void		*waiting;	/* in the reading before */
 } polls;
 
 static void put(struct reading *reading, const char *line)
@@ -123,27 +124,43 @@ static bool is_stock(const struct reading *reading, const struct subsystem *subs
 	       subsystem->stock_roster && !host_traces(reading->host, subsystem);
 }
 
-static char *header_of(const struct reading *reading)
+static char *names_of(unsigned int bits)
 {
-	scoped_char *counted = NULL, *stock = NULL;
+	char *names = NULL;
+
+	for_each_subsystem(subsystem)
+		if (bits & subsystem_bit(subsystem))
+			append(&names, "%s%s", names ? "|" : "", subsystem->name);
+	return names ?: format("none");
+}
+
+/* Sets @listed to the subsystems that have a roster. */
+static char *header_of(const struct reading *reading, unsigned int *listed)
+{
+	scoped_char *of_listed = NULL, *of_counted = NULL, *of_stock = NULL;
+	unsigned int stock = 0;
 
 	for_each_subsystem(subsystem) {
-		if (!reading->session->poll || !host_wants(reading->host, subsystem))
+		if (!host_wants(reading->host, subsystem))
 			continue;
 		if (is_stock(reading, subsystem))
-			append(&stock, "%s%s", stock ? "|" : "", subsystem->name);
-		if (is_stock(reading, subsystem) || roster_exists(subsystem))
-			append(&counted, "%s%s", counted ? "|" : "", subsystem->name);
+			stock |= subsystem_bit(subsystem);
+		if (roster_exists(subsystem))
+			*listed |= subsystem_bit(subsystem);
 	}
-	return format("poll: first=%d counted=%s stock=%s", !polls.begun, counted ?: "none",
-		      stock ?: "none");
+	of_listed = names_of(*listed);
+	of_counted = names_of(reading->session->poll ? *listed | stock : 0);
+	of_stock = names_of(stock);
+	return format("poll: first=%d counted=%s stock=%s listed=%s", !polls.begun, of_counted,
+		      of_stock, of_listed);
 }
 
 static void read_all(struct reading *reading)
 {
 	scoped_char *trailer = NULL;
+	unsigned int listed = 0;
 
-	reading->header = header_of(reading);
+	reading->header = header_of(reading, &listed);
 	for_each_subsystem(subsystem) {
 		reading->subsystem = subsystem;
 		if (!host_wants(reading->host, subsystem) || !subsystem->recall)
@@ -155,11 +172,12 @@ static void read_all(struct reading *reading)
 	}
 	trailer = format("polled: busy_left_out=%zu",
 			 reading->nr_waiting - MIN(reading->nr_waiting, MAX_WAITING));
-	/* A quiet trace stays empty. */
-	if (reading->begun || reading->session->counts ||
+	/* A quiet trace stays empty, once it has said which rosters are read. */
+	if (reading->begun || reading->session->counts || listed & ~polls.listed ||
 	    (reading->session->poll && reading->whole))
 		put(reading, trailer);
 	polls.begun = true;
+	polls.listed |= listed;
 	map_free(&polls.waiting);
 	polls.waiting = reading->waiting;
 	free(reading->header);

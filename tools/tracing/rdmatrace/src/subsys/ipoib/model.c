@@ -361,7 +361,8 @@ static const struct hook hooks[] = {
 	{ "ipoib", "ipoib_mtu", ipoib_on_mtu },
 	{ "ipoib", "ipoib_mtu_limited", ipoib_on_mtu_limited },
 	{ "ipoib", "ipoib_tx_timeout", on_notice },
-	{ "ipoib", "ipoib_state", on_state, .busy = "outstanding > 0", .waits = "outstanding" },
+	{ "ipoib", "ipoib_state", on_state, EVENT_WITNESS, .busy = "outstanding > 0",
+	  .waits = "outstanding" },
 	{ "ipoib", "ipoib_send_timed", on_timed, EVENT_TIMED },
 
 	/* A kernel can be built without connected mode, so none of these is essential. */
