@@ -111,7 +111,7 @@ pkey_withdrawn() {
 	wait_carrier $NEAR_NET/ib0.8001
 	watch explain --device hwsim0
 	knob hwsim0/pkeys ffff
-	expect_event 'ipoib_link_blocked: .*netdev=ib0.8001 block=pkey'
+	expect_event 'ipoib_link_blocked: .*netdev=ib0.8001 block=pkey' 1 20
 	knob hwsim0/pkeys ffff 8001
 	expect_event 'ipoib_link_change: .*netdev=ib0.8001 change=carrier-on' 2
 	expect_findings 'fault ipoib pkey-missing' -- '.[0].pending | not'
@@ -130,7 +130,7 @@ port_down() {
 	ipoib_up "$MODE"
 	watch explain
 	knob hwsim0/port_down Y
-	expect_event 'ipoib_link_blocked: .*block=port port_state=down'
+	expect_event 'ipoib_link_blocked: .*block=port port_state=down' 1 20
 	knob hwsim0/port_down N
 	expect_event 'ipoib_link_change: .*netdev=ib0 change=carrier-on' 2
 	expect_findings 'fault ipoib port-down' -- '.[0] | .count == 1 and .device == "hwsim0" and (.pending | not)'

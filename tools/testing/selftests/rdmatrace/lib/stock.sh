@@ -41,6 +41,12 @@ expect_event() {
 	fi
 }
 
+# Gaps take the data path, so see what "explain" makes of them.
+watch() {
+	[[ $* != *--gaps* ]] || set -- explain "${@:2:2}"
+	start_watching "$@"
+}
+
 expect_findings() {
 	local want=() wanted got scenario=${0##*/}
 	while [ $# -gt 0 ] && [ "$1" != -- ]; do

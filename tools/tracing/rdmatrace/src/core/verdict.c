@@ -107,6 +107,17 @@ void verdict_note_counters(struct verdict *verdict, const struct host *host, uns
 			verdict_note(verdict, "%s: %s", host->name, subsystem->stock_counters);
 }
 
+/* Stock counters follow a client's calls to their replies, and other work until it is sent. */
+static unsigned int with_hidden_sends(const struct host *host)
+{
+	unsigned int bits = 0;
+
+	for_each_subsystem(subsystem)
+		if (!has_trait(subsystem, TRAIT_CLIENT))
+			bits |= host->roster.stock & subsystem_bit(subsystem);
+	return bits;
+}
+
 /* What the latest look could not see, or could not judge. */
 void verdict_note_state(struct verdict *verdict, const struct host *host)
 {
@@ -147,10 +158,7 @@ struct verdict host_verdict(const struct host *host, u64 nr_faults)
 	if (host->roster.nr_missed && !nr_faults)
 		verdict_doubt(&verdict, "%s: so many connections have work outstanding that some were not looked at.",
 			      host->name);
-	/* A stock interface counts packets, and not what is outstanding. */
-	for_each_subsystem(subsystem)
-		verdict.doubtful |= has_trait(subsystem, TRAIT_INTERFACES) && host->seen &&
-				    host->seen == (host->roster.stock & subsystem_bit(subsystem));
+	verdict.doubtful |= host->seen && !(host->seen & ~with_hidden_sends(host));
 	verdict_note_text(&verdict, host->name, host->from_text);
 	verdict.from_stock = judged_from_stock(host);
 	return verdict;
