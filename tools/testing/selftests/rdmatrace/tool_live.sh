@@ -69,6 +69,22 @@ module_not_loadable() {
 	no_instance
 }
 
+# Each is process 1, and neither may take the other's instance for a leftover.
+pid_namespaces() {
+	local first
+	: >first
+	unshare --pid --fork --mount-proc --kill-child=TERM rdmatrace explain --duration 1h >first 2>&1 &
+	first=$!
+	defer stop_job $first
+	POLL=0.1 wait_for 60 says first tracing
+	exits 1 unshare --pid --fork --mount-proc rdmatrace explain -- "${MOUNT[@]}"
+	printed 'FAULT no-listener'
+	pkill -TERM -P $first
+	wait $first || true
+	says first 'FAULT no-listener'
+	no_instance
+}
+
 not_root() {
 	# The checkout may be in a private directory.
 	cp "$(command -v rdmatrace)" .
@@ -219,4 +235,4 @@ sunrpc_formats() {
 
 run_cases_without_readers module_not_loadable module_not_loaded not_root tracefs_{not_mounted,absent,read_only} \
 	nothing_recorded command_{cannot_run,output,outlives} sigint sigterm sigkill top_buffer_untouched \
-	record_{never_overwrites,agrees} trace_cmd_agrees empty_perf_data sunrpc_{run_states,formats}
+	pid_namespaces record_{never_overwrites,agrees} trace_cmd_agrees empty_perf_data sunrpc_{run_states,formats}
