@@ -72,6 +72,13 @@ static bool could_have(const struct side *recording, const char *event)
 	return map_find(&recording->possible, "%s", event);
 }
 
+/* It is not compared, and does not tie its connection to the layers below. */
+static bool is_chatter(const struct event *event)
+{
+	return event_has(event, "conn") && !event_has(event, "device") &&
+	       !event_has(event, "cm_id") && !event_matters(event);
+}
+
 static void on_event(void *context, const struct event *event)
 {
 	struct side *side = context, *other = other_of(side);
@@ -84,6 +91,8 @@ static void on_event(void *context, const struct event *event)
 			list_add(&other->lacked, intern(name));
 		return;
 	}
+	if (is_chatter(event))
+		return;
 	step = collect_event(side->host, event);
 	if (!step)
 		return;

@@ -18,11 +18,14 @@ struct attempt {
 	bool			faulty, comes_up;	/* anywhere in the end */
 };
 
-static void *tracks, *moves;
+static void *tracks;
 
 struct move *track_move(const struct track *track, const char *label)
 {
-	return map_find(&moves, "%p %p", track, label);
+	list_for_each(move, &track->moves)
+		if (move->first->label == label)
+			return move;
+	return NULL;
 }
 
 struct value *track_value(const struct track *track, const char *name)
@@ -194,11 +197,11 @@ static bool is_timed(const struct attempt *attempt, const struct reading *readin
 static void add_move(struct attempt *attempt, struct reading *reading, u64 time)
 {
 	struct track *track = attempt->track;
-	struct move *move = map_get(&moves, struct move, "%p %p", track, reading->label);
+	struct move *move = track_move(track, reading->label);
 
-	if (!move->first) {
+	if (!move) {
+		move = list_add_new(&track->moves);
 		move->first = reading;
-		list_add(&track->moves, move);
 	}
 	if (!move->counted && counts(attempt, reading))
 		move->counted = reading;
