@@ -16,10 +16,13 @@ echo 0 >/proc/sys/kernel/panic_on_warn
 with_series() { :; }
 has_fault() { says "$TMP/notes" 'the details follow' || says "$TMP/found" '"severity":"fault"'; }
 
-# pause SECONDS: or until the tool has found a fault.
+# A stall comes long before the device gives up, and is then withdrawn.
+has_outcome() { says "$TMP/notes" 'the details follow' || grep -qP '"cause":"(?!(call|send)-stalled).*"fault"' "$TMP/found"; }
+
+# pause SECONDS [TEST]: or until the tool has found a fault.
 pause() {
 	local deadline=$((SECONDS + $1))
-	until has_fault || ((SECONDS >= deadline)); do sleep 0.3; done
+	until "${2:-has_fault}" || ((SECONDS >= deadline)); do sleep 0.3; done
 }
 
 await() { sleep 4; }
@@ -36,7 +39,7 @@ expect_event() {
 		sleep "$3"
 	else
 		sleep "${PAUSED:-2}"
-		pause $((${3:-0} / 2))
+		if ((${3:-0} >= 60)); then pause $(($3 / 2)) has_outcome; else pause $((${3:-0} / 2)); fi
 		PAUSED=0.2
 	fi
 }
