@@ -131,8 +131,9 @@ void xprtrdma_judge_state(struct host *host)
 }
 
 #define CHECK_SERVER \
-	"On {peer_host}, see whether nfsd waits for its storage or for rpc.mountd, or has no idle thread: ps -o stat,wchan:32 -C nfsd"
-#define LINK_IS_FINE	"  The connection is up and has had no error, so look at the server."
+	"See that the server still answers (ping {peer_host}).  On it, see whether nfsd waits for its storage or for rpc.mountd, or has no idle thread: ps -o stat,wchan:32 -C nfsd"
+#define LINK_IS_FINE \
+	"  The connection is up and has had no error, so look at the server.  A path that has just died looks the same."
 #define MOUNT_AGAIN \
 	"NFSv4 uses one transport for all mounts of a server, that of the first.  Unmount them all, and make the RDMA mount first."
 
