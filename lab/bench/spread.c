@@ -4,7 +4,7 @@
  * restore".  Each record goes to the next CPU, which is the hardest case for a merge.
  */
 #include <err.h>
-#include <stdint.h>
+#include <linux/types.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,13 +17,13 @@
 #define MAX_SHORT	112
 
 struct page {
-	uint64_t	time, used;
-	uint32_t	words[(4096 - 16) / 4];
+	__u64	time, used;
+	__u32	words[(4096 - 16) / 4];
 };
 
 static struct cpu {
 	FILE		*file;
-	uint64_t	time;
+	__u64		time;
 	struct page	page;
 } *cpus;
 static unsigned long nr_cpus, nr_records;
@@ -38,8 +38,8 @@ static void flush(struct cpu *cpu)
 static int deal(struct tracecmd_input *input, struct tep_record *record, int from, void *data)
 {
 	struct cpu *cpu = &cpus[nr_records++ % nr_cpus];
-	uint32_t size = (record->size + 3) & ~3, *word;
-	uint64_t delta;
+	__u32 size = (record->size + 3) & ~3, *word;
+	__u64 delta;
 
 	if (cpu->page.used + 4 * sizeof(*word) + size > sizeof(cpu->page.words))
 		flush(cpu);

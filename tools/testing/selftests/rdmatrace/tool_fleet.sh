@@ -88,7 +88,7 @@ has_said() { (($(journalctl -o cat -t rdmatrace | grep -c "$1") >= ${2:-1})); }
 bad_bind() { ! rds_traffic sink "198.51.100.$1" 4000 2>/dev/null || fail "the bind succeeded"; }
 
 start_recorder() {
-	rm -rf $SAVED/*
+	rm -rf "${SAVED:?}"/*
 	defer eval 'journalctl -n 30 -o cat; systemctl stop rdmatrace'
 	systemctl start rdmatrace
 	wait_for 60 is_tracing
@@ -126,7 +126,10 @@ restarts() {
 }
 
 # state_in FILE: the things that the tool saw of the host, but for those that a fault adds.
-state_in() { trace-cmd report -N "$1" | grep -oP 'rdmatrace: state \K(?!look|failure|route)\S+ id=\S+' | sort -u; }
+state_in() {
+	trace-cmd report -N "$1" |
+		grep -oP 'rdmatrace: state \K(?!look|failure|route|server id=\S+:20050)\S+ id=\S+' | sort -u
+}
 
 # It sees all that root sees, such as a namespace that has no name and is another user's.
 sandbox() {

@@ -90,7 +90,7 @@ const struct rule ipoib_rules[] = {
 	/* Only the software path counts its sends. */
 	{ NOTICED, "in_ring=0", "send-stalled",
 	  "The transmit watchdog of {netdev} fired, and IPoIB's own ring is empty.  If the interface is offloaded, the sends are stuck in a queue of the adapter's driver.",
-	  "Look in dmesg for the driver's account of the queue, and at the port's counters (perfquery -C {device} -P {port}).",
+	  "Look in dmesg for the driver's account of the queue, at the driver's counters (ethtool -S {netdev}), and at the port's (perfquery -C {device} -P {port}).",
 	  .apart = "netdev" },
 	{ NOTICED, "in_ring!=none", "send-stalled",
 	  "The transmit watchdog of {netdev} fired, with {in_ring} sends in the ring that all its peers share.",
