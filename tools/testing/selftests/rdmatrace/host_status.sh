@@ -112,15 +112,45 @@ mount_uses_tcp() {
 	STATUS_OF='--subsystem xprtrdma' expect_status_of 'fault xprtrdma not-rdma'
 }
 
-rds_stream() {
+# rds_sink PORT BYTES: with a receive buffer of that size.  Sets SINK.
+rds_sink() {
 	modprobe rds_rdma
-	sysctl -q net.rds.ib.max_{recv,send}_wr=32
-	background rds_traffic -T ib sink "$PEER" 4000
+	sysctl -q net.rds.ib.max_{recv,send}_wr=32 net.core.rmem_max="$2"
+	: >$TMP/sink
+	background rds_traffic -T ib -r "$2" sink "$PEER" "$1" >$TMP/sink
+	SINK=$!
+	wait_for 30 says $TMP/sink ready
+}
+
+# The buffer holds it all, because congestion would not end: see rds_congested.
+rds_stream() {
+	rds_sink 4000 16000000
 	watch explain
 	rds_traffic -T ib -n 2000 -s 4000 stream "$HOST" 0 "$PEER" 4000
 	expect_findings
 	STATUS_OF='--subsystem rds' expect_status_of -- "$ROW | .state == \"connected\" and .device != null"
 }
 
+# Between two addresses of one host, RDS wakes the senders to the wrong one.
+rds_congested() {
+	local sender roster=/sys/kernel/debug/rds/connections
+	rds_sink 4001 4096
+	kill -STOP $SINK
+	background rds_traffic -T ib -n 1000 -i 10 stream "$HOST" 0 "$PEER" 4001
+	sender=$!
+	wait_for 30 says $roster 'congested=4001 blocked=1'
+	STATUS_OF='--subsystem rds' expect_status_of 'fault rds congested' -- \
+		"$FINDING | .peer == \"$PEER\" and (.summary | startswith(\"Port 4001 \"))"
+	kill -CONT $SINK
+	wait_for 30 says $roster 'congested=none blocked=1'
+	STATUS_OF='--subsystem rds' expect_status_of 'fault rds congested' -- \
+		"$FINDING | .summary | contains(\"has not woken\")"
+	watch explain --subsystem rds
+	found '"cause":"congested"'
+	expect_findings 'fault rds congested' -- '.[0].summary | contains("has not woken")'
+	stop_job $sender || true
+	STATUS_OF='--subsystem rds' expect_status_of
+}
+
 run_cases_without_readers healthy path_died_before:{4,6} server_never_replies one_call_among_many \
-	mount_uses_tcp rds_stream
+	mount_uses_tcp rds_stream rds_congested

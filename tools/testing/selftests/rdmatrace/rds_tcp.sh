@@ -133,6 +133,7 @@ peer_unreachable() {
 	lose_packets
 	found '"cause":"peer-unreachable"'
 	expect_findings 'fault rds peer-unreachable' -- '.[0].pending'
+	STATUS_OF="--peer $PEER" with_series expect_status_of 'fault rds peer-unreachable'
 }
 
 # The first connect can take a second, and would be a stall too.

@@ -13,6 +13,8 @@ export LC_ALL=C
 # Only the debug kernel has kmemleak.
 SLOWNESS=1 PAUSE=0.3
 [ ! -e /sys/kernel/debug/kmemleak ] || SLOWNESS=4 PAUSE=1
+# The longest case waits 5 minutes for an idle close.
+CASE_LIMIT=450
 
 # Without KVM, starting a program takes a tenth of a second: poll without one.
 mkfifo $TMP/never
@@ -196,14 +198,32 @@ prepare_guest() {
 	[ -z "${MODULES[*]}" ] || modprobe -a "${MODULES[@]}" || skip_all "cannot load ${MODULES[*]}"
 }
 
+# A hang leaves no message, so show what everything waits for, and end the scenario.
+guard_case() {
+	sleep $((CASE_LIMIT * SLOWNESS))
+	{
+		echo "FAILED: no result after $((CASE_LIMIT * SLOWNESS)) s"
+		ps -eo pid,ppid,stat,wchan:32,args | awk '$2 != 2 || $3 ~ /^[DR]/'
+		cat $TMP/notes $TMP/found
+		timeout 10 grep -r . /sys/kernel/debug/{rpcrdma,rds,ib_ipoib}
+		timeout 20 rdmatrace status
+	} >$TMP/hung 2>&1
+	cat $TMP/hung >>$TMP/log
+	result 1 "$CASE_NAME"
+	kill -KILL $$
+}
+
 run_chosen() {
-	local started
+	local started guard
 	for CASE_NAME in "${CASES[@]}"; do
 		: >$TMP/notes
 		: >$TMP/found
 		started=$SECONDS
+		guard_case &
+		guard=$!
 		(run_case) >$TMP/log 2>&1
 		result $? "$CASE_NAME # $((SECONDS - started)) s"
+		stop_job $guard
 	done
 }
 

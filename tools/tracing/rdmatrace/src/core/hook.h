@@ -31,6 +31,7 @@ struct hook {
 	const char	*only;		/* the filter that all its records pass, live */
 	const char	*field;		/* tells it from another kernel's event of that name */
 	const char	*waits;		/* for a line of a roster: choices of fields of work */
+	const char	*sleeps;	/* those of them whose waits a trace follows by events */
 };
 
 #define for_each_hook(hook, table) \

@@ -189,3 +189,12 @@ void wait_tick(struct conn *conn)
 	if (is_waiting(conn))
 		tell(conn, conn->wait.sampled ?: conn->host->now, STALL_ONGOING);
 }
+
+/* Whether each dump from @first to @latest has shown a wait that is not yet a stall. */
+bool wait_is_undecided(const struct conn *conn, u64 first, u64 latest)
+{
+	const struct wait *wait = &conn->wait;
+
+	return incidents[wait->kind] && wait->since <= first && wait->sampled >= latest &&
+	       elapsed(wait->since, wait->sampled) <= conn->host->stall_limit;
+}

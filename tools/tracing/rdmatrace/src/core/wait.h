@@ -62,5 +62,6 @@ void wait_end(struct conn *conn);
 void wait_release(struct conn *conn);
 void wait_review(struct conn *conn);
 void wait_tick(struct conn *conn);
+bool wait_is_undecided(const struct conn *conn, u64 first, u64 latest);
 
 #endif

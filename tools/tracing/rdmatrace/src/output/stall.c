@@ -105,7 +105,7 @@ static char *waiting_for(const struct conn *conn, const struct wait *wait)
 	if (wait->kind != WAIT_CONGESTION)
 		return format("%s", wait_words[wait->kind].words);
 	port = conn_fact(conn, conn_recall(conn, "port") ? "port" : "congested");
-	return format("congested port %s", port);
+	return streq(port, "none") ? format("a wake-up") : format("congested port %s", port);
 }
 
 void output_stall(const struct style *style, const struct conn *conn, const struct wait *wait,

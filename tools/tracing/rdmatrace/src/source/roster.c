@@ -55,10 +55,9 @@ static void put(struct reading *reading, const char *line)
 			      monotonic_now() - COMMIT_SLACK);
 }
 
-/* Whether any of the fields in hook::waits is not zero. */
-static bool waits(const struct hook *hook, const char *line)
+/* Whether any of @fields is not zero. */
+static bool waits(const char *fields, const char *line)
 {
-	const char *fields = hook->waits;
 	struct short_text field;
 
 	while (next_choice(&fields, &field)) {
@@ -84,10 +83,12 @@ static int name_length(const char *line)
 static bool is_news(struct reading *reading, const struct hook *hook, const char *line)
 {
 	const struct session *session = reading->session;
+	const char *fields = hook->busy || session->poll || reading->whole ? hook->waits :
+			     reading->instance ? NULL : hook->sleeps;
 
 	if (session->counts)
 		return true;
-	if (waits(hook, line) && (hook->busy || session->poll || reading->whole)) {
+	if (waits(fields, line)) {
 		if (++reading->nr_waiting > MAX_WAITING)
 			return false;
 		map_add(&reading->waiting, "%.*s", name_length(line), line);

@@ -67,27 +67,53 @@ void state_poll(struct instance *instance)
 		state_write(instance, LOOK_GLANCE, false);
 }
 
+static void read_rosters(const struct session *session, struct host *host)
+{
+	host_advance(host, monotonic_now());
+	if (files_are_live())
+		roster_read_directly(session, host);
+}
+
 static void look_directly(const struct session *session, struct look *look, bool last)
 {
 	look_take(look, LOOK_CLOSE, last);
-	host_advance(look->host, monotonic_now());
-	if (files_are_live())
-		roster_read_directly(session, look->host);
+	read_rosters(session, look->host);
 	list_for_each(line, &look->lines)
 		state_take_line(look->host, look->host->now, line);
+}
+
+static void sleep_until(u64 time)
+{
+	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME,
+			&(struct timespec) { time / SEC, time % SEC }, NULL);
+}
+
+static bool has_undecided_wait(const struct host *host, u64 first)
+{
+	const struct conn *conn;
+
+	TAILQ_FOREACH(conn, &host->conns, link)
+		if (wait_is_undecided(conn, first, host->now))
+			return true;
+	return false;
+}
+
+/* The kernel does not know the age of every wait, so follow one until it ends or is a stall. */
+static void follow_waits(const struct session *session, struct host *host)
+{
+	for (u64 first = host->now; has_undecided_wait(host, first); read_rosters(session, host))
+		sleep_until(host->now + SECOND_LOOK);
 }
 
 /* What stands still, and what climbs, shows only in a second look. */
 static void wait_for_second(const struct look *look)
 {
-	u64 until = look->now + SECOND_LOOK;
-	struct timespec time = { until / SEC, until % SEC };
 	bool in_use = look->again;
 
 	for_each_subsystem(subsystem)
 		in_use |= subsystem->row && !TAILQ_EMPTY(state_items(look->host, subsystem->row));
 	if (in_use)
-		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &time, NULL);
+		sleep_until(look->now + SECOND_LOOK);
 }
 
 /* Without tracing.  @root has a copy of a host's /sys and /proc, or is NULL for this host. */
@@ -104,6 +130,7 @@ enum status read_state(const struct session *session, const char *root)
 	look.host = session_start(session, *name.str ? name.str : root ?: "this host");
 	look_directly(session, &look, root);
 	if (!root) {
+		follow_waits(session, look.host);
 		wait_for_second(&look);
 		look_directly(session, &look, true);
 	}

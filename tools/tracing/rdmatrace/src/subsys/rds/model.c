@@ -426,7 +426,7 @@ static const struct hook hooks[] = {
 	{ "rds", "rds_conn_destroy", on_destroy },
 	{ "rds", "rds_multipath", on_heard },
 	{ "rds", "rds_path_state", on_path_state, EVENT_WITNESS,
-	  .waits = "queued|unacked|blocked" },
+	  .waits = "queued|unacked|blocked", .sleeps = "blocked" },
 	{ "rds", "rds_send_timed", rds_on_timed, EVENT_TIMED },
 	{ "rds", "rds_bind", on_socket },
 	{ "rds", "rds_listen", on_socket },

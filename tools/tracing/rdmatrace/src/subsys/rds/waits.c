@@ -285,11 +285,25 @@ void rds_on_cong_received(struct host *host, const struct event *event)
 	rds_unblock(path, state->map.str);
 }
 
+static void sample_senders(struct conn *path, const struct event *dump)
+{
+	bool followed = host_follows(path->host, "rds", "rds_cong_woken");
+	const char *ports = event_string(dump, "congested");
+	struct conn *senders;
+
+	if (!event_number(dump, "blocked")) {
+		if (!followed)
+			rds_unblock(path, "none");
+		return;
+	}
+	senders = block(path, strchr(ports, ',') ? 0 : atoi(ports), dump);
+	rds_state(senders)->sleepers = rds_state(senders)->sleepers ?: 1;
+	wait_sample(senders, WAIT_CONGESTION, rds_state(senders)->sleepers, dump, followed);
+}
+
 void rds_waits_dumped(struct conn *path, const struct event *dump)
 {
 	bool followed = host_follows(path->host, "rds", "rds_send_dropped");
-	const char *ports = event_string(dump, "congested");
-	struct conn *senders;
 
 	rds_state(path)->backlog = backlog_of(dump);
 	/* A stock kernel shows only whether the head of the queue moves. */
@@ -302,11 +316,8 @@ void rds_waits_dumped(struct conn *path, const struct event *dump)
 	if (!event_is(dump, "state", "up") && (followed || host_counts(path->host, &rds_subsystem)))
 		wait_sample(path, WAIT_RECONNECT, backlog_of(dump), dump, followed);
 
-	if (event_number(dump, "path") || !event_number(dump, "blocked") || streq(ports, "none"))
-		return;
-	senders = block(path, strchr(ports, ',') ? 0 : atoi(ports), dump);
-	rds_state(senders)->sleepers = rds_state(senders)->sleepers ?: 1;
-	wait_sample(senders, WAIT_CONGESTION, rds_state(senders)->sleepers, dump, true);
+	if (!event_number(dump, "path"))
+		sample_senders(path, dump);
 }
 
 static u64 socket_id(const struct event *event)
