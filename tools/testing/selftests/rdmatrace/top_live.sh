@@ -50,7 +50,9 @@ prepare_case() {
 	mount_command "$HOST" vers=3,mountproto=udp
 	in_far "${MOUNT[@]}"
 	wait_carrier $NEAR_NET/ib2
-	serve rds_traffic -T ib sink $THIRD 4000
+	# Within one host, RDS over RDMA would not wake a sender that congestion had put to sleep.
+	sysctl -q net.core.rmem_max=1000000
+	serve rds_traffic -T ib -r 1000000 sink $THIRD 4000
 	serve rds_traffic -T ib -s 20000 lend $THIRD 4001
 	serve in_far rds_traffic -T tcp sink $TCP_PEER 4000
 	over_ib ping

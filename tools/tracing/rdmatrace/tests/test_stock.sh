@@ -73,3 +73,10 @@ no_stalls() {
 	refuses "carry the rdmatrace series" stalls -i recordings/unpatched/nfs_drops-rpc_timeout-rxe-4.dat
 }
 check "stalls does not pass a stock recording for healthy" no_stalls
+
+# nfs_hwsim's server_event_first, on the unpatched kernel: a QP event, the CM's close, RETRY_EXC_ERR.
+overtaken() {
+	run explain --subsystem svcrdma --json -i recordings/races/close-before-completion.dat
+	expect_json 'map(.cause) == ["peer-unreachable"]'
+}
+check "a close does not hide the completion that explains a QP event" overtaken

@@ -141,7 +141,9 @@ static void closes(struct conn *id)
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (!conn_knows(conn, names[i]) && conn_knows(id, names[i]))
 			conn_derive(conn, names[i], conn_string(id, names[i]));
-	tell_drop(conn);
+	/* The close can overtake the completion that explains a QP event. */
+	if (conn_derived(conn, "wc_status"))
+		tell_drop(conn);
 }
 
 /* A call proves that there is a connection, if the trace shows no other. */
