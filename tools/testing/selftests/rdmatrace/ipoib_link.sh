@@ -112,6 +112,8 @@ pkey_withdrawn() {
 	watch explain --device hwsim0
 	knob hwsim0/pkeys ffff
 	expect_event 'ipoib_link_blocked: .*netdev=ib0.8001 block=pkey' 1 20
+	# A recorder beside the tool looks at the state at other moments.
+	[ -z "${STOCK:-}" ] || sleep 2
 	knob hwsim0/pkeys ffff 8001
 	expect_event 'ipoib_link_change: .*netdev=ib0.8001 change=carrier-on' 2
 	expect_findings 'fault ipoib pkey-missing' -- '.[0].pending | not'

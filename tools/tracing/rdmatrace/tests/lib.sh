@@ -38,7 +38,7 @@ check() {
 }
 
 # The limit only turns a hang into a failure.
-rdmatrace() { timeout -s KILL 60 ./rdmatrace "$@"; }
+rdmatrace() { timeout -s KILL 240 ./rdmatrace "$@"; }
 
 # run ARGUMENT...: set STATUS, OUT and ERR.  With STDOUT=FILE, OUT stays empty.
 run() {

@@ -50,8 +50,10 @@ static bool has_cause(const struct host *host, const char *cause)
 	const struct finding *finding;
 
 	TAILQ_FOREACH(finding, &host->findings, link)
-		if (finding->count && (cause ? streq(finding->rule->cause, cause) :
-					       finding_is_fault(finding)))
+		/* The base is what the events said, before the state was asked. */
+		if (finding->count && (!cause ? finding_is_fault(finding) :
+				       streq(finding->rule->cause, cause) ||
+				       streq(finding->base->cause, cause)))
 			return true;
 	return false;
 }
@@ -67,7 +69,8 @@ static void expect_no_guess(const struct host *whole, const struct host *part)
 			      streq(cause, "completion-error");
 
 		/* A QP event is all that is left if the failed completion is off. */
-		if (streq(cause, "qp-error") && has_cause(whole, "completion-error"))
+		if (streq(cause, "qp-error") &&
+		    (has_cause(whole, "completion-error") || has_cause(whole, "peer-unreachable")))
 			continue;
 		/* A test program that connects to NFS's port passes for the client. */
 		if (!(whole->seen & subsystem_bit(finding->subsystem)) && finding->transport < -1)

@@ -11,7 +11,7 @@ BLIND_SPOTS=blind-spots
 
 # replay recordings/KERNEL/SCENARIO-CASE
 replay() {
-	local command wanted findings cause kernel name
+	local command wanted findings cause causes kernel name
 	IFS=/ read -r _ kernel name <<<"${1//-/:}"
 	{ read -ra command; read -r wanted; } <"$1.expected"
 	run "${command[@]}" --json -i "$1.dat"
@@ -26,11 +26,15 @@ replay() {
 	[ "$STATUS" = 2 ] || expect_err "series would add"
 
 	[[ $findings = *fault* ]] || return 0
+	# A fault that only the state shows has no step, and stock events name no device.
+	mapfile -t causes < <(jq -rs -L . 'include "findings"; latest[] |
+		select(.severity == "fault" and any(.evidence[]; .event | startswith("state:") | not)) | .cause' "$TMP/out")
+	[ "${command[1]:-}" != --device ] || command=()
 	run timeline "${command[@]:1}" -i "$1.dat"
-	expect_status 1
-	while read -r _ _ cause; do
+	[ "${#causes[@]}$STATUS" = 02 ] || expect_status 1
+	for cause in "${causes[@]}"; do
 		expect_out "^ FAULT $cause"
-	done < <(grep -oE 'fault [a-z]+ [a-z-]+' <<<"$findings")
+	done
 }
 
 for file in recordings/{unpatched,debian-6.1,debian-5.10}/*.expected; do

@@ -65,7 +65,7 @@ expect_findings() {
 	judge_stock "$STOCK_KERNEL" "${scenario%.sh}" "$CASE_NAME" "$wanted" "$got" "$STATUS" ||
 		fail "$COMPLAINT"
 
-	# A trace that shows nothing is not worth a replay.
-	[[ -z ${RECORDER:-} || $STATUS$got = 2 ]] ||
+	# A trace that shows nothing is not worth a replay, and none has the counters of "stalls".
+	[[ -z ${RECORDER:-} || $STATUS$got = 2 || $WATCHING = stalls* ]] ||
 		printf '%s\n' "$WATCHING" "$wanted" >"$RECORDING.expected"
 }

@@ -64,9 +64,14 @@ static void explain_blindness(struct verdict *verdict, const struct host *host)
 static unsigned int judged_from_stock(const struct host *host)
 {
 	unsigned int always = subsystem_bit(subsystem_with_trait(TRAIT_ANY_USER));
+	unsigned int judged = host->seen;
+	const struct finding *finding;
 
-	return host->used_stock || host_has_state(host) ?
-	       host->seen & host->stock_bits & ~always : 0;
+	/* In a trace, the state can show a fault of a subsystem that fired no event. */
+	TAILQ_FOREACH(finding, &host->findings, link)
+		if (host->types.count && finding_is_shown(finding))
+			judged |= subsystem_bit(finding->subsystem);
+	return host->used_stock || host_has_state(host) ? judged & host->stock_bits & ~always : 0;
 }
 
 static void state_stock_limits(struct verdict *verdict, const struct host *host)

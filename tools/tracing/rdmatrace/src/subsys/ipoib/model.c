@@ -401,6 +401,7 @@ const struct subsystem ipoib_subsystem = {
 	.print_forms = (const struct print_form[]) { { "ipoib", "ipoib_*" }, {} },
 	.hooks = hooks,
 	.rules = ipoib_rules,
+	.stock_limits = "IPoIB was judged from the host's state alone.  The rdmatrace series would add joins, paths, connections, completion errors and stalls.",
 	.tick = tick,
 	.dump = dump,
 	.sample = dump,

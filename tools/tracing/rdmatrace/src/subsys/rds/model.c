@@ -490,7 +490,7 @@ const struct subsystem rds_subsystem = {
 	.sample = rds_sample,
 	.cm = &(const struct cm_user) { .fabric = "ib" },
 	.stock_rules = stock_client_rules,
-	.stock_limits = "RDS was judged from the connection manager's events alone.  The rdmatrace series would add the reason for each drop, completion errors, congestion, stalls, and RDS over TCP.",
+	.stock_limits = "RDS was judged without events of its own.  The rdmatrace series would add the reason for each drop, completion errors, congestion, stalls, and RDS over TCP.",
 	.read_state = rds_read_state,
 	.judge_state = rds_judge_state,
 	.state_rules = rds_state_rules,
