@@ -11,7 +11,7 @@ static const char *find(const struct event *event, const char *name)
 	while (at < end) {
 		const char *value = at + strlen(at) + 1;
 
-		if (streq(at, name))
+		if (*at == *name && streq(at, name))
 			return value;
 		at = value + strlen(value) + 1;
 	}
@@ -107,7 +107,8 @@ struct event *line_event(struct event_type *type, u64 time, const char *words)
 		}
 		out = (char *)mempcpy(out, words, key) + 1;
 		for (words += key + 1; *words && *words != ' '; words++) {
-			bool space = !strncmp(words, LINE_SPACE, strlen(LINE_SPACE));
+			bool space = *words == *LINE_SPACE &&
+				     !strncmp(words, LINE_SPACE, strlen(LINE_SPACE));
 
 			*out++ = space ? ' ' : *words;
 			words += space ? strlen(LINE_SPACE) - 1 : 0;

@@ -18,7 +18,8 @@ const struct hook *roster_hook(const struct subsystem *subsystem, const char *li
 	size_t len = strcspn(line, ":");
 
 	for_each_hook(hook, subsystem->hooks)
-		if (hook->waits && !strncmp(hook->name, line, len) && !hook->name[len])
+		if (hook->waits && *hook->name == *line && !strncmp(hook->name, line, len) &&
+		    !hook->name[len])
 			return hook;
 	return NULL;
 }

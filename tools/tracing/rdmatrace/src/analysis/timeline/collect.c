@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "analysis/timeline/join.h"
+#include "core/line.h"
 #include "lib/map.h"
 
 struct timeline timeline;
@@ -16,11 +17,12 @@ struct kind {
 	const char		*name;
 	const struct subsystem	*subsystem;
 	bool			known, data;
+	const char		*waits;		/* of a line of a roster */
 	bool			errors;		/* its failures are not of the data path */
 	DECLARE_LIST(const struct step_rule, rules);
 };
 
-static struct keys kinds;
+static struct keys kinds, listed;
 static struct recording *recording;
 
 static void find_owner(struct host *host, const struct event_type *type, struct kind *kind)
@@ -32,6 +34,7 @@ static void find_owner(struct host *host, const struct event_type *type, struct 
 		if (hook) {
 			kind->known = true;
 			kind->data = hook->flags & EVENT_DATA;
+			kind->waits = type->decoder == &line_decoder ? hook->waits : NULL;
 			kind->subsystem = hook_find(common_layer->hooks, type) ? NULL : subsystem;
 		}
 	}
@@ -133,11 +136,35 @@ static void name_user(struct end *end, const char *user)
 	end->user = user;
 }
 
+/* Once it has been listed, a connection that is up and does not wait has only counts to tell. */
+static bool only_counts(const struct kind *kind, const struct event *event)
+{
+	const char *fields = kind->waits;
+	struct short_text field;
+	u64 id;
+
+	if (!fields)
+		return false;
+	id = (u64)event->type->id << 40 | (u64)event_number(event, "conn") << 8 |
+	     event_number(event, "path");
+	if (!key_find(&listed, NULL, id)) {
+		key_new(&listed, NULL, id, sizeof(struct key));
+		return false;
+	}
+	if (event_has(event, "state") && !is_among(event_string(event, "state"), "up|connected"))
+		return false;
+	while (next_choice(&fields, &field))
+		if (event_number(event, field.str))
+			return false;
+	return true;
+}
+
 /* Returns its step, or NULL if it is left out. */
 struct step *collect_event(struct host *host, const struct event *event)
 {
 	const struct kind *kind = kind_of(host, event->type);
-	bool data = kind->data && !(kind->errors && event_number(event, "status"));
+	bool data = (kind->data && !(kind->errors && event_number(event, "status"))) ||
+		    only_counts(kind, event);
 	struct step *step;
 
 	if (!kind->known)
@@ -206,6 +233,7 @@ void collect_finish(struct host *host)
 	recording->epoch = host->epoch;
 	recording->traces_receives = host_follows(host, "ib_cma", "icm_receive");
 	keys_free(&kinds, kind_free);
+	keys_free(&listed, free);
 
 	join_finish(recording);
 	for (size_t i = recording->first_step; i < timeline.steps.count; i++) {

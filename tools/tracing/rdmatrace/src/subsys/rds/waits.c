@@ -285,26 +285,30 @@ void rds_on_cong_received(struct host *host, const struct event *event)
 	rds_unblock(path, state->map.str);
 }
 
+static bool follows_senders(const struct conn *path)
+{
+	return host_follows(path->host, "rds", "rds_cong_woken");
+}
+
 static void sample_senders(struct conn *path, const struct event *dump)
 {
-	bool followed = host_follows(path->host, "rds", "rds_cong_woken");
-	const char *ports = event_string(dump, "congested");
 	struct conn *senders;
+	const char *ports;
 
 	if (!event_number(dump, "blocked")) {
-		if (!followed)
+		if (rds_state(path)->has_blocked && !follows_senders(path))
 			rds_unblock(path, "none");
 		return;
 	}
+	ports = event_string(dump, "congested");
 	senders = block(path, strchr(ports, ',') ? 0 : atoi(ports), dump);
 	rds_state(senders)->sleepers = rds_state(senders)->sleepers ?: 1;
-	wait_sample(senders, WAIT_CONGESTION, rds_state(senders)->sleepers, dump, followed);
+	wait_sample(senders, WAIT_CONGESTION, rds_state(senders)->sleepers, dump,
+		    follows_senders(path));
 }
 
 void rds_waits_dumped(struct conn *path, const struct event *dump)
 {
-	bool followed = host_follows(path->host, "rds", "rds_send_dropped");
-
 	rds_state(path)->backlog = backlog_of(dump);
 	/* A stock kernel shows only whether the head of the queue moves. */
 	if (event_has(dump, "head")) {
@@ -313,9 +317,12 @@ void rds_waits_dumped(struct conn *path, const struct event *dump)
 			    backlog_of(dump), dump, false);
 		return;
 	}
-	if (!event_is(dump, "state", "up") && (followed || host_counts(path->host, &rds_subsystem)))
-		wait_sample(path, WAIT_RECONNECT, backlog_of(dump), dump, followed);
+	if (!event_is(dump, "state", "up")) {
+		bool followed = host_follows(path->host, "rds", "rds_send_dropped");
 
+		if (followed || host_counts(path->host, &rds_subsystem))
+			wait_sample(path, WAIT_RECONNECT, backlog_of(dump), dump, followed);
+	}
 	if (!event_number(dump, "path"))
 		sample_senders(path, dump);
 }
