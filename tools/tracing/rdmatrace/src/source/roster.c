@@ -79,6 +79,20 @@ static int name_length(const char *line)
 	return end ? end - line : 0;
 }
 
+static bool was_waiting(const char *line)
+{
+	return polls.waiting && map_find(&polls.waiting, "%.*s", name_length(line), line);
+}
+
+/* Beside a record of each message, the counts of a path that is up and idle say nothing. */
+static bool adds_to_data(struct reading *reading, const struct hook *hook, const char *line)
+{
+	if (!waits(hook->waits, line) && strstr(line, " state=up "))
+		return reading->whole || was_waiting(line);
+	map_add(&reading->waiting, "%.*s", name_length(line), line);
+	return true;
+}
+
 /* The end of a wait is news too. */
 static bool is_news(struct reading *reading, const struct hook *hook, const char *line)
 {
@@ -87,7 +101,7 @@ static bool is_news(struct reading *reading, const struct hook *hook, const char
 			     reading->instance ? NULL : hook->sleeps;
 
 	if (session->counts)
-		return true;
+		return !session->data || adds_to_data(reading, hook, line);
 	if (waits(fields, line)) {
 		if (++reading->nr_waiting > MAX_WAITING)
 			return false;
@@ -96,7 +110,7 @@ static bool is_news(struct reading *reading, const struct hook *hook, const char
 	}
 	if (reading->whole)
 		return ++reading->nr_idle <= MAX_IDLE || session->survey;
-	return polls.waiting && map_find(&polls.waiting, "%.*s", name_length(line), line);
+	return was_waiting(line);
 }
 
 static void take(void *context, char *line)
