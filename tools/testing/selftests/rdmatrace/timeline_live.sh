@@ -31,4 +31,13 @@ rejected() {
 	says "$TMP/ladder.svg" '<rect class="fault"'
 }
 
-run_cases {ping_with_data,rejected}:connected
+# A send that waited for 50 ms would be shown, so only the quick ones are looked for.
+samples_are_data() {
+	local quick='any(.event == "ipoib_send_timed" and (.text | contains("waited_ms=0")))'
+	ipoib_up "$MODE"
+	rdmatrace record --data --subsystem ipoib -o "$TMP/data.dat" -- busybox ping -q -c 3 -i 0.1 "$PEER"
+	rdmatrace timeline --json --all --data -i "$TMP/data.dat" | jq -es "$quick"
+	rdmatrace timeline --json --all -i "$TMP/data.dat" | jq -es "length > 0 and ($quick | not)"
+}
+
+run_cases {ping_with_data,rejected,samples_are_data}:connected

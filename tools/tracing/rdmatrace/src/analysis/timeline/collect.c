@@ -18,7 +18,7 @@ struct kind {
 	const struct subsystem	*subsystem;
 	bool			known, data;
 	const char		*waits;		/* of a line of a roster */
-	bool			errors;		/* its failures are not of the data path */
+	const char		*trouble;	/* a field that makes it more than data, if set */
 	DECLARE_LIST(const struct step_rule, rules);
 };
 
@@ -33,7 +33,8 @@ static void find_owner(struct host *host, const struct event_type *type, struct 
 		hook = kind->known ? NULL : hook_find(subsystem->hooks, type);
 		if (hook) {
 			kind->known = true;
-			kind->data = hook->flags & EVENT_DATA;
+			kind->data = hook->flags & (EVENT_DATA | EVENT_TIMED);
+			kind->trouble = hook->flags & EVENT_TIMED ? "waited_ms" : NULL;
 			kind->waits = type->decoder == &line_decoder ? hook->waits : NULL;
 			kind->subsystem = hook_find(common_layer->hooks, type) ? NULL : subsystem;
 		}
@@ -46,7 +47,7 @@ static void find_owner(struct host *host, const struct event_type *type, struct 
 			kind->known = true;
 			kind->subsystem = subsystem;
 			kind->data = hook->only;
-			kind->errors = hook->only;
+			kind->trouble = hook->only ? "status" : NULL;
 		}
 	}
 }
@@ -163,7 +164,7 @@ static bool only_counts(const struct kind *kind, const struct event *event)
 struct step *collect_event(struct host *host, const struct event *event)
 {
 	const struct kind *kind = kind_of(host, event->type);
-	bool data = (kind->data && !(kind->errors && event_number(event, "status"))) ||
+	bool data = (kind->data && !(kind->trouble && event_number(event, kind->trouble))) ||
 		    only_counts(kind, event);
 	struct step *step;
 
