@@ -135,6 +135,7 @@ rds_stream() {
 rds_congested() {
 	local sender roster=/sys/kernel/debug/rds/connections
 	rds_sink 4001 4096
+	watch explain --subsystem rds
 	kill -STOP $SINK
 	background rds_traffic -T ib -n 1000 -i 10 stream "$HOST" 0 "$PEER" 4001
 	sender=$!
@@ -145,9 +146,10 @@ rds_congested() {
 	wait_for 30 says $roster 'congested=none blocked=1'
 	STATUS_OF='--subsystem rds' expect_status_of 'fault rds congested' -- \
 		"$FINDING | .summary | contains(\"has not woken\")"
-	watch explain --subsystem rds
-	found '"cause":"congested"'
-	expect_findings 'fault rds congested' -- '.[0].summary | contains("has not woken")'
+	found 'has not woken'
+	# The full port and the senders that it held up are over.
+	expect_findings 'fault rds congested'{,,} -- \
+		'map(select(.pending) | .summary | contains("has not woken")) == [true]'
 	stop_job $sender || true
 	STATUS_OF='--subsystem rds' expect_status_of
 }

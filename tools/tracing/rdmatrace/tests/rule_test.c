@@ -17,7 +17,7 @@
 /* What the stock model derives, where the series has fields. */
 #define DERIVED	"^(subsystem|peer|local|device|fabric|stage|reason|error|wc_status|user|waited)$"
 /* What the models of the series derive, or read from a roster. */
-#define WORKED_OUT	"^(slow|sign|link_mtu|held|outstanding)$"
+#define WORKED_OUT	"^(slow|sign|link_mtu|held|outstanding|unwoken)$"
 
 /* Having no hooks of their own, these read the stock events of every layer. */
 static const struct subsystem stock[] = {

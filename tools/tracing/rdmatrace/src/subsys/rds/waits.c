@@ -183,7 +183,7 @@ void rds_on_tcp_state(void *host, const struct event *dump)
 /* Port 0 stands for any of those that a dump listed. */
 static u64 blocked_id(const struct conn *path, uint16_t port)
 {
-	return RDS_ID_BLOCKED | path->transport << 16 | port;
+	return RDS_ID_BLOCKED | (u64)path->transport << 16 | port;
 }
 
 static struct conn *block(struct conn *path, uint16_t port, const struct event *event)
@@ -231,6 +231,7 @@ void rds_on_cong_blocked(void *host, const struct event *event)
 		return;
 
 	senders = block(path, port, event);
+	conn_derive(senders, "unwoken", "no");
 	state = rds_state(senders);
 	if (event_number(event, "error"))
 		state->turned_away = true;
@@ -302,6 +303,7 @@ static void sample_senders(struct conn *path, const struct event *dump)
 	}
 	ports = event_string(dump, "congested");
 	senders = block(path, strchr(ports, ',') ? 0 : atoi(ports), dump);
+	conn_derive(senders, "unwoken", streq(ports, "none") ? "yes" : "no");
 	rds_state(senders)->sleepers = rds_state(senders)->sleepers ?: 1;
 	wait_sample(senders, WAIT_CONGESTION, rds_state(senders)->sleepers, dump,
 		    follows_senders(path));
@@ -343,10 +345,42 @@ void rds_on_port_congested(void *host, const struct event *event)
 	wait_for(port, WAIT_READER, event_number(event, "unread"), event);
 }
 
-void rds_on_port_uncongested(void *host, const struct event *event)
+/* The reader holds up @senders no longer.  Any that sleep on now wait for the kernel. */
+static void await_waking(struct conn *senders)
 {
-	struct conn *port = conn_find(host, &rds_subsystem, socket_id(event));
+	struct rds_state *state = rds_state(senders);
+
+	if (!state->sleepers) {
+		wait_release(senders);
+		return;
+	}
+	wait_end(senders);
+	report_wait_ended(senders);
+	state->turned_away = false;
+	conn_derive(senders, "unwoken", "yes");
+	wait_for(senders, WAIT_CONGESTION, state->sleepers, conn_recall(senders, "peer"));
+	senders->wait.since = senders->host->now;
+}
+
+/* Except over TCP, no map is sent to a sender on the port's own host. */
+static bool gets_no_map(const struct conn *conn, const struct event *port)
+{
+	return conn->subsystem == &rds_subsystem &&
+	       conn->id == blocked_id(conn, event_number(port, "port")) &&
+	       streq(conn_string(conn, "peer"), event_string(port, "local")) &&
+	       !event_is(conn_recall(conn, "peer"), "transport", "tcp");
+}
+
+void rds_on_port_uncongested(void *context, const struct event *event)
+{
+	struct host *host = context;
+	struct conn *port = conn_find(host, &rds_subsystem, socket_id(event)), *next;
 
 	if (port)
 		wait_release(port);
+	for (struct conn *conn = TAILQ_FIRST(&host->conns); conn; conn = next) {
+		next = TAILQ_NEXT(conn, link);
+		if (gets_no_map(conn, event))
+			await_waking(conn);
+	}
 }
