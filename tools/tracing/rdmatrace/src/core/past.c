@@ -66,6 +66,13 @@ static bool is_connected(const struct host *host, const struct subsystem *subsys
 	return false;
 }
 
+/* A path and an interface outlive their failures, so what is left of one is over. */
+static bool frees_its_connection(const struct subsystem *subsystem, const struct event *failure)
+{
+	return !has_trait(subsystem, TRAIT_PATHS) &&
+	       (!has_trait(subsystem, TRAIT_INTERFACES) || event_has(failure, "role"));
+}
+
 static bool lasts(const struct host *host, const struct subsystem *subsystem,
 		  const struct event *failure)
 {
@@ -73,7 +80,8 @@ static bool lasts(const struct host *host, const struct subsystem *subsystem,
 
 	if (event_number(failure, "lasts"))
 		return line_time(failure, "up_ms") <= last;
-	return event_number(failure, "count") >= MIN_REPEATS &&
+	return frees_its_connection(subsystem, failure) &&
+	       event_number(failure, "count") >= MIN_REPEATS &&
 	       elapsed(first, last) > REFUSAL_LIMIT &&
 	       elapsed(last, host->state->latest) < RECENT_LIMIT &&
 	       (event_is(failure, "stage", "connected") || !is_connected(host, subsystem, failure));

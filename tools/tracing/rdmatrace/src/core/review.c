@@ -173,6 +173,18 @@ static bool is_free(const struct finding *finding)
 	       (!finding->remembered || finding->lasts);
 }
 
+/*
+ * The state's own proof of a root cause is no symptom.  Nor is a device's trouble now
+ * the symptom of another that the kernel remembers.
+ */
+static bool stands_alone(const struct finding *sign, const struct finding *other)
+{
+	const struct rule *rule = sign->rule;
+
+	return rule->explains && !streq(rule->cause, other->rule->cause) &&
+	       (rule != sign->base || (other->remembered && rule->across == ACROSS_DEVICE));
+}
+
 static void follow(struct finding *finding, struct finding *leader)
 {
 	finding->leader = leader->id;
@@ -198,11 +210,8 @@ static void fold(struct host *host)
 		if (!finding->base->yields || !finding_is_shown(finding))
 			continue;
 		TAILQ_FOREACH(other, &host->findings, link) {
-			/* The state's own proof of a root cause is no symptom. */
 			if (is_free(other) && is_symptom(finding, other) &&
-			    overlap(finding, other) &&
-			    (!finding->rule->explains || finding->rule == finding->base ||
-			     streq(finding->rule->cause, other->rule->cause))) {
+			    overlap(finding, other) && !stands_alone(finding, other)) {
 				follow(finding, other);
 				break;
 			}

@@ -22,7 +22,8 @@
  *   irqs ...			a step of a case about interrupts: see irqs.c
  *
  * The first "gives" ends the trace.  There must be one for each finding, in their
- * order.  SEVERITY is as in "rdmatrace --list rules"; PHRASE is in the summary.
+ * order.  SEVERITY is as in "rdmatrace --list rules", or "over" for a remembered failure
+ * that does not last.  PHRASE is in the summary.
  */
 #include <stdio.h>
 #include <trace-cmd.h>
@@ -54,6 +55,7 @@ static char *describe(const struct finding *finding)
 	const struct rule *rule = finding->rule;
 
 	return format("%s %s %s %llu: ", finding->subsystem->name,
+		      finding->remembered && !finding->lasts ? "over" :
 		      rule->thin ? "thin" : rule->info ? "info" : "fault", rule->cause,
 		      (unsigned long long)finding->count);
 }
