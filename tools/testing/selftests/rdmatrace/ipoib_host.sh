@@ -116,6 +116,15 @@ stale_lid() {
 	says "$TMP/notes" 'has received nothing'
 }
 
+# Nobody is in the group of routers, and nobody need be.
+only_multicast() {
+	working_pair
+	watch explain --device ib0
+	keep_pinging -I ib0 ff02::2
+	sleep 6
+	expect_findings
+}
+
 two_ports() {
 	hwsim_unload
 	hwsim_load adapters=3
@@ -147,4 +156,4 @@ unstable_sm() {
 }
 
 run_cases never_up {join_unanswered,join_refused,port_down}_before port_down_under_a_mount limited_pkey{4,6} \
-	limited_and_healthy mtu_capped small_path_mtu stale_lid two_ports unstable_sm:connected
+	limited_and_healthy mtu_capped small_path_mtu stale_lid only_multicast two_ports unstable_sm:connected

@@ -42,7 +42,8 @@ children() {
 # The subnet manager's doings, which IPoIB takes in its stride.
 fabric_changes() {
 	working_pair
-	watch explain
+	# ib1 is left alone in its partition.
+	watch explain --device ib0
 	knob hwsim0/reregister Y
 	expect_events 'ipoib_flush: .*level=light outcome=begun' ipoib_path_invalidate:
 	knob hwsim0/pkeys ffff 8002

@@ -93,6 +93,18 @@ static const struct port *port_of_ipoib(const struct wiring *wiring, const struc
 	return NULL;
 }
 
+/* Netlink has this count too, but by a number and not by its name. */
+static u64 multicast_of(const struct link *link)
+{
+	scoped_file *file = file_open("/proc/thread-self/net/dev_snmp6/%s", link->name);
+	u64 count;
+
+	for_each_line(line, file)
+		if (sscanf(line, "Ip6OutMcastPkts %" SCNu64, &count) == 1)
+			return count;
+	return 0;
+}
+
 #define LINK(type)	netlink_attribute(message, sizeof(*header), type)
 
 static void on_link(const struct nlmsghdr *message, void *context)
@@ -131,6 +143,7 @@ static void on_link(const struct nlmsghdr *message, void *context)
 		return;
 	link->pkey = netlink_number(netlink_nested(data, IFLA_IPOIB_PKEY));
 	link->connected_mode = netlink_number(netlink_nested(data, IFLA_IPOIB_MODE));
+	link->multicast = multicast_of(link);
 }
 
 static bool read_ip(const struct nlattr *attribute, struct in6_addr *ip)

@@ -53,6 +53,7 @@ struct link {
 	uint16_t		pkey;
 	uint32_t		carrier_changes;
 	u64			sent, received;
+	u64			multicast;	/* sent by IPv6; of IPoIB only */
 	const struct port	*port;		/* or NULL */
 	struct prefix		addresses[MAX_ADDRESSES];	/* none is link-local */
 	size_t			nr_addresses;

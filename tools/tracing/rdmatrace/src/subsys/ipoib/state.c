@@ -25,8 +25,8 @@ struct history {
 	const char	*log;
 	struct in6_addr	silent;		/* a neighbour; the kernel forgets it as it asks again */
 	u64		silent_at;
-	/* What it has sent since it last received. */
-	u64		sent, received, sent_unheard, unheard_since;
+	/* Its counts when it last received. */
+	u64		sent, multicast, received, unheard_since;
 };
 
 /*
@@ -79,10 +79,10 @@ static void follow(struct look *look, const struct link *link, struct history *h
 		search_log(look, link, history);
 	}
 	if (!history->seen || link->received != history->received || !link->carrier) {
-		history->sent_unheard = 0;
+		history->sent = link->sent;
+		history->multicast = link->multicast;
+		history->received = link->received;
 		history->unheard_since = look->now;
-	} else {
-		history->sent_unheard += link->sent - history->sent;
 	}
 	if (link->nr_silent) {
 		history->silent = link->silent;
@@ -91,8 +91,13 @@ static void follow(struct look *look, const struct link *link, struct history *h
 		history->silent = in6addr_any;
 	}
 	history->seen = true;
-	history->sent = link->sent;
-	history->received = link->received;
+}
+
+/* IPv6 keeps asking for routers on an idle link, and needs no answer. */
+static bool goes_unheard(const struct link *link, const struct history *history)
+{
+	return elapsed(history->sent, link->sent) >=
+	       elapsed(history->multicast, link->multicast) + MIN_UNANSWERED;
 }
 
 static const char *membership_of(const struct link *link, char **full_pkeys)
@@ -126,7 +131,7 @@ static void put_interface(struct look *look, const struct link *link)
 		append(&trouble, " limited_pkey=0x%04x full_pkeys=%s heard=%d silent=%s",
 		       link->pkey & ~FULL_MEMBER, full_pkeys ?: "none", !!link->nr_answered,
 		       ip_text(&history->silent).str);
-	if (history->sent_unheard >= MIN_UNANSWERED && link->nr_answered &&
+	if (goes_unheard(link, history) && link->nr_answered &&
 	    elapsed(history->unheard_since, look->now) >= SILENCE_LIMIT)
 		append(&trouble, " unheard_ms=%llu", in_ms(history->unheard_since));
 	look->news |= !!history->dark_since;
