@@ -4,7 +4,7 @@ export BASE KSRC TREE JOBS SIGNOFF TRAILERS MAINTAINER RELEASE HEADERS SOURCE SI
 # The tool is built in a directory of its own.
 override DESTDIR := $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDIR)
 
-.PHONY: all programs demo test test-debug lint kunit kunit-py tool-test scenarios \
+.PHONY: all programs demo test test-all test-debug lint kunit kunit-py tool-test scenarios \
 	reproduce recordings bench compare bisect-demo interface install modules deb portable series configs \
 	tree refresh port clean help
 
@@ -28,6 +28,9 @@ demo: ## boot Debian's kernel with our modules, provoke faults and explain them
 
 test: ## everything that CI runs: lint, kunit, tool-test and scenarios
 	@lab/test
+
+test-all: ## the same, with both IP versions for the cases that have both
+	@lab/test every-case
 
 test-debug: ## KUnit, the scenarios and abuse under KASAN, lockdep and kmemleak; over an hour without KVM
 	@KERNEL=$(or $(KERNEL),debug) lab/test debug

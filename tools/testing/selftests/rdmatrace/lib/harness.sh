@@ -177,12 +177,20 @@ result() {
 }
 
 # choose_cases CASE...: set CASES to those that the script's argument, if any,
-# begins.  An argument of !PATTERN leaves out those that match instead.
+# begins.  An argument of !PATTERN leaves out those that match instead.  With
+# --one-family, the cases that have both IP versions take turns at 4 and 6.
 choose_cases() {
-	local name
+	local name family=6
 	CASES=()
 	for name; do
-		if [[ $ONLY = !* ]]; then
+		if [[ $ONLY = --one-family ]]; then
+			if [[ $name = *:4 && " $* " = *" ${name%4}6 "* ]]; then
+				family=$((family == 4 ? 6 : 4))
+				CASES+=("${name%4}$family")
+			elif [[ $name != *:6 || " $* " != *" ${name%6}4 "* ]]; then
+				CASES+=("$name")
+			fi
+		elif [[ $ONLY = !* ]]; then
 			[[ $name =~ ${ONLY#!} ]] || CASES+=("$name")
 		else
 			[[ $name: != "${ONLY:-$name}":* ]] || CASES+=("$name")
