@@ -13,7 +13,11 @@ static void advance(struct host *host, struct stream *stream)
 	long long missed;
 
 	stream->head = stream->next(stream);
-	missed = stream->head ? stream->head->missed_events : 0;
+	if (!stream->head)
+		return;
+	/* The line after its end: the CPU cannot itself fetch ahead for hundreds of streams. */
+	__builtin_prefetch(stream->head->data + stream->head->size + 64);
+	missed = stream->head->missed_events;
 	if (missed)
 		host_lost(host, missed > 0 ? missed : 1,
 			  host->odd_clock ? host->now : stream->head->ts);

@@ -78,10 +78,12 @@ static struct slot *slot_of(const struct host *host, const struct tep_record *re
 	return id < records->nr_slots && records->slots[id].type ? &records->slots[id] : NULL;
 }
 
-static struct event event_of(const struct slot *slot, const struct tep_record *record)
+/* In place, since to copy a returned event would stall the CPU at each record. */
+static void fill_event(struct event *event, const struct slot *slot,
+		       const struct tep_record *record, u64 time)
 {
-	return (struct event) {
-		slot->type, record->ts, record->cpu, .data = record->data, .size = record->size,
+	*event = (struct event) {
+		slot->type, time, record->cpu, .data = record->data, .size = record->size,
 	};
 }
 
@@ -93,7 +95,7 @@ bool record_is_start(const struct host *host, const struct tep_record *record)
 
 	if (!slot || !streq(slot->type->name, "print"))
 		return false;
-	event = event_of(slot, record);
+	fill_event(&event, slot, record, record->ts);
 	return !strncmp(event_string(&event, "buf"), MARK_START, strlen(MARK_START));
 }
 
@@ -161,8 +163,7 @@ void record_deliver(struct host *host, struct tep_record *record, int buffer)
 		host_advance(host, time);
 	if (!slot)
 		return;
-	event = event_of(slot, record);
-	event.time = time;
+	fill_event(&event, slot, record, time);
 	if (!twins || !is_twin(&twins[(unsigned int)event.cpu % RECENT_CPUS], &event, buffer))
 		host_event(host, &event);
 }
