@@ -118,10 +118,15 @@ stale_lid() {
 
 # Nobody is in the group of routers, and nobody need be.
 only_multicast() {
+	local counter=$NEAR_NET/ib0/statistics/tx_packets sent
 	working_pair
+	# Or the peer would end the silence with a probe.
+	ip -netns far neighbour flush dev ib1
 	watch explain --device ib0
+	sent=$(<"$counter")
 	keep_pinging -I ib0 ff02::2
 	sleep 6
+	(($(<"$counter") >= sent + 5)) || fail "too little was sent"
 	expect_findings
 }
 
