@@ -30,6 +30,7 @@ teardown_stuck() {
 }
 
 modprobe rpcrdma
-cases=(address_changed:{siw,rxe}:{4,6})
-has_series || cases+=(teardown_stuck:rxe:4)
-run_cases "${cases[@]}"
+cases=(address_changed:rxe:{4,6})
+# A stock kernel leaks their endpoints, and the deletion would use their freed transports.
+has_series || cases=(teardown_stuck:rxe:4)
+run_cases address_changed:siw:{4,6} "${cases[@]}"

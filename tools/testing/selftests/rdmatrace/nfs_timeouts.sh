@@ -6,6 +6,9 @@
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/nfs.sh"
 
+# The clock leaps to the next timer while the guest waits for a file of the host.
+CASE_LIMIT=
+
 prepare_case() { lone_server "$@"; }
 
 # Reported while it is pending, and then again when the CM gives up.

@@ -13,7 +13,7 @@ export LC_ALL=C
 # Only the debug kernel has kmemleak.
 SLOWNESS=1 PAUSE=0.3
 [ ! -e /sys/kernel/debug/kmemleak ] || SLOWNESS=4 PAUSE=1
-# The longest case waits 5 minutes for an idle close.
+# In seconds, or empty for none.
 CASE_LIMIT=450
 
 # Without KVM, starting a program takes a tenth of a second: poll without one.
@@ -208,6 +208,7 @@ prepare_guest() {
 
 # A hang leaves no message, so show what everything waits for, and end the scenario.
 guard_case() {
+	[ -n "$CASE_LIMIT" ] || return 0
 	sleep $((CASE_LIMIT * SLOWNESS))
 	{
 		echo "FAILED: no result after $((CASE_LIMIT * SLOWNESS)) s"
