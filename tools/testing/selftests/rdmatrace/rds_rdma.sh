@@ -26,6 +26,8 @@ prepare_case() {
 		PEER=192.0.2.$own RDS_PORT=18634
 		far ip address add "$PEER/24" dev eth0
 	fi
+	# A stock kernel can take 5 s to resolve a neighbour that it does not know.
+	[ -z "${STOCK:-}" ] || busybox ping -q -c 1 "$PEER" >/dev/null
 }
 
 load_peer() { far eval 'modprobe rds_rdma; sysctl -q net.rds.ib.max_{recv,send}_wr=32'; }
