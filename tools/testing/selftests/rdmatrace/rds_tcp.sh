@@ -160,6 +160,9 @@ both_ends_of_congestion() {
 	expect_findings 'fault rds congested'{,} -- 'all(.pending | not)'
 }
 
+# With preemption, Linux 6.1 and 6.12 can lose the first message of a connection.
+[ ! -e /sys/kernel/debug/sched/preempt ] || echo none >/sys/kernel/debug/sched/preempt
+
 run_cases {healthy,peer_killed,congested}:{4,6} higher_address_first older_than_the_trace:6 loopback \
 	no_route address_unresolved connect_unanswered:6 no_transport peer_reconfigured peer_unreachable \
 	unacknowledged:6 slow_sender both_ends_of_congestion congested_before_the_trace
