@@ -84,3 +84,10 @@ overtaken() {
 	expect_json 'map(.cause) == ["peer-unreachable"]'
 }
 check "a close does not hide the completion that explains a QP event" overtaken
+
+# rds_rdma's no_route:6, on Debian's 6.1.  Only the look after that one has the route.
+due_at_a_look() {
+	run explain --peer 2001:db8:2::2 --json -i recordings/races/due-as-a-look-begins.dat
+	expect_json 'map(.cause) == ["no-route"]'
+}
+check "a finding that falls due as a look begins waits for the next look" due_at_a_look

@@ -170,7 +170,8 @@ static void ask_for_look(struct host *host, struct finding *finding, const struc
 {
 	enum look_wish wish = finding->told ? LOOK_SOON : LOOK_NOW;
 
-	finding->told = conn->sign ? host->state->begun : host->now;
+	/* A look that begins at this moment was taken too early to ask for its route. */
+	finding->told = conn->sign ? host->state->begun : host->now + 1;
 	if (wish > host->needs_look)
 		host->needs_look = wish;
 }
