@@ -73,12 +73,16 @@ rejected_by_peer() {
 	expect_findings 'fault xprtrdma rejected-by-peer' -- '.[0].summary | contains("go away")'
 }
 
+has_ready_qp() { [[ $(rdma resource show qp) = *'type RC state RTS'* ]]; }
+
 slow_connect() {
 	rogue_listener 20051 -p $DEFAULT_OFFER -w 3
 	watch explain
 	hanging_mount "$SERVER" port=20051
 	sleep 3
-	expect_event 'xprtrdma_established:'
+	# The listener answers no call, so a stock kernel's pause would end in a stall.
+	has_series || wait_for 20 has_ready_qp
+	with_series expect_event 'xprtrdma_established:'
 	expect_findings 'info xprtrdma slow-connect'
 }
 
