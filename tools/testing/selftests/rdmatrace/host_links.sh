@@ -123,6 +123,6 @@ rds_cable_pulled() {
 	expect_findings 'fault rds port-down'
 }
 
-# The first would see the failures of the others, and the last leaves a connect under way.
+# The first would see the failures of the others.
 run_cases_without_readers cable_pulled_before {mtu_ends_differ,cable_pulled,wrong_source}:{4,6} \
 	mtu_of_the_switch lossy_path loopback rds_mtu rds_cable_pulled peer_without_rdma

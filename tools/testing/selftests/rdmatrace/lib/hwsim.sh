@@ -124,7 +124,7 @@ qp_field() {
 		[[ ! $i =~ $2 ]] || read -ra values <<<"$i"
 	done
 	for i in "${!values[@]}"; do
-		[ "${names[i]}" != "$1" ] || { echo "${values[i]}"; return; }
+		[ "${names[i]}" != "$1" ] || { echo "${values[i]}"; return 0; }
 	done
 	echo "no QP with a $1 matches $2" >&2
 	return 1
@@ -148,7 +148,7 @@ fail_send_after_event() {
 # vector_irq ADAPTER VECTOR
 vector_irq() {
 	local path=(/proc/irq/*/"hwsim_comp$2@platform:ib_hwsim.${1#hwsim}")
-	[ -e "${path[0]}" ] || return
+	[ -e "${path[0]}" ] || return 1
 	path[0]=${path[0]%/*}
 	echo "${path[0]##*/}"
 }
@@ -157,7 +157,7 @@ vector_irq() {
 irq_count() {
 	local line counts
 	line=$(</proc/interrupts)
-	[[ $line =~ $'\n'\ *$1:([ 0-9]+) ]] || return
+	[[ $line =~ $'\n'\ *$1:([ 0-9]+) ]] || return 1
 	read -ra counts <<<"${BASH_REMATCH[1]}"
 	echo "${counts[$2]}"
 }

@@ -56,7 +56,7 @@ no_transport() {
 	local info lines
 	for info in /sys/kernel/debug/sunrpc/rpc_xprt/*/info; do
 		[ ! -e "$info" ] || { mapfile -t lines <"$info" && [[ ${lines[*]} != *rdma*port:*\ 200[45]?\ * ]]; } 2>/dev/null ||
-			return
+			return 1
 	done
 }
 
@@ -73,7 +73,7 @@ nfs_mount() {
 	defer unmount
 	if [[ ${DRIVER:-} != siw || ${SERVER:-} != "$PEER" ]] || has_series; then
 		"${MOUNT[@]}"
-		return
+		return $?
 	fi
 	# As use_device does for a guest that is its own server.
 	tc qdisc add dev eth0 root netem delay 40ms
