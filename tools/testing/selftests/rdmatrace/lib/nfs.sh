@@ -22,7 +22,10 @@ start_nfsd() {
 		mount -t nfsd nfsd /proc/fs/nfsd
 		rpcbind
 		export_all
-		rpc.mountd
+		# The RDMA CM picks a source port without asking TCP, and siw then binds it.
+		# So no listener may be among the ephemeral ports.
+		rpc.mountd --port 20048
+		echo 20047 >/proc/sys/fs/nfs/nlm_tcpport
 	fi
 	[ "$(</proc/fs/nfsd/threads)" = 0 ] || return 0
 	echo 'rdma 20049' >/proc/fs/nfsd/portlist
