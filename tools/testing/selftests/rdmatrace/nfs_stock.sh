@@ -36,7 +36,10 @@ keep() { [ ! -d "$OUT/recordings" ] || cp $TMP/plain.dat "$OUT/recordings/$1.dat
 # record NAME OPTION...: of the mount.
 record() {
 	rm -f $TMP/plain.dat
-	trace-cmd record -q -o $TMP/plain.dat "${@:2}" -- "${MOUNT[@]}" || true
+	trace-cmd record -o $TMP/plain.dat "${@:2}" -- "${MOUNT[@]}" || true
+	# These tell whether the kernel, trace-cmd or the tool lost an event.
+	echo "$1 left in the buffer: $(</sys/kernel/tracing/trace)"
+	cp $TMP/plain.dat "$OUT/$1.dat"
 	keep "$1"
 }
 
