@@ -49,13 +49,18 @@ void stall_to_finding(struct conn *conn, u64 duration, enum stall_state state)
 		report_wait_ended(conn);
 }
 
-static void tell(struct conn *conn, u64 until, enum stall_state state)
+static bool is_stall(const struct conn *conn, u64 until)
 {
 	const struct wait *wait = &conn->wait;
 	u64 duration = elapsed(wait->since, until);
 
-	if (wait->id || (duration > conn->host->stall_limit && duration > wait->grace))
-		conn->host->on_stall(conn, duration, state);
+	return wait->id || (duration > conn->host->stall_limit && duration > wait->grace);
+}
+
+static void tell(struct conn *conn, u64 until, enum stall_state state)
+{
+	if (is_stall(conn, until))
+		conn->host->on_stall(conn, elapsed(conn->wait.since, until), state);
 }
 
 static void finish(struct conn *conn, u64 until, enum stall_state state)
@@ -63,7 +68,9 @@ static void finish(struct conn *conn, u64 until, enum stall_state state)
 	struct wait *wait = &conn->wait;
 
 	tell(conn, until, state);
-	*wait = (struct wait) { .evidence = wait->evidence, .counter = wait->counter };
+	*wait = (struct wait) {
+		.evidence = wait->evidence, .counter = wait->counter, .told = wait->told,
+	};
 }
 
 /* Whether there is a wait that the trace can still vouch for. */
@@ -87,8 +94,27 @@ static bool is_waiting(struct conn *conn)
 /* There was progress, or the work is gone. */
 void wait_end(struct conn *conn)
 {
-	if (is_waiting(conn))
-		finish(conn, conn->wait.sampled ?: conn->host->now, STALL_ENDED);
+	struct wait *wait = &conn->wait;
+	u64 until = wait->sampled ?: conn->host->now;
+
+	if (!is_waiting(conn))
+		return;
+	/* The middle, since the kernel's ages blur both ends by a tick or more. */
+	if (is_stall(conn, until))
+		wait->told = wait->since + elapsed(wait->since, until) / 2;
+	finish(conn, until, STALL_ENDED);
+}
+
+/*
+ * Whether the age in @event is of a wait that has not been told.  The kernel counts
+ * progress, restarts its clock and writes the event in steps, so a reading between
+ * them ends a stall whose age is still to come.
+ */
+static bool has_new_age(const struct wait *wait, const struct event *event)
+{
+	u64 waited = event_number(event, "waited_ms") * MSEC;
+
+	return waited && elapsed(waited, event->time) >= wait->told;
 }
 
 /* The work is gone with @conn, which is freed.  A stall stays a fault. */
@@ -134,7 +160,7 @@ void wait_sample(struct conn *conn, enum wait_kind kind, u64 outstanding,
 	wait->older |= !known;
 	wait->sampled = followed ? 0 : dump->time;
 	/* A roster has the true age.  One reading may have caught the work as it began. */
-	if (known && !followed && kind != WAIT_RECONNECT && event_number(dump, "waited_ms")) {
+	if (known && !followed && kind != WAIT_RECONNECT && has_new_age(wait, dump)) {
 		wait->since = elapsed(event_number(dump, "waited_ms") * MSEC, dump->time);
 		wait->older = false;
 	}
@@ -148,6 +174,10 @@ void wait_timed(struct conn *conn, enum wait_kind kind, const struct event *time
 
 	if (!waited)
 		return;
+	if (!has_new_age(wait, timed)) {
+		wait_end(conn);
+		return;
+	}
 	if (!is_waiting(conn))
 		wait_for(conn, kind, 1, timed);
 	if (wait->kind != WAIT_RECONNECT || wait->older)

@@ -45,6 +45,7 @@ struct wait {
 	u64		sampled;	/* if only dumps tell of it: the latest */
 	u64		reconnected;	/* the latest, during this wait */
 	u64		counter;	/* of progress, where the kernel keeps one */
+	u64		told;		/* a time within the last stall that progress ended */
 	struct event	*evidence;	/* the latest word of it */
 
 	unsigned int	id;		/* once it has been printed */
