@@ -129,7 +129,7 @@ module_unloaded() {
 	start rdmatrace record
 	bad_bind
 	sleep 1
-	rmmod rds
+	unload_under_tool rds
 	defer modprobe rds
 	ends_by_itself 0
 	noted 'the rds events was unloaded, which wipes the trace buffer'

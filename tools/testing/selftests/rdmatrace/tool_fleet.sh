@@ -110,7 +110,7 @@ restarts() {
 	bad_bind 1
 	wait_for 30 logged RDMATRACE_CAUSE=no-rdma-device RDMATRACE_SAVED=$SAVED/fault.dat
 	cp $SAVED/fault.dat $TMP/first.dat
-	modprobe -r rds
+	unload_under_tool rds
 	wait_for 30 has_said 'was unloaded'
 
 	# The unit loads rpcrdma, which the tool in its sandbox could not.

@@ -29,3 +29,6 @@ stop() {
 }
 
 no_instance() { ! compgen -G "$TOP_BUFFER/instances/rdmatrace-*" || fail "an instance is left"; }
+
+# The tool holds a module while it reads the module's files, and rmmod does not wait.
+unload_under_tool() { wait_for 10 rmmod "$1"; }
