@@ -32,7 +32,7 @@ healthy() {
 	fio --name=mixed --directory=$MNT --size=4M --rw=randrw --bsrange=4k-256k --direct=1 --thread \
 		--numjobs=4 --runtime=8 --time_based >/dev/null &
 	sleep 6
-	expect_status_of -- "$ROW | .mount == \"$MNT\" and .state == \"connected\" and .device == \"rxe_near\""
+	expect_status_of -- "any(.mount == \"$MNT\" and .state == \"connected\" and .device == \"rxe_near\")"
 	wait $!
 	background iperf3 --server --one-off --bind "$PEER"
 	wait_for 30 iperf3 --client "$PEER" --time 3
