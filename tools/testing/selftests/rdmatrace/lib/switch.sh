@@ -65,7 +65,13 @@ switched_link() {
 # rxe then fails the CM's own QP for good, so mend_path must make a new device.
 take_link_down() { ip link set near0 down; defer rdma link delete rxe_near; }
 
-pull_cable() { in_switch link set to_near down; defer mend_path; }
+# The kernel may put off a carrier's loss for a second, and a send in that time fails
+# the CM's QP too.  Reading the carrier makes the kernel act on the loss at once.
+pull_cable() {
+	in_switch link set to_near down
+	defer mend_path
+	[ "$(</sys/class/net/near0/carrier)" = 0 ]
+}
 
 # lose PERCENT: of what goes to the far end.
 lose() {
