@@ -33,10 +33,20 @@ live() {
 # keep NAME: with RECORD=1, for the tool's tests.
 keep() { [ ! -d "$OUT/recordings" ] || cp $TMP/plain.dat "$OUT/recordings/$1.dat"; }
 
+# trace-cmd's reader saves nothing if it is stopped before it has begun to read.
+once_read() {
+	local reader
+	for reader in $(pgrep -P $PPID -x trace-cmd); do
+		until readlink /proc/"$reader"/fd/* | grep -q trace_pipe_raw; do :; done
+	done
+	exec "$@"
+}
+export -f once_read
+
 # record NAME OPTION...: of the mount.
 record() {
 	rm -f $TMP/plain.dat
-	trace-cmd record -o $TMP/plain.dat "${@:2}" -- "${MOUNT[@]}" || true
+	trace-cmd record -o $TMP/plain.dat "${@:2}" -- bash -c 'once_read "$@"' - "${MOUNT[@]}" || true
 	# These tell whether the kernel, trace-cmd or the tool lost an event.
 	echo "$1 left in the buffer: $(</sys/kernel/tracing/trace)"
 	cp $TMP/plain.dat "$OUT/$1.dat"
