@@ -47,8 +47,7 @@ export -f once_read
 record() {
 	rm -f $TMP/plain.dat
 	trace-cmd record -o $TMP/plain.dat "${@:2}" -- bash -c 'once_read "$@"' - "${MOUNT[@]}" || true
-	# These tell whether the kernel, trace-cmd or the tool lost an event.
-	echo "$1 left in the buffer: $(</sys/kernel/tracing/trace)"
+	# The file shows whether a missing event was ever recorded.
 	cp $TMP/plain.dat "$OUT/$1.dat"
 	keep "$1"
 }
