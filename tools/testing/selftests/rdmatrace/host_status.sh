@@ -19,13 +19,6 @@ prepare_case() {
 	[ -e /usr/local/bin/rdmatrace ] || cp "$(command -v rdmatrace)" /usr/local/bin
 }
 
-# nfsd cannot check its export without mountd, and puts the call off.
-stall_the_server() {
-	pkill -STOP rpc.mountd
-	defer pkill -CONT rpc.mountd
-	exportfs -f
-}
-
 healthy() {
 	watch explain
 	patient_mount

@@ -65,14 +65,11 @@ server_closed() {
 	expect_findings 'fault xprtrdma peer-disconnected' -- '.[0].recovered > .[0].last'
 }
 
-# Without mountd, nfsd cannot check the export, and defers the call.
 rpc_timeout() {
 	watch explain
 	nfs_mount "$SERVER" vers=3,timeo=20
 	write_file
-	pkill -STOP rpc.mountd
-	defer pkill -CONT rpc.mountd
-	exportfs -f
+	stall_the_server
 	background write_file
 	expect_event 'xprtrdma_teardown: .*reason=rpc-timeout error=-110'
 	expect_findings 'fault xprtrdma rpc-timeout'
@@ -83,9 +80,7 @@ stalled_call() {
 	nfs_mount "$SERVER" vers=3,timeo=600
 	write_file
 	[ -n "${1:-}" ] || watch stalls --threshold 1s
-	pkill -STOP rpc.mountd
-	defer pkill -CONT rpc.mountd
-	exportfs -f
+	stall_the_server
 	background write_file
 	[ -z "${1:-}" ] || { await 20 is_waiting; watch stalls --threshold 1s; }
 	found '"state":"ongoing"'

@@ -25,9 +25,7 @@ late_caller() {
 	taskset -pc 0 $BASHPID
 	nfs_mount "$SERVER" vers=3,timeo=600
 	watch stalls --threshold 2s
-	pkill -STOP rpc.mountd
-	defer pkill -CONT rpc.mountd
-	exportfs -f
+	stall_the_server
 	background taskset -c 1 stat -f $MNT
 	caller=$!
 	found '"state":"ongoing"'

@@ -67,14 +67,11 @@ outage() {
 	lacks faults
 }
 
-# nfsd cannot check its export without mountd, and puts the call off.
 stall() {
 	lone_server rxe
 	nfs_mount "$SERVER" vers=3,hard,timeo=600
 	write_file
-	pkill -STOP rpc.mountd
-	defer pkill -CONT rpc.mountd
-	exportfs -f
+	stall_the_server
 	background write_file
 	defer pkill -CONT rpc.mountd
 	sleep 6

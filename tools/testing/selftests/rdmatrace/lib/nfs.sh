@@ -37,6 +37,13 @@ start_nfsd() {
 
 stop_nfsd() { [ ! -e $EXPORT ] || echo 0 >/proc/fs/nfsd/threads; }
 
+# nfsd cannot check its export without mountd, and puts the call off.
+stall_the_server() {
+	pkill -STOP rpc.mountd
+	defer pkill -CONT rpc.mountd
+	exportfs -f
+}
+
 # mount_command ADDRESS [OPTIONS]: set MOUNT to the command.  Later options win.
 mount_command() {
 	local options=proto=rdma path=/
