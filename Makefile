@@ -71,7 +71,7 @@ reproduce: ## show that the unpatched kernel has each fault that the series fixe
 recordings: ## run the scenarios, or SCENARIO=name, and keep their traces for tool-test
 	@lab/record/recordings $(SCENARIO)
 
-bench: ## measure what tracing and the tool cost; PART=kernel or PART=tool for one
+bench: ## measure what tracing and the tool cost; PART=kernel, size or tool for one
 	@lab/bench/run $(PART)
 
 compare: ## run the scenarios on unpatched kernels too, and rewrite the table of what is named

@@ -52,6 +52,9 @@ TREE=$(realpath -ms -- "${TREE:-$WORK/tree-$(digest <<<"$TOP")}")
 # What the shipped modules are built from, and checked against the headers by.
 MODULE_SOURCE=(Makefile net/sunrpc/xprtrdma net/rds drivers/infiniband/{ulp/ipoib,core} include/{linux/sunrpc,rdma,trace/misc})
 
+# The options that the series adds to Kconfig, but for those of tests.
+SERIES_OPTIONS=(CONFIG_RDMA_ROSTER CONFIG_{SUNRPC_XPRT_RDMA,RDS,INFINIBAND_IPOIB}_TRACE_DATA)
+
 # Stored patches have no author: whoever mails the series supplies one.
 as_nobody() {
 	GIT_AUTHOR_NAME=rdmatrace GIT_AUTHOR_EMAIL=rdmatrace@invalid \
@@ -129,7 +132,47 @@ header_events() {
 		/^DEFINE_EVENT/ { print sys ":" $3 }' "$@" | sort
 }
 
-header_labels() { sed -nE 's/^\tEM\([^"]*"([^"]+)".*/\1/p' "$@" | sort -u; }
+# our_headers [TEXT]: the headers that the series adds, or those of them that have that text.
+our_headers() { series_files | grep '\.h$' | sed "s|^|$TOP/|" | xargs -d'\n' grep -lF -e "${1:-}"; }
+event_headers() { our_headers '<trace/define_trace.h>'; }
+our_events() { event_headers | while read -r header; do header_events "$header"; done | sort; }
+
+# data_events: the names of those that a Kconfig option leaves out.
+data_events() {
+	event_headers | xargs -d'\n' sed -nE 's/^(TRACE_EVENT_\w+_DATA\(|DEFINE_EVENT_\w+_DATA\(\w+, )(\w+),/\2/p'
+}
+
+# label_tables: for each table its name, a pattern of the events that print it, and its labels.
+# If only a macro names the table, the pattern is ".*".
+label_tables() {
+	# shellcheck disable=SC2016 # for awk
+	our_headers | xargs -d'\n' awk -F'[ (),]+' '
+		/^#define [A-Z_]+\(EM\)/ { table = $2 }
+		/^\tEM\(/ { split($0, quoted, "\""); labels[table] = labels[table] " " quoted[2] }
+		/^(TRACE_EVENT|DECLARE_EVENT_CLASS)/ { class = $2 }
+		/^TRACE_EVENT/ { events[$2] = "|" $2 }
+		/^DEFINE_EVENT/ { events[$2] = events[$2] "|" $3 }
+		class { for (i = 1; i <= NF; i++) if ($i ~ /^[A-Z_]+$/) prints[$i, class] }
+		# A macro prints this table, in events that are not known here.
+		!class && /rdma_show_label\(/ { for (i = 1; i <= NF; i++) shared[$i] }
+		/^\);/ { class = "" }
+		END {
+			for (table in labels) {
+				pattern = ""
+				for (class in events)
+					if ((table, class) in prints)
+						pattern = pattern events[class]
+				print table, (pattern && !(table in shared) ? substr(pattern, 2) : ".*") labels[table]
+			}
+		}' | sort
+}
+
+# unfired_labels PATTERN LABELS FILE...: those of the labels that no such event has in the files.
+unfired_labels() {
+	{ grep -hE "^($1):" "${@:3}" || true; } | awk -v labels="$2" '
+		{ for (i = 2; i <= NF; i++) fired[substr($i, index($i, "=") + 1)] }
+		END { for (n = split(labels, label); n; n--) if (!(label[n] in fired)) print label[n] }'
+}
 
 # tool_causes [stock-causes]: every cause that the tool names, or names without the series.
 tool_causes() {

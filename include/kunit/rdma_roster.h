@@ -7,7 +7,7 @@
 
 #include <kunit/rdma_conn.h>
 #include <linux/ctype.h>
-#include <trace/misc/rdma_roster.h>
+#include <linux/rdma_roster.h>
 
 /* Each time that is not zero becomes "T". */
 static inline const char *

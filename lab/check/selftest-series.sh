@@ -72,6 +72,31 @@ test_refresh_writes_edits_back() {
 	diff -r -x .git "$TREE" "$TREE-again"
 }
 
+test_a_file_grows_over_several_patches() {
+	small_checkout
+	exits 0 lab/series/tree
+	printf '%s\n' before header after >"$TREE/include/new.h"
+	amend_tree
+	exits 0 lab/series/refresh
+	diff include/new.h - <<<$'//+ change-the-core\nbefore\n//-\nheader\n//+ change-the-core\nafter'
+	! grep new.h patches/01-all/change-the-core.patch || fail "the lines are stored twice"
+
+	# An edit in place belongs to the patch of its mark.
+	sed -i 's/^after$/later/' include/new.h
+	exits 0 lab/series/tree
+	diff <(git -C "$TREE" show HEAD^:include/new.h HEAD:include/new.h) - <<<$'header\nbefore\nheader\nlater'
+
+	sed -i 's/^header$/changed/' "$TREE/include/new.h"
+	amend_tree
+	rm -rf ../before
+	cp -r . ../before
+	refuses 'change-the-core changes or removes a line of include/new.h' lab/series/refresh
+	changes | diff /dev/null -
+
+	sed -i 's/change-the-core/renamed/' include/new.h
+	refuses 'no patch is called renamed.patch' lab/series/apply
+}
+
 test_refresh_keeps_an_edit_made_on_both_sides() {
 	small_checkout
 	exits 0 lab/series/tree

@@ -17,9 +17,6 @@ series_files() {
 		/^\t/ && (want == "" || want == patch) { print $1 }' "$TOP/patches/series"
 }
 
-# A part of the series may use these, whichever patch brings them.
-shared_headers() { [ -z "${LAB_PATCHES:-}" ] || series_files | grep '^include/trace/misc/' || true; }
-
 # choose_variants COMMAND...: set VARIANTS for the tree whose FILE "COMMAND... FILE" prints.
 choose_variants() {
 	local name file test pattern found names=()
@@ -27,7 +24,11 @@ choose_variants() {
 	while read -r name file test pattern; do
 		[[ " ${names[*]} " = *" $name "* ]] || names+=("$name")
 		found=lacks
-		! grep -qE -e "$pattern" <("$@" "$file" 2>/dev/null) || found=has
+		if [[ $file = *.patch ]]; then
+			! series_patches | grep -xF "$file" >/dev/null || found=has
+		else
+			! grep -qzP -e "(?m)$pattern" <("$@" "$file" 2>/dev/null) || found=has
+		fi
 		[ $found = "$test" ] || unfit[$name]=1
 	done < <(grep -s '^[^#]' "$TOP/patches/variants/list")
 	VARIANTS=()
@@ -43,10 +44,21 @@ base_file() { git --git-dir="$LINUX/.git" show "base:$1"; }
 kernel_release() { awk '/^(VERSION|PATCHLEVEL|SUBLEVEL) = / { print $3 }' | paste -sd.; }
 base_release() { base_file Makefile | kernel_release; }
 
-# patch_stack PATCH: its file, and those that VARIANTS have for it.
+# split_series DIR [SED_SCRIPT]: set SPLIT, which has our files as they are added, and what
+# later patches bring to them.  The script can leave files out.
+split_series() {
+	local patches
+	SPLIT=$1
+	mapfile -t patches < <(series_patches)
+	series_files | sed -E "${2:-}" | our_files | (cd "$TOP" && lab/series/marks split "$SPLIT" "${patches[@]}") ||
+		die "patches/series and the files that it names do not agree"
+}
+
+# patch_stack PATCH: its file, its lines of our files, and what VARIANTS have for it.
 patch_stack() {
 	local variant
 	echo "$TOP/patches/$(patch_folder "$1")/$1"
+	[ ! -e "$SPLIT/$1" ] || echo "$SPLIT/$1"
 	for variant in "${VARIANTS[@]}"; do
 		[ ! -e "$TOP/patches/variants/$variant/$1" ] || echo "$TOP/patches/variants/$variant/$1"
 	done
@@ -72,12 +84,29 @@ cover_field() { sed -n "/^\$/q; s/^$2: *//p" "$TOP/patches/$1/cover"; }
 
 mailed_series() { sed -n 's|^\([^#[:space:]]*\)/.*|\1|p' "$TOP/patches/series" | uniq; }
 
+# needed_patches SERIES FIELD: SERIES/PATCH for each patch that that field of its cover names, in order.
+needed_patches() {
+	local needed
+	for needed in $(cover_field "$1" "$2"); do
+		grep -E "^$needed(/|\$)" "$TOP/patches/series"
+	done
+}
+
+# series_alone SERIES: a value for LAB_PATCHES that leaves only that series and what it needs.
+series_alone() {
+	local series
+	for series in $(cover_field "$1" Needs) "$1"; do
+		needed_patches "$series" With
+		grep "^$series/" "$TOP/patches/series"
+	done | sed 's|.*/|^|' | paste -sd'|'
+}
+
 # our_files: each file under the paths of the checkout that standard input lists.
 our_files() { (cd "$TOP" && xargs -r sh -c 'find "$@" -type f' find); }
 
-# copy_missing: copy the files of the checkout that standard input lists, unless the
-# current directory has them.  It has them if its tree has the patch that adds them.
-copy_missing() { tar -C "$TOP" -cT - | tar -x --skip-old-files --no-same-owner; }
+# copy_missing: copy those of our files that standard input lists, unless the current
+# directory has them.  It has them if its tree has the patch that adds them.
+copy_missing() { tar -C "$SPLIT/files" -cT - | tar -x --skip-old-files --no-same-owner; }
 
 # series_key [all]: a digest of what in the series can reach a kernel binary, or of all of it.
 series_key() {
@@ -86,8 +115,7 @@ series_key() {
 	(
 		cd "$TOP" || exit
 		{
-			shared_headers
-			echo lab/series/hunks
+			printf '%s\n' lab/series/{hunks,marks}
 			compgen -G patches/variants/list || true
 			for patch in $(series_patches); do
 				compgen -G "patches/*/$patch" || die "patches/series names $patch, which does not exist"

@@ -1,20 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An IB connection in debugfs, and what only this transport knows of a failure.
+ * What only the IB transport knows of a path in debugfs.
  */
 #include "rds_single_path.h"
 #include "ib_roster.h"
 
-#include <trace/events/rds_ib_connect.h>
-
 static_assert((int)RDS_TIMED_SEND == (int)RDS_IB_OP_SEND);
 static_assert((int)RDS_TIMED_FETCH_ADD == (int)RDS_IB_OP_FETCH_ADD);
+
+/* A message is waiting, and the last credit is kept for a credit update. */
+static bool rds_ib_is_starved(const struct rds_ib_connection *ic)
+{
+	return ic->i_flowctl && READ_ONCE(ic->conn->c_path->cp_xmit_rm) &&
+	       IB_GET_SEND_CREDITS(atomic_read(&ic->i_credits)) <= 1;
+}
 
 bool rds_ib_path_is_busy(struct rds_conn_path *cp)
 {
 	struct rds_ib_connection *ic = cp->cp_conn->c_transport_data;
 
-	return atomic_read(&ic->i_signaled_sends) || rds_ib_trace_starved(ic);
+	return atomic_read(&ic->i_signaled_sends) || rds_ib_is_starved(ic);
 }
 
 static void rds_ib_show(struct seq_file *seq, struct rds_conn_path *cp,
@@ -28,7 +33,7 @@ static void rds_ib_show(struct seq_file *seq, struct rds_conn_path *cp,
 		   RDS_IB_SHAPE_FORMAT,
 		   rds_ib_trace_ring_used(&ic->i_send_ring), signaled,
 		   atomic_read(&ic->i_send_ring.w_free_ctr),
-		   rdma_meter_waited_ms(&cp->cp_meter, signaled), rds_ib_trace_starved(ic),
+		   rdma_meter_waited_ms(&cp->cp_meter, signaled), rds_ib_is_starved(ic),
 		   rds_ib_trace_ring_used(&ic->i_recv_ring), ic->i_send_ring.w_nr,
 		   ic->i_recv_ring.w_nr, ic->i_flowctl,
 		   IB_GET_SEND_CREDITS(atomic_read(&ic->i_credits)),
@@ -50,19 +55,18 @@ void rds_ib_path_show(struct seq_file *seq, struct rds_conn_path *cp)
 		rds_ib_show(seq, cp, cp->cp_conn->c_transport_data);
 	mutex_unlock(&cp->cp_cm_lock);
 }
+//+ rds-remember-the-last-failures-of-each-path
 
-static void rds_ib_note_device(const struct rds_ib_connection *ic, const struct rdma_cm_id *id)
+static void rds_ib_note_device(struct rds_ib_connection *ic, const struct rdma_cm_id *id)
 {
-	char *name = (char *)ic->i_device_name;
-
-	if (!id || !id->device || !strcmp(name, id->device->name))
+	if (!id->device || !strcmp(ic->i_device_name, id->device->name))
 		return;
-	strscpy(name, id->device->name, sizeof(ic->i_device_name));
-	WRITE_ONCE(ic->conn->c_path->cp_failures.device, name);
+	strscpy(ic->i_device_name, id->device->name);
+	WRITE_ONCE(ic->conn->c_path->cp_failures.device, ic->i_device_name);
 }
 
-static void rds_ib_on_cm_event(void *unused, const struct rds_ib_connection *ic,
-			       const struct rdma_cm_id *id, const struct rdma_cm_event *event)
+void rds_ib_note_cm_event(struct rds_ib_connection *ic, const struct rdma_cm_id *id,
+			  const struct rdma_cm_event *event)
 {
 	struct rds_cause *cause = &ic->conn->c_path->cp_failures.attempt;
 	size_t len = min_t(size_t, rdma_trace_reject_len(event), sizeof(cause->payload));
@@ -75,8 +79,7 @@ static void rds_ib_on_cm_event(void *unused, const struct rds_ib_connection *ic,
 }
 
 /* The first completion that fails is the cause of the rest. */
-static void rds_ib_on_wc_error(void *unused, const struct rds_ib_connection *ic,
-			       enum rds_ib_queue queue, const struct ib_wc *wc)
+void rds_ib_note_wc(struct rds_ib_connection *ic, const struct ib_wc *wc)
 {
 	struct rds_cause *cause = &ic->conn->c_path->cp_failures.attempt;
 
@@ -84,12 +87,4 @@ static void rds_ib_on_wc_error(void *unused, const struct rds_ib_connection *ic,
 		return;
 	cause->wc_status = wc->status;
 	cause->vendor_err = wc->vendor_err;
-}
-
-void rds_ib_roster_probes(bool attach)
-{
-	rdma_roster_probe(attach, rds_ib_cm_event, rds_ib_on_cm_event);
-	rdma_roster_probe(attach, rds_ib_wc_error, rds_ib_on_wc_error);
-	if (!attach)
-		tracepoint_synchronize_unregister();
 }

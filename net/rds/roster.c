@@ -3,30 +3,43 @@
  * The files in /sys/kernel/debug/rds: the state and the counters of each path.
  */
 #include <linux/inet.h>
+#include <linux/module.h>
 
 #include "roster.h"
 
-#include <trace/misc/rdma_roster_files.h>
-#include <trace/misc/rds.h>
-
-#define CREATE_TRACE_POINTS
-#include <trace/events/rds_timed.h>
-
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_send_timed);
 
-DEFINE_RDMA_ROSTER(rds_roster, "rds");
+static struct rdma_roster rds_roster = {
+	RDMA_ROSTER_INIT(rds_roster),
+//+ rds-remember-the-last-failures-of-each-path
+	.rings[0] = &rds_ring,
+//-
+};
 
 void rds_roster_init(void)
 {
-	rds_failure_probes(true);
 	rdma_roster_publish(&rds_roster, "rds");
 }
 
 void rds_roster_exit(void)
 {
-	debugfs_remove(rds_roster.dir);
-	rds_failure_probes(false);
-	tracepoint_synchronize_unregister();
+	rdma_roster_destroy(&rds_roster);
+}
+
+void rds_roster_add(struct rds_connection *conn)
+{
+	rdma_roster_add(&rds_roster, &conn->c_entry, &rds_roster_ops);
+}
+
+/* Before the transport frees anything. */
+void rds_roster_remove(struct rds_connection *conn)
+{
+	rdma_roster_remove(&rds_roster, &conn->c_entry);
+	for (int i = 0; i < rds_paths_in_use(conn); i++)
+		trace_rds_counted(&conn->c_path[i]);
+//+ rds-remember-the-last-failures-of-each-path
+	rds_keep_failures(conn);
+//-
 }
 
 void rds_send_timed(struct rds_conn_path *cp, unsigned int op, u64 stamp, unsigned long waited)
@@ -42,7 +55,7 @@ void rds_show_begin(struct seq_file *seq, const char *name, const struct rds_con
 {
 	char peer[INET6_ADDRSTRLEN];
 
-	rds_trace_addr(peer, sizeof(peer), &cp->cp_conn->c_faddr, RDS_NO_PORT);
+	rds_trace_peer(peer, sizeof(peer), cp->cp_conn);
 	seq_printf(seq, "%s: conn=%llu path=%u peer=%s ", name, cp->cp_conn->c_id, cp->cp_index,
 		   peer);
 }
@@ -53,7 +66,7 @@ void rds_show_end(struct seq_file *seq, const struct rds_conn_path *cp)
 	struct rds_connection *conn = cp->cp_conn;
 	char local[INET6_ADDRSTRLEN];
 
-	rds_trace_addr(local, sizeof(local), &conn->c_laddr, RDS_NO_PORT);
+	rds_trace_local(local, sizeof(local), conn);
 	seq_printf(seq, " local=%s tos=%u transport=%s netns=%u\n", local, conn->c_tos,
 		   rdma_label(rds_trace_transport(conn->c_trans), RDS_TRACE_TRANSPORTS),
 		   rds_conn_net(conn)->ns.inum);
@@ -119,5 +132,7 @@ static void rds_show(struct seq_file *seq, struct rdma_roster_entry *entry)
 const struct rdma_roster_ops rds_roster_ops = {
 	.is_active	= rds_is_active,
 	.show		= rds_show,
+//+ rds-remember-the-last-failures-of-each-path
 	.show_failures	= rds_show_failures,
+//-
 };

@@ -9,29 +9,19 @@
 
 #include "roster.h"
 
-#include <trace/misc/rdma.h>
-#include <trace/events/rds_attempt.h>
-#include <trace/events/rds_connect.h>
-#include <trace/events/rds_drop.h>
+struct rdma_ring rds_ring = { .name = "rds" };
 
-static struct rds_failures *rds_failures_of(const struct rds_conn_path *cp)
+void rds_note_stage(struct rds_conn_path *cp, enum rds_connect_stage stage)
 {
-	return (struct rds_failures *)&cp->cp_failures;
-}
-
-static void rds_on_stage(void *unused, const struct rds_conn_path *cp, enum rds_trace_role role,
-			 enum rds_connect_stage stage)
-{
-	struct rds_cause *cause = &rds_failures_of(cp)->attempt;
+	struct rds_cause *cause = &cp->cp_failures.attempt;
 
 	if (!cause->reason && !cause->call)
 		cause->stage = stage;
 }
 
-static void rds_on_connect_failed(void *unused, const struct rds_conn_path *cp,
-				  enum rds_connect_failure call, int error)
+void rds_note_failure(struct rds_conn_path *cp, enum rds_connect_failure call, int error)
 {
-	struct rds_cause *cause = &rds_failures_of(cp)->attempt;
+	struct rds_cause *cause = &cp->cp_failures.attempt;
 
 	if (cause->reason || cause->call)
 		return;
@@ -39,10 +29,9 @@ static void rds_on_connect_failed(void *unused, const struct rds_conn_path *cp,
 	cause->status = error;
 }
 
-static void rds_on_drop(void *unused, const struct rds_conn_path *cp, enum rds_drop_reason reason,
-			int status, bool first)
+void rds_note_drop(struct rds_conn_path *cp, enum rds_drop_reason reason, int status, bool first)
 {
-	struct rds_cause *cause = &rds_failures_of(cp)->attempt;
+	struct rds_cause *cause = &cp->cp_failures.attempt;
 	bool flushed = !cause->wc_status && (cause->reason == RDS_DROP_RECV_COMPLETION ||
 					     cause->reason == RDS_DROP_SEND_COMPLETION);
 
@@ -58,39 +47,27 @@ static void rds_remember(struct rds_failures *failures)
 {
 	const struct rds_cause *cause = &failures->attempt;
 	struct rds_failure *failure = cause->was_up ? &failures->drop : &failures->connect;
-	unsigned long flags;
 
 	/* Each of these is part of an ordinary life. */
 	if ((!cause->reason && !cause->call) || cause->reason == RDS_DROP_DESTROYED ||
 	    cause->reason == RDS_DROP_TCP_DIRECTION || cause->reason == RDS_DROP_TCP_DUEL)
 		return;
-	raw_spin_lock_irqsave(&rds_roster.lock, flags);
-	rdma_repeats_add(&failure->repeats, !memcmp(&failure->cause, cause, sizeof(*cause)),
-			 rdma_repeats_once());
-	memcpy(&failure->cause, cause, sizeof(*cause));
-	raw_spin_unlock_irqrestore(&rds_roster.lock, flags);
+	rdma_failure_note(&failure->repeats, &failure->cause, cause, sizeof(*cause));
 }
 
-static void rds_on_state_change(void *unused, const struct rds_conn_path *cp, int from, int to)
+/* The path has just come to @state from another. */
+void rds_note_state(struct rds_conn_path *cp, int state)
 {
-	struct rds_failures *failures = rds_failures_of(cp);
+	struct rds_failures *failures = &cp->cp_failures;
 
-	if (to == RDS_CONN_DOWN || to == RDS_CONN_CONNECTING) {
+	if (state == RDS_CONN_DOWN || state == RDS_CONN_CONNECTING) {
 		rds_remember(failures);
 		memset(&failures->attempt, 0, sizeof(failures->attempt));
-	} else if (to == RDS_CONN_UP) {
+	} else if (state == RDS_CONN_UP) {
 		memset(&failures->attempt, 0, sizeof(failures->attempt));
 		failures->attempt.was_up = true;
-		WRITE_ONCE(failures->up_ms, rdma_roster_now());
+		WRITE_ONCE(failures->up_ms, rdma_failure_now());
 	}
-}
-
-void rds_failure_probes(bool attach)
-{
-	rdma_roster_probe(attach, rds_connect_stage, rds_on_stage);
-	rdma_roster_probe(attach, rds_connect_failed, rds_on_connect_failed);
-	rdma_roster_probe(attach, rds_drop, rds_on_drop);
-	rdma_roster_probe(attach, rds_state_change, rds_on_state_change);
 }
 
 /* Returns its repeats, whose count is zero if there has been no such failure. */
@@ -103,12 +80,12 @@ static struct rdma_repeats rds_failure_text(char text[RDMA_FAILURE_LEN], struct 
 	struct rds_cause *cause = &failure.cause;
 	size_t len;
 
-	rdma_roster_copy(&rds_roster, &failure, kept, sizeof(failure));
+	rdma_failure_copy(&failure, kept, sizeof(failure));
 	if (!failure.repeats.count)
 		return failure.repeats;
 
-	rds_trace_addr(peer, sizeof(peer), &conn->c_faddr, RDS_NO_PORT);
-	rds_trace_addr(local, sizeof(local), &conn->c_laddr, RDS_NO_PORT);
+	rds_trace_peer(peer, sizeof(peer), conn);
+	rds_trace_local(local, sizeof(local), conn);
 	len = scnprintf(text, RDMA_FAILURE_LEN, "%s: peer=%s stage=%s ",
 			cause->call ? "rds_connect_failed" : "rds_drop", peer,
 			cause->was_up ? "connected" : rdma_label(cause->stage, RDS_CONNECT_STAGES));
@@ -120,14 +97,14 @@ static struct rdma_repeats rds_failure_text(char text[RDMA_FAILURE_LEN], struct 
 				 rdma_label(cause->reason, RDS_DROP_REASONS), cause->status);
 	if (cause->reason == RDS_DROP_REJECTED)
 		len += scnprintf(text + len, RDMA_FAILURE_LEN - len, " reject=%s payload=%*phN",
-				 rdma_label(cause->status, RDMA_TRACE_REJECTS), cause->payload_len,
+				 rdma_reject_label(cause->status), cause->payload_len,
 				 cause->payload);
 	else if (cause->reason == RDS_DROP_QP_EVENT)
 		len += scnprintf(text + len, RDMA_FAILURE_LEN - len, " event=%s",
-				 rdma_label_in(cause->status, IB_EVENT_LIST));
+				 rdma_qp_event_label(cause->status));
 	if (cause->wc_status)
 		len += scnprintf(text + len, RDMA_FAILURE_LEN - len, " wc_status=%s vendor_err=0x%x",
-				 rdma_label_in(cause->wc_status, IB_WC_STATUS_LIST),
+				 rdma_wc_label(cause->wc_status),
 				 cause->vendor_err);
 	scnprintf(text + len, RDMA_FAILURE_LEN - len,
 		  " device=%s local=%s tos=%u transport=%s netns=%u",
@@ -147,7 +124,7 @@ static void rds_pass_on(struct seq_file *seq, struct rds_conn_path *cp)
 		struct rdma_repeats repeats = rds_failure_text(text, cp, both[i]);
 
 		if (!seq) {
-			rdma_roster_keep(&rds_roster, 0, text, repeats);
+			rdma_ring_keep(&rds_ring, text, repeats);
 		} else if (repeats.count) {
 			rdma_repeats_show(seq, text, &repeats);
 			seq_printf(seq, " up_ms=%llu lasts=%d conn=%llu path=%u\n",
@@ -165,11 +142,8 @@ void rds_show_failures(struct seq_file *seq, struct rdma_roster_entry *entry)
 		rds_pass_on(seq, &conn->c_path[i]);
 }
 
-/* Before the transport frees anything. */
-void rds_roster_forget(struct rds_connection *conn)
+/* @conn is about to be freed. */
+void rds_keep_failures(struct rds_connection *conn)
 {
-	rdma_roster_remove(&rds_roster, &conn->c_entry);
-	for (int i = 0; i < rds_paths_in_use(conn); i++)
-		trace_rds_counted(&conn->c_path[i]);
 	rds_show_failures(NULL, &conn->c_entry);
 }

@@ -4,8 +4,7 @@
  */
 #include "roster.h"
 #include "tcp.h"
-
-#include <trace/events/rds_tcp.h>
+#include "tcp_trace.h"
 
 /* The caller keeps @sk from being released. */
 void rds_tcp_show_socket(struct seq_file *seq, struct rds_conn_path *cp, const struct sock *sk)

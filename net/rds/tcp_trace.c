@@ -5,4 +5,4 @@
 #include "rds.h"
 
 #define CREATE_TRACE_POINTS
-#include <trace/events/rds_tcp.h>
+#include "tcp_trace.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * How an RPC-over-RDMA server accepts a connection, and why it loses one.
+ * The connections of an RPC-over-RDMA server.
  */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM rpcrdma
@@ -8,10 +8,36 @@
 #if !defined(_TRACE_RPCRDMA_SERVER_H) || defined(TRACE_HEADER_MULTI_READ)
 #define _TRACE_RPCRDMA_SERVER_H
 
+#include <linux/sunrpc/rpc_rdma.h>
 #include <linux/sunrpc/svc_rdma.h>
 #include <linux/tracepoint.h>
 #include <trace/misc/rdma.h>
-#include <trace/misc/rpcrdma_shape.h>
+//+ svcrdma-list-connections-and-their-last-failures-in-debugfs
+#include <trace/misc/rdma_sample.h>
+//-
+#include <trace/misc/rpcrdma.h>
+
+#define SVCRDMA_CONN_FIELDS(id)	RPCRDMA_CONN_FIELDS(rdma_trace_peer(id), id)
+
+/* @rdma is NULL if there was no memory for a transport, and @id if the id is gone. */
+#define SVCRDMA_CONN_ASSIGN(rdma, id) \
+	do { \
+		const struct svcxprt_rdma *__rdma = (rdma); \
+		const struct rdma_cm_id *__id = (id); \
+		\
+		__entry->conn = __rdma ? __rdma->sc_conn : 0; \
+		__entry->qpn = __rdma ? __rdma->sc_qp_num : 0; \
+		svc_rdma_trace_id(&__entry->cm_id, &__entry->netns, __id); \
+		RPCRDMA_NAMES_ASSIGN(rdma_trace_peer(__id), __id); \
+	} while (0)
+
+#define SVCRDMA_CONN_PRINTK(format, args...) \
+	TP_printk("conn=%llu peer=%s " format RPCRDMA_LOCAL_FORMAT, \
+		  __entry->conn, __get_str(peer), args, RPCRDMA_LOCAL_ARGS)
+
+/*
+ * How a connection is accepted
+ */
 
 #define SVCRDMA_FAILURES(EM) \
 	/* No memory for the transport */ \
@@ -32,66 +58,18 @@
 	/* rdma_accept() failed */ \
 	EM(10, SVCRDMA_FAIL_ACCEPT,		"accept")
 
-#define SVCRDMA_TEARDOWNS(EM) \
-	/* The CM reported a disconnect that this side did not ask for */ \
-	EM(1, SVCRDMA_DOWN_PEER,		"peer") \
-	/* A Work Request failed; see wc_status */ \
-	EM(2, SVCRDMA_DOWN_COMPLETION,		"completion-error") \
-	/* Work was flushed, and by the end of the drain nothing had said why */ \
-	EM(3, SVCRDMA_DOWN_FLUSHED,		"flushed") \
-	/* The device reported a fatal event on the QP, and no completion said more */ \
-	EM(4, SVCRDMA_DOWN_QP_ERROR,		"qp-error") \
-	/* Receives could not be replenished */ \
-	EM(5, SVCRDMA_DOWN_RECEIVES,		"receives") \
-	/* A call's Read chunks were invalid, or could not be fetched */ \
-	EM(6, SVCRDMA_DOWN_READ_CHUNK,		"read-chunk") \
-	/* A reply or a backchannel call could not be built or sent */ \
-	EM(7, SVCRDMA_DOWN_REPLY,		"reply-failed") \
-	EM(8, SVCRDMA_DOWN_CALLBACK,		"callback-failed") \
-	EM(9, SVCRDMA_DOWN_POST,		"post-failed") \
-	EM(10, SVCRDMA_DOWN_DEVICE_REMOVAL,	"device-removal") \
-	/* See svcrdma_accept_failed */ \
-	EM(11, SVCRDMA_DOWN_ACCEPT_FAILED,	"accept-failed") \
-	/* The RPC layer closed it: shutdown, idleness or a dropped request */ \
-	EM(12, SVCRDMA_DOWN_CLOSED,		"closed")
+#ifndef TRACE_HEADER_MULTI_READ
+RDMA_TRACE_ENUM(svcrdma_failure, SVCRDMA_FAILURES);
 
-/* Each step is traced as it begins, so the last one is what a hang is in. */
-#define SVCRDMA_DRAIN_STEPS(EM) \
-	/* Followed by a wait for the transport's last user */ \
-	EM(1, SVCRDMA_DRAIN_DISCONNECT,		"disconnect") \
-	EM(2, SVCRDMA_DRAIN_QUEUES,		"queues") \
-	EM(3, SVCRDMA_DRAIN_FREE,		"free")
-
-#ifndef _TRACE_RPCRDMA_SERVER_ONCE
-#define _TRACE_RPCRDMA_SERVER_ONCE
-
-RPCRDMA_TRACE_ENUM(svcrdma_failure, SVCRDMA_FAILURES);
-RPCRDMA_TRACE_ENUM(svcrdma_teardown, SVCRDMA_TEARDOWNS);
-RPCRDMA_TRACE_ENUM(svcrdma_drain_step, SVCRDMA_DRAIN_STEPS);
-
+void svc_rdma_trace_id(u32 *cm_id, u32 *netns, const struct rdma_cm_id *id);
 void svc_rdma_accept_failed(struct svcxprt_rdma *rdma, enum svcrdma_failure reason,
 			    int error);
-void svc_rdma_blame(struct svcxprt_rdma *rdma, enum svcrdma_teardown reason, int error);
-void svc_rdma_blame_wc(struct svcxprt_rdma *rdma, const struct ib_wc *wc);
-void svc_rdma_blame_peer(struct svcxprt_rdma *rdma, int status);
-void svc_rdma_blame_close(struct svcxprt_rdma *rdma);
-void svc_rdma_blame_drained(struct svcxprt_rdma *rdma);
-void svc_rdma_watch_wrs(struct ib_send_wr *wr, const struct ib_send_wr *end);
-unsigned int svc_rdma_trace_ident(struct rpcrdma_record *record,
-				  const struct svcxprt_rdma *rdma,
-				  const struct rdma_cm_id *id);
-
-#define SVCRDMA_CONN_FIELDS(id) \
-	RPCRDMA_CONN_FIELDS(svc_rdma_trace_ident(NULL, NULL, id))
-
-#define SVCRDMA_CONN_ASSIGN(rdma, id) \
-	svc_rdma_trace_ident(rpcrdma_record(__entry), rdma, id)
-
-#define SVCRDMA_CONN_PRINTK(format, args...) \
-	TP_printk("conn=%llu peer=%s " format RPCRDMA_LOCAL_FORMAT, \
-		  __entry->conn, __get_str(peer), args, RPCRDMA_LOCAL_ARGS)
-
-#endif /* _TRACE_RPCRDMA_SERVER_ONCE */
+void svcrdma_trace_listen(const struct svcxprt_rdma *rdma, const struct sockaddr *sap, int error,
+			  unsigned int max_requests, unsigned int max_bc_requests,
+			  unsigned int max_inline);
+void svcrdma_trace_cm_event(const struct svcxprt_rdma *rdma, const struct rdma_cm_id *id,
+			    const struct rdma_cm_event *event);
+#endif
 
 RDMA_TRACE_EXPORT_REJECTS
 
@@ -105,7 +83,7 @@ TRACE_EVENT(svcrdma_listen,
 	TP_STRUCT__entry(
 		__field(u64, conn)
 		__field(u32, netns)
-		__sockaddr_string(local, sap)
+		__printed_string(local, rpcrdma_trace_addr, sap)
 		__field(int, error)
 		__field(unsigned int, max_requests)
 		__field(unsigned int, max_bc_requests)
@@ -115,7 +93,7 @@ TRACE_EVENT(svcrdma_listen,
 	TP_fast_assign(
 		__entry->conn = rdma->sc_conn;
 		__entry->netns = rdma->sc_netns;
-		__assign_sockaddr_string(local, sap);
+		__assign_printed_string(local, rpcrdma_trace_addr, sap);
 		__entry->error = error;
 		__entry->max_requests = max_requests;
 		__entry->max_bc_requests = max_bc_requests;
@@ -126,27 +104,6 @@ TRACE_EVENT(svcrdma_listen,
 		  __entry->conn, __get_str(local), __entry->error,
 		  __entry->max_requests, __entry->max_bc_requests,
 		  __entry->max_inline, __entry->netns)
-);
-
-TRACE_EVENT(svcrdma_unlisten,
-	TP_PROTO(const struct svcxprt_rdma *rdma),
-
-	TP_ARGS(rdma),
-
-	TP_STRUCT__entry(
-		__field(u64, conn)
-		__field(u32, netns)
-		__sockaddr_string(local, &rdma->sc_xprt.xpt_local)
-	),
-
-	TP_fast_assign(
-		__entry->conn = rdma->sc_conn;
-		__entry->netns = rdma->sc_netns;
-		__assign_sockaddr_string(local, &rdma->sc_xprt.xpt_local);
-	),
-
-	TP_printk("conn=%llu local=%s netns=%u",
-		  __entry->conn, __get_str(local), __entry->netns)
 );
 
 TRACE_EVENT(svcrdma_cm_event,
@@ -193,7 +150,7 @@ TRACE_EVENT(svcrdma_connect_request,
 
 	SVCRDMA_CONN_PRINTK("listener=%llu netdev=%s fabric=%s read_depth=%d remote_inv=%d",
 		__entry->listener, __entry->netdev,
-		rpcrdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
+		rdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS),
 		__entry->read_depth, __entry->remote_inv)
 );
 
@@ -302,7 +259,76 @@ TRACE_EVENT(svcrdma_accept_failed,
 	),
 
 	SVCRDMA_CONN_PRINTK("reason=%s error=%d",
-		rpcrdma_show_label(__entry->reason, SVCRDMA_FAILURES), __entry->error)
+		rdma_show_label(__entry->reason, SVCRDMA_FAILURES), __entry->error)
+);
+
+//+ svcrdma-give-every-teardown-one-reason
+/*
+ * Why a connection was lost
+ */
+
+#define SVCRDMA_TEARDOWNS(EM) \
+	/* The CM reported a disconnect that this side did not ask for */ \
+	EM(1, SVCRDMA_DOWN_PEER,		"peer") \
+	/* A Work Request failed; see wc_status */ \
+	EM(2, SVCRDMA_DOWN_COMPLETION,		"completion-error") \
+	/* Work was flushed, and by the end of the drain nothing had said why */ \
+	EM(3, SVCRDMA_DOWN_FLUSHED,		"flushed") \
+	/* The device reported a fatal event on the QP, and no completion said more */ \
+	EM(4, SVCRDMA_DOWN_QP_ERROR,		"qp-error") \
+	/* Receives could not be replenished */ \
+	EM(5, SVCRDMA_DOWN_RECEIVES,		"receives") \
+	/* A call's Read chunks were invalid, or could not be fetched */ \
+	EM(6, SVCRDMA_DOWN_READ_CHUNK,		"read-chunk") \
+	/* A reply or a backchannel call could not be built or sent */ \
+	EM(7, SVCRDMA_DOWN_REPLY,		"reply-failed") \
+	EM(8, SVCRDMA_DOWN_CALLBACK,		"callback-failed") \
+	EM(9, SVCRDMA_DOWN_POST,		"post-failed") \
+	EM(10, SVCRDMA_DOWN_DEVICE_REMOVAL,	"device-removal") \
+	/* See svcrdma_accept_failed */ \
+	EM(11, SVCRDMA_DOWN_ACCEPT_FAILED,	"accept-failed") \
+	/* The RPC layer closed it: shutdown, idleness or a dropped request */ \
+	EM(12, SVCRDMA_DOWN_CLOSED,		"closed")
+
+/* Each step is traced as it begins, so the last one is what a hang is in. */
+#define SVCRDMA_DRAIN_STEPS(EM) \
+	/* Followed by a wait for the transport's last user */ \
+	EM(1, SVCRDMA_DRAIN_DISCONNECT,		"disconnect") \
+	EM(2, SVCRDMA_DRAIN_QUEUES,		"queues") \
+	EM(3, SVCRDMA_DRAIN_FREE,		"free")
+
+#ifndef TRACE_HEADER_MULTI_READ
+RDMA_TRACE_ENUM(svcrdma_teardown, SVCRDMA_TEARDOWNS);
+RDMA_TRACE_ENUM(svcrdma_drain_step, SVCRDMA_DRAIN_STEPS);
+
+void svc_rdma_blame(struct svcxprt_rdma *rdma, enum svcrdma_teardown reason, int error);
+void svc_rdma_blame_wc(struct svcxprt_rdma *rdma, const struct ib_wc *wc);
+void svc_rdma_blame_peer(struct svcxprt_rdma *rdma, int status);
+void svc_rdma_blame_close(struct svcxprt_rdma *rdma);
+void svc_rdma_blame_drained(struct svcxprt_rdma *rdma);
+void svc_rdma_watch_wrs(struct ib_send_wr *wr, const struct ib_send_wr *end);
+void svcrdma_trace_drain(const struct svcxprt_rdma *rdma, enum svcrdma_drain_step step);
+#endif
+
+TRACE_EVENT(svcrdma_unlisten,
+	TP_PROTO(const struct svcxprt_rdma *rdma),
+
+	TP_ARGS(rdma),
+
+	TP_STRUCT__entry(
+		__field(u64, conn)
+		__field(u32, netns)
+		__printed_string(local, rpcrdma_trace_addr, &rdma->sc_xprt.xpt_local)
+	),
+
+	TP_fast_assign(
+		__entry->conn = rdma->sc_conn;
+		__entry->netns = rdma->sc_netns;
+		__assign_printed_string(local, rpcrdma_trace_addr, &rdma->sc_xprt.xpt_local);
+	),
+
+	TP_printk("conn=%llu local=%s netns=%u",
+		  __entry->conn, __get_str(local), __entry->netns)
 );
 
 TRACE_EVENT(svcrdma_qp_event,
@@ -349,9 +375,9 @@ TRACE_EVENT(svcrdma_teardown,
 	),
 
 	SVCRDMA_CONN_PRINTK("reason=%s error=%d wc_status=%s vendor_err=0x%x fabric=%s",
-		rpcrdma_show_label(__entry->reason, SVCRDMA_TEARDOWNS),
+		rdma_show_label(__entry->reason, SVCRDMA_TEARDOWNS),
 		__entry->error, rpcrdma_show_wc_error(__entry->wc_status),
-		__entry->vendor_err, rpcrdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS))
+		__entry->vendor_err, rdma_show_label(__entry->fabric, RDMA_TRACE_FABRICS))
 );
 
 TRACE_EVENT_CONDITION(svcrdma_drain,
@@ -372,9 +398,56 @@ TRACE_EVENT_CONDITION(svcrdma_drain,
 	),
 
 	SVCRDMA_CONN_PRINTK("step=%s",
-		rpcrdma_show_label(__entry->step, SVCRDMA_DRAIN_STEPS))
+		rdma_show_label(__entry->step, SVCRDMA_DRAIN_STEPS))
 );
 
+//+ svcrdma-list-connections-and-their-last-failures-in-debugfs
+/*
+ * The latency of a sample of the replies, and their totals
+ */
+
+#ifdef CONFIG_RDMA_ROSTER
+
+/* From the post of a reply, with its RDMA Writes, to its completion. */
+TRACE_EVENT(svcrdma_send_timed,
+	TP_PROTO(u64 conn, const struct rdma_sample *sample),
+
+	TP_ARGS(conn, sample),
+
+	TP_STRUCT__entry(
+		__field(u64, conn)
+		RDMA_SAMPLE_FIELDS
+	),
+
+	TP_fast_assign(
+		__entry->conn = conn;
+		RDMA_SAMPLE_ASSIGN(sample);
+	),
+
+	TP_printk("conn=%llu " RDMA_SAMPLE_FORMAT, __entry->conn, RDMA_SAMPLE_ARGS)
+);
+
+TRACE_EVENT(svcrdma_counted,
+	TP_PROTO(u64 conn, const struct svc_rdma_flows *flows),
+
+	TP_ARGS(conn, flows),
+
+	TP_STRUCT__entry(
+		__field(u64, conn)
+		RDMA_COUNTED_FIELDS
+	),
+
+	TP_fast_assign(
+		__entry->conn = conn;
+		RDMA_COUNTED_ASSIGN(flows);
+	),
+
+	TP_printk("conn=%llu " RDMA_FLOWS_FORMAT, __entry->conn, RDMA_COUNTED_ARGS)
+);
+
+#endif /* CONFIG_RDMA_ROSTER */
+
+//-
 #endif /* _TRACE_RPCRDMA_SERVER_H */
 
 #undef TRACE_INCLUDE_FILE

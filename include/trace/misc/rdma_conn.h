@@ -6,7 +6,6 @@
 #define _TRACE_MISC_RDMA_CONN_H
 
 #include <linux/netdevice.h>
-#include <linux/sprintf.h>
 #include <rdma/rdma_cm.h>
 #include <trace/misc/rdma_reject.h>
 
@@ -16,24 +15,6 @@
 	EM(3, RDMA_TRACE_FABRIC_IWARP,	"iwarp")
 
 RDMA_TRACE_ENUM(rdma_trace_fabric, RDMA_TRACE_FABRICS);
-
-/*
- * Addresses are recorded as text.  It is the one form that tracefs, trace-cmd
- * and both modes of "perf trace" print alike, and that a filter can match.
- */
-#define __sockaddr_string(item, sa) \
-	__dynamic_array(char, item, rdma_trace_sockaddr(NULL, 0, sa) + 1)
-#define __assign_sockaddr_string(item, sa) \
-	rdma_trace_sockaddr(__get_str(item), __get_dynamic_array_len(item), sa)
-
-static inline int rdma_trace_sockaddr(char *buf, size_t size, const void *addr)
-{
-	const struct sockaddr *sa = addr;
-
-	if (!sa || (sa->sa_family != AF_INET && sa->sa_family != AF_INET6))
-		return snprintf(buf, size, "none");
-	return snprintf(buf, size, "%pISpc", sa);
-}
 
 /* Each helper below takes a NULL @id, and one that has no device yet. */
 static inline const void *rdma_trace_local(const struct rdma_cm_id *id)
@@ -82,13 +63,14 @@ static inline unsigned int rdma_trace_fabric(const struct rdma_cm_id *id)
 static inline void rdma_trace_netdev(char name[IFNAMSIZ],
 				     const struct rdma_cm_id *id)
 {
+	static const char none[IFNAMSIZ] = "none";
 	const struct net_device *dev = NULL;
 
 	rcu_read_lock();
 	if (id && id->route.addr.dev_addr.bound_dev_if)
 		dev = dev_get_by_index_rcu(id->route.addr.dev_addr.net,
 					   id->route.addr.dev_addr.bound_dev_if);
-	strscpy_pad(name, dev ? dev->name : "none", IFNAMSIZ);
+	memcpy(name, dev ? dev->name : none, IFNAMSIZ);
 	rcu_read_unlock();
 }
 

@@ -6,7 +6,7 @@
 #define _TRACE_MISC_RDMA_REJECT_H
 
 #include <rdma/ib_cm.h>
-#include <trace/misc/rdma_table.h>
+#include <trace/misc/rdma_print.h>
 
 /* IB and RoCE reject with a CM code, iWARP with an errno: keep them apart. */
 enum {

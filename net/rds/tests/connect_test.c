@@ -3,11 +3,7 @@
  * What the events of a socket, a connection and a drop print.
  */
 #include "trace_test.h"
-
-#include <trace/events/rds_attempt.h>
-#include <trace/events/rds_cong.h>
-#include <trace/events/rds_connect.h>
-#include <trace/events/rds_drop.h>
+#include "../trace.h"
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, rds, event, args)

@@ -3,8 +3,7 @@
  * What the events of the data path print.
  */
 #include "trace_test.h"
-
-#include <trace/events/rds_data.h>
+#include "../trace.h"
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, rds, event, args)

@@ -3,20 +3,19 @@
  * Linked into rds, when the tests are built, so that they can fire these.
  */
 #include "../rds.h"
+#include "../trace.h"
 
-#include <trace/events/rds_attempt.h>
-#include <trace/events/rds_cong.h>
-#include <trace/events/rds_connect.h>
-#include <trace/events/rds_data.h>
-
+EXPORT_TRACEPOINT_SYMBOL_GPL(rds_accept_refused);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_bind);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_cong_blocked);
+EXPORT_TRACEPOINT_SYMBOL_GPL(rds_cong_received);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_cong_sent);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_cong_woken);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_conn_create);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_conn_destroy);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_connect_failed);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_connect_stage);
+EXPORT_TRACEPOINT_SYMBOL_GPL(rds_listen);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_mr_free);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_mr_get);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_multipath);
@@ -26,6 +25,7 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(rds_port_uncongested);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_rdma_notify);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_rdma_refused);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_reconnect);
+EXPORT_TRACEPOINT_SYMBOL_GPL(rds_recv_dropped);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_recv_message);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_send_acked);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_send_dropped);

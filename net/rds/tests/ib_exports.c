@@ -3,9 +3,7 @@
  * Linked into rds_rdma, when the tests are built, so that they can fire these.
  */
 #include "../ib.h"
-
-#include <trace/events/rds_ib_connect.h>
-#include <trace/events/rds_ib_data.h>
+#include "../ib_trace.h"
 
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_ib_address_check);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_ib_cm_event);

@@ -4,4 +4,6 @@
  */
 #include "../ib_roster.h"
 
+EXPORT_SYMBOL_GPL(rds_ib_note_cm_event);
+EXPORT_SYMBOL_GPL(rds_ib_note_wc);
 EXPORT_SYMBOL_GPL(rds_ib_path_show);

@@ -4,9 +4,7 @@
  */
 #include "trace_test.h"
 #include "../ib.h"
-
-#include <trace/events/rds_ib_connect.h>
-#include <trace/events/rds_ib_data.h>
+#include "../ib_trace.h"
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, rds_rdma, event, args)

@@ -6,7 +6,7 @@
 #include <linux/module.h>
 
 #include "../rds.h"
-#include <trace/events/rds_drop.h>
+#include "../trace.h"
 
 /* A connection that RDS does not know, and what has been traced of it. */
 struct witness {

@@ -4,5 +4,8 @@
  */
 #include "../roster.h"
 
+EXPORT_SYMBOL_GPL(rds_note_drop);
+EXPORT_SYMBOL_GPL(rds_note_stage);
+EXPORT_SYMBOL_GPL(rds_note_state);
 EXPORT_SYMBOL_GPL(rds_roster_ops);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_counted);

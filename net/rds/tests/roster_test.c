@@ -7,12 +7,7 @@
 #include "trace_test.h"
 #include "../ib_roster.h"
 #include "../tcp.h"
-
-#include <trace/events/rds_attempt.h>
-#include <trace/events/rds_connect.h>
-#include <trace/events/rds_drop.h>
-#include <trace/events/rds_ib_connect.h>
-#include <trace/events/rds_tcp.h>
+#include "../tcp_trace.h"
 
 #define EXPECT_CONN(text, op)	KUNIT_EXPECT_ROSTER(test, text, rds_roster_ops.op, &f->conn.c_entry)
 
@@ -39,7 +34,7 @@ static void over_ib(struct kunit *test)
 	mutex_init(&f->cp->cp_cm_lock);
 	f->trans.path_show = rds_ib_path_show;
 	KUNIT_EXPECT_FALSE(test, rds_roster_ops.is_active(&f->conn.c_entry));
-	rds_meter_count(f->cp, &f->cp->cp_meter.sent, f->hdr);
+	rds_meter_queued(f->cp, &f->rm, 1024);
 	rds_fixture_enqueue(test, &f->cp->cp_send_queue, 7);
 	KUNIT_EXPECT_TRUE(test, rds_roster_ops.is_active(&f->conn.c_entry));
 	EXPECT_CONN("rds_path_state: "
@@ -86,20 +81,20 @@ static void failures(struct kunit *test)
 	struct rds_ib_connection *ic = ib_connection(test);
 	struct fixture *f = test->priv;
 
-	trace_rds_ib_cm_event(ic, ic->i_cm_id, &event);
-	trace_rds_state_change(f->cp, RDS_CONN_CONNECTING, RDS_CONN_UP);
+	rds_ib_note_cm_event(ic, ic->i_cm_id, &event);
+	rds_note_state(f->cp, RDS_CONN_UP);
 	EXPECT_CONN("", show_failures);
 
 	/* The flush overtakes its cause. */
-	trace_rds_drop(f->cp, RDS_DROP_RECV_COMPLETION, IB_WC_WR_FLUSH_ERR, true);
-	trace_rds_ib_wc_error(ic, RDS_IB_QUEUE_SEND, &wc);
-	trace_rds_drop(f->cp, RDS_DROP_DISCONNECTED, 0, false);
-	trace_rds_state_change(f->cp, RDS_CONN_DISCONNECTING, RDS_CONN_DOWN);
+	rds_note_drop(f->cp, RDS_DROP_RECV_COMPLETION, IB_WC_WR_FLUSH_ERR, true);
+	rds_ib_note_wc(ic, &wc);
+	rds_note_drop(f->cp, RDS_DROP_DISCONNECTED, 0, false);
+	rds_note_state(f->cp, RDS_CONN_DOWN);
 	for (int i = 0; i < 3; i++) {
-		trace_rds_state_change(f->cp, RDS_CONN_DOWN, RDS_CONN_CONNECTING);
-		trace_rds_connect_stage(f->cp, RDS_TRACE_ACTIVE, RDS_STAGE_HANDSHAKE);
-		trace_rds_drop(f->cp, RDS_DROP_REJECTED, IB_CM_REJ_INVALID_SERVICE_ID, true);
-		trace_rds_state_change(f->cp, RDS_CONN_DISCONNECTING, RDS_CONN_DOWN);
+		rds_note_state(f->cp, RDS_CONN_CONNECTING);
+		rds_note_stage(f->cp, RDS_STAGE_HANDSHAKE);
+		rds_note_drop(f->cp, RDS_DROP_REJECTED, IB_CM_REJ_INVALID_SERVICE_ID, true);
+		rds_note_state(f->cp, RDS_CONN_DOWN);
 	}
 	EXPECT_CONN("rds_drop: peer=192.0.2.2 stage=connected reason=recv-completion status=5 wc_status=RETRY_EXC_ERR vendor_err=0x81 device=rxe0"
 		    WHERE " count=1 first_ms=T last_ms=T up_ms=T lasts=1 conn=3 path=0\n"

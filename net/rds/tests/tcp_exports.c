@@ -3,8 +3,7 @@
  * Linked into rds_tcp, when the tests are built, so that they can fire these.
  */
 #include "../rds.h"
-
-#include <trace/events/rds_tcp.h>
+#include "../tcp_trace.h"
 
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_tcp_accepted);
 EXPORT_TRACEPOINT_SYMBOL_GPL(rds_tcp_data_ready);

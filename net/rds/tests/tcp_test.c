@@ -3,8 +3,7 @@
  * What the events of the TCP transport print.
  */
 #include "trace_test.h"
-
-#include <trace/events/rds_tcp.h>
+#include "../tcp_trace.h"
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, rds_tcp, event, args)

@@ -1,43 +1,53 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The client's transports and the server's connections in debugfs, and what
- * their data paths count.
+ * The client's transports in debugfs, and what their data paths count.
  */
 #ifndef _XPRTRDMA_ROSTER_H
 #define _XPRTRDMA_ROSTER_H
 
-#include <linux/sunrpc/svc_rdma.h>
-
 #include "xprt_rdma.h"
 
-#include <trace/events/rpcrdma_timed.h>
+#include <trace/events/rpcrdma_client.h>
 
-/* The rings of the roster. */
-enum { RPCRDMA_CLIENT, RPCRDMA_SERVER };
+#ifdef CONFIG_RDMA_ROSTER
 
 extern struct rdma_roster rpcrdma_roster;
-extern const struct rdma_roster_ops rpcrdma_client_roster_ops, rpcrdma_server_roster_ops;
+extern const struct rdma_roster_ops rpcrdma_client_roster_ops;
 
-const char *rpcrdma_wc_label(unsigned int status);
 const char *rpcrdma_fabric_label(const struct rdma_cm_id *id);
-const char *rpcrdma_qp_event_label(unsigned int event);
 
-void rpcrdma_client_probes(bool attach);
-void rpcrdma_client_forget(struct rpcrdma_xprt *r_xprt);
+void rpcrdma_roster_add(struct rpcrdma_xprt *r_xprt);
+void rpcrdma_roster_remove(struct rpcrdma_xprt *r_xprt);
 void rpcrdma_count_chunks(struct rpcrdma_xprt *r_xprt, struct rpcrdma_req *req);
 void rpcrdma_call_timed(struct rpcrdma_xprt *r_xprt, struct rpcrdma_req *req,
 			unsigned long waited);
 
-void rpcrdma_server_probes(bool attach);
-void rpcrdma_server_forget(struct svcxprt_rdma *rdma);
-void svc_rdma_send_timed(struct svcxprt_rdma *rdma, u64 stamp, unsigned long waited);
+//+ xprtrdma-remember-the-last-failures-of-each-transport
+extern struct rdma_ring rpcrdma_client_ring;
 
+void rpcrdma_note_attempt(struct rpcrdma_ident *ident, struct rpcrdma_xprt *r_xprt);
+void rpcrdma_note_reject(struct rpcrdma_ident *ident, const struct rdma_cm_event *event);
+void rpcrdma_note_qp_error(struct rpcrdma_ident *ident, const struct ib_event *event);
+void rpcrdma_note_established(struct rpcrdma_ident *ident);
+void rpcrdma_remember_connect(struct rpcrdma_ident *ident, enum xprtrdma_failure reason,
+			      int error);
+void rpcrdma_remember_teardown(struct rpcrdma_ident *ident, enum xprtrdma_teardown reason,
+			       int error, const struct ib_wc *wc);
+void rpcrdma_show_failures(struct seq_file *seq, struct rdma_roster_entry *entry);
+void rpcrdma_keep_failures(struct rpcrdma_xprt *r_xprt);
+
+//-
 /* A call has its buffers, and may yet have to wait for a connection. */
 static inline void rpcrdma_meter_begin(struct rpcrdma_xprt *r_xprt, struct rpcrdma_req *req)
 {
 	req->rl_stamp = 0;
 	req->rl_chunks = 0;
 	rdma_meter_begin(&r_xprt->rx_meter, RB_EMPTY_ROOT(&r_xprt->rx_xprt.recv_queue));
+}
+
+static inline void rpcrdma_meter_marshaled(struct rpcrdma_req *req, enum rpcrdma_chunktype wtype)
+{
+	req->rl_write_chunk = wtype == rpcrdma_writech;
 }
 
 /* The caller holds the transport's send lock. */
@@ -50,9 +60,24 @@ static inline void rpcrdma_meter_send(struct rpcrdma_xprt *r_xprt, struct rpcrdm
 		return;
 	}
 	rdma_meter_count(meter, &meter->sent, req->rl_slot.rq_snd_buf.len);
-	req->rl_stamp = rdma_meter_stamp(meter, trace_xprtrdma_call_timed_enabled());
+	if (trace_xprtrdma_call_timed_enabled())
+		req->rl_stamp = rdma_meter_stamp(meter);
 	if (!list_empty(&req->rl_registered))
 		rpcrdma_count_chunks(r_xprt, req);
+}
+
+/* A reply has arrived.  The caller holds queue_lock. */
+static inline void rpcrdma_meter_hold(struct rpcrdma_xprt *r_xprt)
+{
+	r_xprt->rx_held++;
+}
+
+/* The reply has @len bytes, or none if it is dropped.  The caller holds queue_lock. */
+static inline void rpcrdma_meter_release(struct rpcrdma_xprt *r_xprt, u32 len)
+{
+	r_xprt->rx_held--;
+	if (len)
+		rdma_meter_count(&r_xprt->rx_meter, &r_xprt->rx_meter.received, len);
 }
 
 /* Only a reply is progress. */
@@ -66,32 +91,30 @@ static inline void rpcrdma_meter_end(struct rpcrdma_xprt *r_xprt, struct rpcrdma
 		rpcrdma_call_timed(r_xprt, req, waited);
 }
 
-static inline int svc_rdma_sq_used(const struct svcxprt_rdma *rdma)
-{
-	return max((int)rdma->sc_sq_depth - max(atomic_read(&rdma->sc_sq_avail), 0), 0);
-}
+#else /* CONFIG_RDMA_ROSTER */
 
-/* Many threads serve one connection, and share no lock. */
-static inline void svc_rdma_meter_count(struct svcxprt_rdma *rdma, atomic64_t flow[2], u32 bytes)
-{
-	atomic64_inc(&flow[0]);
-	atomic64_add(bytes, &flow[1]);
-	WRITE_ONCE(rdma->sc_meter.used, jiffies);
-}
+static inline void rpcrdma_roster_add(struct rpcrdma_xprt *r_xprt) {}
+static inline void rpcrdma_roster_remove(struct rpcrdma_xprt *r_xprt) {}
+//+ xprtrdma-remember-the-last-failures-of-each-transport
+static inline void rpcrdma_note_attempt(struct rpcrdma_ident *ident, struct rpcrdma_xprt *r_xprt) {}
+static inline void rpcrdma_note_reject(struct rpcrdma_ident *ident,
+				       const struct rdma_cm_event *event) {}
+static inline void rpcrdma_note_qp_error(struct rpcrdma_ident *ident,
+					 const struct ib_event *event) {}
+static inline void rpcrdma_note_established(struct rpcrdma_ident *ident) {}
+static inline void rpcrdma_remember_connect(struct rpcrdma_ident *ident,
+					    enum xprtrdma_failure reason, int error) {}
+static inline void rpcrdma_remember_teardown(struct rpcrdma_ident *ident,
+					     enum xprtrdma_teardown reason, int error,
+					     const struct ib_wc *wc) {}
+//-
+static inline void rpcrdma_meter_begin(struct rpcrdma_xprt *r_xprt, struct rpcrdma_req *req) {}
+static inline void rpcrdma_meter_marshaled(struct rpcrdma_req *req, enum rpcrdma_chunktype wtype) {}
+static inline void rpcrdma_meter_send(struct rpcrdma_xprt *r_xprt, struct rpcrdma_req *req) {}
+static inline void rpcrdma_meter_hold(struct rpcrdma_xprt *r_xprt) {}
+static inline void rpcrdma_meter_release(struct rpcrdma_xprt *r_xprt, u32 len) {}
+static inline void rpcrdma_meter_end(struct rpcrdma_xprt *r_xprt, struct rpcrdma_req *req) {}
 
-/* Work is about to be posted. */
-static inline void svc_rdma_meter_begin(struct svcxprt_rdma *rdma)
-{
-	rdma_meter_begin(&rdma->sc_meter, !svc_rdma_sq_used(rdma));
-}
-
-static inline void svc_rdma_meter_end(struct svcxprt_rdma *rdma, u64 stamp)
-{
-	unsigned long waited = rdma_meter_end(&rdma->sc_meter);
-
-	WRITE_ONCE(rdma->sc_completed, rdma->sc_completed + 1);
-	if (rdma_meter_is_due(stamp, waited))
-		svc_rdma_send_timed(rdma, stamp, waited);
-}
+#endif /* CONFIG_RDMA_ROSTER */
 
 #endif /* _XPRTRDMA_ROSTER_H */

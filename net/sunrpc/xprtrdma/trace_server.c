@@ -1,57 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Choose the one reason that the teardown of a server connection is given.
- * The rules are the client's: see trace_teardown.c.
+ * Give each end of a server's connection, or of a request for one, one reason.
  */
 #include "xprt_rdma.h"
+//+ svcrdma-list-connections-and-their-last-failures-in-debugfs
+#include "roster_server.h"
+//-
 
 #define CREATE_TRACE_POINTS
 #include <trace/events/rpcrdma_server.h>
 
-/**
- * svc_rdma_trace_ident - Fill in the fields that begin a record
- * @record: as for rpcrdma_trace_ident()
- * @rdma: its transport, or NULL if there was no memory for one
- * @id: its CM id, or NULL
- *
- * Return: the size of the strings.
- */
-noinline unsigned int svc_rdma_trace_ident(struct rpcrdma_record *record,
-					   const struct svcxprt_rdma *rdma,
-					   const struct rdma_cm_id *id)
+/* Each event would have two copies of this. */
+noinline void svc_rdma_trace_id(u32 *cm_id, u32 *netns, const struct rdma_cm_id *id)
 {
-	struct rpcrdma_ident ident = {
-		.ri_id = id,
-		.ri_cm_id = rdma_trace_cm_id(id),
-	};
-
-	if (id) {
-		memcpy(&ident.ri_peer, &id->route.addr.dst_addr, sizeof(ident.ri_peer));
-		ident.ri_netns = id->route.addr.dev_addr.net->ns.inum;
-	}
-	if (rdma) {
-		ident.ri_conn = rdma->sc_conn;
-		ident.ri_qpn = rdma->sc_qp_num;
-	}
-	return rpcrdma_trace_ident(record, &ident);
-}
-
-static bool svc_rdma_first_blame(struct svcxprt_rdma *rdma)
-{
-	return !test_bit(XPT_LISTENER, &rdma->sc_xprt.xpt_flags) &&
-	       !test_and_set_bit(RDMAXPRT_BLAMED, &rdma->sc_flags);
-}
-
-/**
- * svc_rdma_blame - Say why a connection is about to be lost
- * @rdma: transport that is to be torn down
- * @reason: ignored if @rdma already has one, or if its QP has failed
- * @error: the errno or status behind @reason, or zero
- */
-void svc_rdma_blame(struct svcxprt_rdma *rdma, enum svcrdma_teardown reason, int error)
-{
-	if (!test_bit(RDMAXPRT_QP_ERROR, &rdma->sc_flags) && svc_rdma_first_blame(rdma))
-		trace_svcrdma_teardown(rdma, reason, error, NULL);
+	*cm_id = rdma_trace_cm_id(id);
+	*netns = id ? id->route.addr.dev_addr.net->ns.inum : 0;
 }
 
 /**
@@ -64,7 +27,37 @@ void svc_rdma_accept_failed(struct svcxprt_rdma *rdma, enum svcrdma_failure reas
 			    int error)
 {
 	trace_svcrdma_accept_failed(rdma, rdma->sc_cm_id, reason, error);
+//+ svcrdma-list-connections-and-their-last-failures-in-debugfs
+	svc_rdma_remember_accept(rdma->sc_cm_id, reason, error);
+//+ svcrdma-give-every-teardown-one-reason
 	svc_rdma_blame(rdma, SVCRDMA_DOWN_ACCEPT_FAILED, error);
+//-
+}
+//+ svcrdma-give-every-teardown-one-reason
+
+/* The rules are the client's: see rpcrdma_blame_once(). */
+static void svc_rdma_blame_once(struct svcxprt_rdma *rdma, enum svcrdma_teardown reason,
+				int error, const struct ib_wc *wc)
+{
+	if (test_bit(XPT_LISTENER, &rdma->sc_xprt.xpt_flags) ||
+	    test_and_set_bit(RDMAXPRT_BLAMED, &rdma->sc_flags))
+		return;
+	trace_svcrdma_teardown(rdma, reason, error, wc);
+//+ svcrdma-list-connections-and-their-last-failures-in-debugfs
+	svc_rdma_remember_teardown(rdma, reason, error, wc);
+//+ svcrdma-give-every-teardown-one-reason
+}
+
+/**
+ * svc_rdma_blame - Say why a connection is about to be lost
+ * @rdma: transport that is to be torn down
+ * @reason: ignored if @rdma already has one, or if its QP has failed
+ * @error: the errno or status behind @reason, or zero
+ */
+void svc_rdma_blame(struct svcxprt_rdma *rdma, enum svcrdma_teardown reason, int error)
+{
+	if (!test_bit(RDMAXPRT_QP_ERROR, &rdma->sc_flags))
+		svc_rdma_blame_once(rdma, reason, error, NULL);
 }
 
 /**
@@ -76,8 +69,8 @@ void svc_rdma_blame_wc(struct svcxprt_rdma *rdma, const struct ib_wc *wc)
 {
 	if (wc->status == IB_WC_WR_FLUSH_ERR)
 		set_bit(RDMAXPRT_FLUSHED, &rdma->sc_flags);
-	else if (svc_rdma_first_blame(rdma))
-		trace_svcrdma_teardown(rdma, SVCRDMA_DOWN_COMPLETION, 0, wc);
+	else
+		svc_rdma_blame_once(rdma, SVCRDMA_DOWN_COMPLETION, 0, wc);
 }
 
 static void svc_rdma_wc_unsignaled(struct ib_cq *cq, struct ib_wc *wc)
@@ -134,7 +127,26 @@ void svc_rdma_blame_drained(struct svcxprt_rdma *rdma)
 {
 	bool qp_error = test_bit(RDMAXPRT_QP_ERROR, &rdma->sc_flags);
 
-	if (svc_rdma_first_blame(rdma))
-		trace_svcrdma_teardown(rdma, qp_error ? SVCRDMA_DOWN_QP_ERROR :
-				       SVCRDMA_DOWN_FLUSHED, 0, NULL);
+	svc_rdma_blame_once(rdma, qp_error ? SVCRDMA_DOWN_QP_ERROR : SVCRDMA_DOWN_FLUSHED, 0, NULL);
+}
+//-
+
+/* These events have several callers, none in a hurry, and a call is smaller than a tracepoint. */
+void svcrdma_trace_listen(const struct svcxprt_rdma *rdma, const struct sockaddr *sap, int error,
+			  unsigned int max_requests, unsigned int max_bc_requests,
+			  unsigned int max_inline)
+{
+	trace_svcrdma_listen(rdma, sap, error, max_requests, max_bc_requests, max_inline);
+}
+
+void svcrdma_trace_cm_event(const struct svcxprt_rdma *rdma, const struct rdma_cm_id *id,
+			    const struct rdma_cm_event *event)
+{
+	trace_svcrdma_cm_event(rdma, id, event);
+}
+//+ svcrdma-give-every-teardown-one-reason
+
+void svcrdma_trace_drain(const struct svcxprt_rdma *rdma, enum svcrdma_drain_step step)
+{
+	trace_svcrdma_drain(rdma, step);
 }

@@ -5,7 +5,7 @@
 #include <kunit/rdma_conn.h>
 #include <linux/module.h>
 
-#include <trace/events/ib_cm_messages.h>
+#include "../cm_trace_messages.h"
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, ib_cma, event, args)

@@ -4,7 +4,7 @@
  */
 #include <rdma/ib_cm.h>
 
-#include <trace/events/ib_cm_messages.h>
+#include "../cm_trace_messages.h"
 
 EXPORT_TRACEPOINT_SYMBOL_GPL(icm_id_create);
 EXPORT_TRACEPOINT_SYMBOL_GPL(icm_receive);

@@ -3,27 +3,25 @@
  * The files in /sys/kernel/debug/ib_ipoib: the state and the counters of each
  * interface and connection.
  */
+#include <linux/module.h>
+
 #include "ipoib_roster.h"
 
-#include <trace/misc/ipoib_cm.h>
-#include <trace/misc/rdma_roster_files.h>
-
-#define CREATE_TRACE_POINTS
-#include <trace/events/ipoib_timed.h>
-
-DEFINE_RDMA_ROSTER(ipoib_roster, "ipoib");
+static struct rdma_roster ipoib_roster = {
+	RDMA_ROSTER_INIT(ipoib_roster),
+//+ ib-ipoib-remember-the-last-failures-of-each-interface
+	.rings[0] = &ipoib_ring,
+//-
+};
 
 void ipoib_roster_init(void)
 {
-	ipoib_failure_probes(true);
 	rdma_roster_publish(&ipoib_roster, "ib_ipoib");
 }
 
 void ipoib_roster_exit(void)
 {
-	debugfs_remove(ipoib_roster.dir);
-	ipoib_failure_probes(false);
-	tracepoint_synchronize_unregister();
+	rdma_roster_destroy(&ipoib_roster);
 }
 
 void ipoib_send_timed(u64 conn, const struct ib_wc *wc, u64 stamp, unsigned long waited)
@@ -75,9 +73,27 @@ static void ipoib_link_show(struct seq_file *seq, struct rdma_roster_entry *entr
 const struct rdma_roster_ops ipoib_link_roster_ops = {
 	.is_active	= ipoib_link_is_active,
 	.show		= ipoib_link_show,
+//+ ib-ipoib-remember-the-last-failures-of-each-interface
 	.show_failures	= ipoib_show_failures,
+//-
 };
 
+void ipoib_roster_add(struct ipoib_dev_priv *priv)
+{
+	rdma_roster_add(&ipoib_roster, &priv->entry, &ipoib_link_roster_ops);
+}
+
+/* Before the interface's CQs are freed. */
+void ipoib_roster_remove(struct ipoib_dev_priv *priv)
+{
+	rdma_roster_remove(&ipoib_roster, &priv->entry);
+	trace_ipoib_counted(priv->conn_id, &priv->meter);
+//+ ib-ipoib-remember-the-last-failures-of-each-interface
+	ipoib_keep_failures(priv);
+//-
+}
+
+#ifdef CONFIG_INFINIBAND_IPOIB_CM
 static struct ipoib_cm_ident *to_ident(struct rdma_roster_entry *entry)
 {
 	return container_of(entry, struct ipoib_cm_ident, entry);
@@ -120,3 +136,15 @@ const struct rdma_roster_ops ipoib_cm_roster_ops = {
 	.is_active	= ipoib_cm_is_active,
 	.show		= ipoib_cm_show,
 };
+
+void ipoib_cm_roster_add(struct ipoib_cm_ident *ident)
+{
+	rdma_roster_add(&ipoib_roster, &ident->entry, &ipoib_cm_roster_ops);
+}
+
+void ipoib_cm_roster_remove(struct ipoib_cm_ident *ident)
+{
+	rdma_roster_remove(&ipoib_roster, &ident->entry);
+	trace_ipoib_counted(ident->conn, &ident->meter);
+}
+#endif

@@ -5,14 +5,10 @@
  */
 #include "ipoib_roster.h"
 
-#include <trace/events/ipoib_link.h>
-#include <trace/events/ipoib_sa.h>
-#ifdef CONFIG_INFINIBAND_IPOIB_CM
-#include <trace/events/ipoib_cm.h>
-#endif
+struct rdma_ring ipoib_ring = { .name = "ipoib" };
 
 /* @slot is that of the interface, or IPOIB_NR_FAILURES for a connection of it. */
-static __printf(4, 5) void ipoib_remember(const struct ipoib_dev_priv *priv, unsigned int slot,
+static __printf(4, 5) void ipoib_remember(struct ipoib_dev_priv *priv, unsigned int slot,
 					  const char *event, const char *format, ...)
 {
 	char text[RDMA_FAILURE_LEN];
@@ -29,31 +25,22 @@ static __printf(4, 5) void ipoib_remember(const struct ipoib_dev_priv *priv, uns
 	rcu_read_unlock();
 	va_end(args);
 	if (slot == IPOIB_NR_FAILURES)
-		rdma_roster_keep(&ipoib_roster, 0, text, rdma_repeats_once());
+		rdma_ring_keep(&ipoib_ring, text, rdma_repeats_once());
 	else
-		rdma_failure_set(&ipoib_roster, (struct rdma_failure *)&priv->failures[slot], text);
+		rdma_failure_set(&priv->failures[slot], text);
 }
 
-static const char *ipoib_wc_label(const struct ib_wc *wc)
+void ipoib_note_carrier(struct ipoib_dev_priv *priv)
 {
-	return rdma_label_in(wc->status, IB_WC_STATUS_LIST);
+	WRITE_ONCE(priv->up_ms, rdma_failure_now());
 }
 
-static void ipoib_on_link_change(void *unused, const struct ipoib_dev_priv *priv,
-				 enum ipoib_link_change change)
-{
-	if (change == IPOIB_LINK_CARRIER_ON)
-		WRITE_ONCE(((struct ipoib_dev_priv *)priv)->up_ms, rdma_roster_now());
-}
-
-static void ipoib_on_port_event(void *unused, const struct ipoib_dev_priv *priv,
-				const struct ib_event *event, enum ib_port_state state,
-				bool has_pkey)
+void ipoib_remember_port(struct ipoib_dev_priv *priv, const struct ib_event *event)
 {
 	if (event->event == IB_EVENT_PORT_ERR && test_bit(IPOIB_FLAG_ADMIN_UP, &priv->flags))
 		ipoib_remember(priv, IPOIB_FAILURE_PORT, "ipoib_port_event",
 			       "stage=link event=PORT_ERR port_state=%s",
-			       rdma_label(state, IPOIB_PORT_STATES));
+			       rdma_label(ipoib_port_state(priv), IPOIB_PORT_STATES));
 }
 
 /* The others come with each change of the port, and are followed by another try. */
@@ -67,37 +54,40 @@ static const char *ipoib_bad_answer(int error)
 	return rdma_label(answer, IPOIB_SA_ANSWERS);
 }
 
-static void ipoib_on_mcast_result(void *unused, const struct ipoib_mcast *mcast,
-				  const struct ib_sa_mcmember_rec *rec, int error, bool has_pkey)
+void ipoib_remember_join(const struct ipoib_mcast *mcast, int error)
 {
+	struct ipoib_dev_priv *priv = ipoib_priv(mcast->dev);
 	unsigned int kind = ipoib_trace_join_kind(mcast);
 
 	/* A group that has no member refuses those who only send to it. */
 	if (ipoib_bad_answer(error) && kind != IPOIB_JOIN_SEND_ONLY)
-		ipoib_remember(ipoib_priv(mcast->dev), IPOIB_FAILURE_JOIN, "ipoib_mcast_result",
+		ipoib_remember(priv, IPOIB_FAILURE_JOIN, "ipoib_mcast_result",
 			       "stage=join group=%pI6c kind=%s answer=%s error=%d has_pkey=%d",
 			       mcast->mcmember.mgid.raw, rdma_label(kind, IPOIB_JOIN_KINDS),
-			       ipoib_bad_answer(error), error, has_pkey);
+			       ipoib_bad_answer(error), error, ipoib_port_has_pkey(priv));
 }
 
-static void ipoib_on_path_result(void *unused, const struct ipoib_path *path,
-				 struct sa_path_rec *rec, int error, bool has_pkey)
+void ipoib_remember_path(const struct ipoib_path *path, int error)
 {
+	struct ipoib_dev_priv *priv = ipoib_priv(path->dev);
+
 	if (ipoib_bad_answer(error))
-		ipoib_remember(ipoib_priv(path->dev), IPOIB_FAILURE_TRAFFIC, "ipoib_path_result",
+		ipoib_remember(priv, IPOIB_FAILURE_TRAFFIC, "ipoib_path_result",
 			       "stage=route peer=%pI6c answer=%s error=%d has_pkey=%d",
-			       path->pathrec.dgid.raw, ipoib_bad_answer(error), error, has_pkey);
+			       path->pathrec.dgid.raw, ipoib_bad_answer(error), error,
+			       ipoib_port_has_pkey(priv));
 }
 
-static void ipoib_on_wc_error(void *unused, const struct ipoib_dev_priv *priv,
-			      enum ipoib_trace_queue queue, const struct ib_wc *wc, u32 count)
+void ipoib_remember_wc(struct ipoib_dev_priv *priv, enum ipoib_trace_queue queue,
+		       const struct ib_wc *wc)
 {
 	ipoib_remember(priv, IPOIB_FAILURE_TRAFFIC, "ipoib_wc_error",
 		       "stage=connected queue=%s wc_status=%s vendor_err=0x%x",
-		       rdma_label(queue, IPOIB_TRACE_QUEUES), ipoib_wc_label(wc), wc->vendor_err);
+		       rdma_label(queue, IPOIB_TRACE_QUEUES), rdma_wc_label(wc->status),
+		       wc->vendor_err);
 }
 
-static void ipoib_on_tx_timeout(void *unused, const struct ipoib_dev_priv *priv)
+void ipoib_remember_timeout(struct ipoib_dev_priv *priv)
 {
 	ipoib_remember(priv, IPOIB_FAILURE_TRAFFIC, "ipoib_tx_timeout", "stage=connected in_ring=%u",
 		       ipoib_trace_outstanding(priv->global_tx_head, priv->global_tx_tail));
@@ -117,28 +107,26 @@ static __printf(3, 4) void ipoib_cm_remember(const struct ipoib_cm_ident *ident,
 	va_end(args);
 }
 
-static void ipoib_cm_on_event(void *unused, const struct ipoib_cm_ident *ident,
-			      const struct ib_cm_id *id, const struct ib_cm_event *event)
+void ipoib_cm_remember_event(const struct ipoib_cm_ident *ident, const struct ib_cm_event *event)
 {
 	if (event->event == IB_CM_REJ_RECEIVED)
 		ipoib_cm_remember(ident, "ipoib_cm_teardown",
 				  "stage=handshake reason=rejected error=0 reject=%s",
-				  rdma_label(event->param.rej_rcvd.reason, RDMA_TRACE_REJECTS));
+				  rdma_reject_label(event->param.rej_rcvd.reason));
 }
 
-static void ipoib_cm_on_wc_error(void *unused, const struct ipoib_cm_ident *ident,
-				 enum ipoib_trace_queue queue, const struct ib_wc *wc, u32 count)
+void ipoib_cm_remember_wc(const struct ipoib_cm_ident *ident, enum ipoib_trace_queue queue,
+			  const struct ib_wc *wc)
 {
-	if (wc->status != IB_WC_WR_FLUSH_ERR)
-		ipoib_cm_remember(ident, "ipoib_cm_wc_error",
-				  "stage=connected queue=%s wc_status=%s vendor_err=0x%x",
-				  rdma_label(queue, IPOIB_TRACE_QUEUES), ipoib_wc_label(wc),
-				  wc->vendor_err);
+	ipoib_cm_remember(ident, "ipoib_cm_wc_error",
+			  "stage=connected queue=%s wc_status=%s vendor_err=0x%x",
+			  rdma_label(queue, IPOIB_TRACE_QUEUES), rdma_wc_label(wc->status),
+			  wc->vendor_err);
 }
 
-/* The others are part of an ordinary life, or were remembered with their cause. */
-static void ipoib_cm_on_teardown(void *unused, const struct ipoib_cm_ident *ident,
-				 enum ipoib_cm_teardown reason, int error)
+/* The other reasons are part of an ordinary life, or were remembered with their cause. */
+void ipoib_cm_remember_teardown(const struct ipoib_cm_ident *ident, enum ipoib_cm_teardown reason,
+				int error)
 {
 	const char *stage;
 
@@ -156,41 +144,24 @@ static void ipoib_cm_on_teardown(void *unused, const struct ipoib_cm_ident *iden
 }
 #endif
 
-void ipoib_failure_probes(bool attach)
-{
-	rdma_roster_probe(attach, ipoib_link_change, ipoib_on_link_change);
-	rdma_roster_probe(attach, ipoib_port_event, ipoib_on_port_event);
-	rdma_roster_probe(attach, ipoib_mcast_result, ipoib_on_mcast_result);
-	rdma_roster_probe(attach, ipoib_path_result, ipoib_on_path_result);
-	rdma_roster_probe(attach, ipoib_wc_error, ipoib_on_wc_error);
-	rdma_roster_probe(attach, ipoib_tx_timeout, ipoib_on_tx_timeout);
-#ifdef CONFIG_INFINIBAND_IPOIB_CM
-	rdma_roster_probe(attach, ipoib_cm_event, ipoib_cm_on_event);
-	rdma_roster_probe(attach, ipoib_cm_wc_error, ipoib_cm_on_wc_error);
-	rdma_roster_probe(attach, ipoib_cm_teardown, ipoib_cm_on_teardown);
-#endif
-}
-
 void ipoib_show_failures(struct seq_file *seq, struct rdma_roster_entry *entry)
 {
 	struct ipoib_dev_priv *priv = container_of(entry, struct ipoib_dev_priv, entry);
 	bool dark = test_bit(IPOIB_FLAG_ADMIN_UP, &priv->flags) && !netif_carrier_ok(priv->dev);
 
 	for (int i = 0; i < IPOIB_NR_FAILURES; i++)
-		if (rdma_failure_show(seq, &ipoib_roster, &priv->failures[i]))
+		if (rdma_failure_show(seq, &priv->failures[i]))
 			seq_printf(seq, " up_ms=%llu lasts=%d conn=%llu\n", READ_ONCE(priv->up_ms),
 				   dark && i != IPOIB_FAILURE_TRAFFIC, priv->conn_id);
 }
 
-/* Before the interface's CQs are freed. */
-void ipoib_roster_forget(struct ipoib_dev_priv *priv)
+/* @priv is about to be freed. */
+void ipoib_keep_failures(struct ipoib_dev_priv *priv)
 {
-	rdma_roster_remove(&ipoib_roster, &priv->entry);
-	trace_ipoib_counted(priv->conn_id, &priv->meter);
 	for (int i = 0; i < IPOIB_NR_FAILURES; i++) {
 		struct rdma_failure copy;
 
-		rdma_roster_copy(&ipoib_roster, &copy, &priv->failures[i], sizeof(copy));
-		rdma_roster_keep(&ipoib_roster, 0, copy.text, copy.repeats);
+		rdma_failure_copy(&copy, &priv->failures[i], sizeof(copy));
+		rdma_ring_keep(&ipoib_ring, copy.text, copy.repeats);
 	}
 }

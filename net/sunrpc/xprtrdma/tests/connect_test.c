@@ -3,9 +3,7 @@
  * What the events of a client connect print.
  */
 #include "trace_test.h"
-#include <trace/events/rpcrdma_calls.h>
-#include <trace/events/rpcrdma_connect.h>
-#include <trace/events/rpcrdma_failure.h>
+#include <trace/events/rpcrdma_client.h>
 
 static void setport(struct kunit *test)
 {

@@ -2,15 +2,18 @@
 /*
  * Linked into rpcrdma, when the tests are built, so that they can fire these.
  */
+//+ svcrdma-add-kunit-tests-for-the-text-of-connection-events
 #include <linux/sunrpc/svc_rdma.h>
 
+//-
 #include "../xprt_rdma.h"
 #include <trace/events/rpcrdma.h>
-#include <trace/events/rpcrdma_calls.h>
-#include <trace/events/rpcrdma_connect.h>
+#include <trace/events/rpcrdma_client.h>
+//+ svcrdma-add-kunit-tests-for-the-text-of-connection-events
 #include <trace/events/rpcrdma_server.h>
-#include <trace/events/rpcrdma_teardown.h>
+//-
 
+//+ svcrdma-add-kunit-tests-for-the-text-of-connection-events
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_accept_failed);
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_accepted);
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_cm_event);
@@ -22,6 +25,7 @@ EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_listen);
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_qp_event);
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_teardown);
 EXPORT_TRACEPOINT_SYMBOL_GPL(svcrdma_unlisten);
+//-
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_call_done);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_call_sent);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_call_waiting);

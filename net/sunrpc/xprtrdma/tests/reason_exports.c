@@ -4,8 +4,7 @@
  */
 #include "../xprt_rdma.h"
 
-#include <trace/events/rpcrdma_failure.h>
-#include <trace/events/rpcrdma_teardown.h>
+#include <trace/events/rpcrdma_client.h>
 
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_connect_failed);
 EXPORT_TRACEPOINT_SYMBOL_GPL(xprtrdma_teardown);

@@ -6,8 +6,7 @@
 #include <linux/module.h>
 
 #include "../xprt_rdma.h"
-#include <trace/events/rpcrdma_failure.h>
-#include <trace/events/rpcrdma_teardown.h>
+#include <trace/events/rpcrdma_client.h>
 
 /* An endpoint, and what has been traced of it. */
 struct witness {

@@ -3,7 +3,7 @@
  * What the events of a client teardown print.
  */
 #include "trace_test.h"
-#include <trace/events/rpcrdma_teardown.h>
+#include <trace/events/rpcrdma_client.h>
 
 static void reasons(struct kunit *test)
 {

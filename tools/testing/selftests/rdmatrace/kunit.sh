@@ -9,7 +9,7 @@ MOVING=nothing
 modprobe kunit ${ONLY:+"filter_glob=$ONLY"}
 modprobe -a rpcrdma rds_rdma rds_tcp ib_ipoib
 start_readers
-modprobe -a rpcrdma_kunit rds_kunit ib_cm_kunit ib_ipoib_kunit ib_hwsim_kunit
+modprobe -a rpcrdma_kunit rds_kunit ib_cm_kunit ib_ipoib_kunit ib_hwsim_kunit rdma_roster_kunit
 cat /sys/kernel/debug/kunit/*/results >"$OUT/kunit.ktap"
 for event in $(our_events); do
 	printf 'system: %s\n%s\n' "${event%:*}" "$(<"/sys/kernel/tracing/events/${event/://}/format")"

@@ -3,8 +3,7 @@
  * What the events of connected mode print.
  */
 #include "trace_test.h"
-
-#include <trace/events/ipoib_cm.h>
+#include "../ipoib_trace.h"
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, ipoib, event, args)

@@ -5,8 +5,7 @@
 #include <kunit/skbuff.h>
 
 #include "trace_test.h"
-
-#include <trace/events/ipoib_data.h>
+#include "../ipoib_trace.h"
 
 #define EXPECT_EVENT(text, event, args...) \
 	KUNIT_EXPECT_TRACE_EVENT(test, text, ipoib, event, args)

@@ -3,11 +3,7 @@
  * Linked into ib_ipoib, when the tests are built, so that they can fire these.
  */
 #include "../ipoib.h"
-
-#include <trace/events/ipoib_cm.h>
-#include <trace/events/ipoib_data.h>
-#include <trace/events/ipoib_link.h>
-#include <trace/events/ipoib_sa.h>
+#include "../ipoib_trace.h"
 
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_established);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_event);

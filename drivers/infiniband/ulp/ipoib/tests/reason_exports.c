@@ -3,8 +3,7 @@
  * Linked into ib_ipoib, when the tests are built, for reason_test.c.
  */
 #include "../ipoib.h"
-
-#include <trace/events/ipoib_cm.h>
+#include "../ipoib_trace.h"
 
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_teardown);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_cm_wc_error);

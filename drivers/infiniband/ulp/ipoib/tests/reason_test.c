@@ -6,7 +6,7 @@
 #include <linux/module.h>
 
 #include "../ipoib.h"
-#include <trace/events/ipoib_cm.h>
+#include "../ipoib_trace.h"
 
 /* A connection that IPoIB does not know, and what has been traced of it. */
 struct witness {

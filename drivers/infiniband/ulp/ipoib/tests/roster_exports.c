@@ -6,5 +6,7 @@
 
 EXPORT_SYMBOL_GPL(ipoib_cm_roster_ops);
 EXPORT_SYMBOL_GPL(ipoib_link_roster_ops);
+EXPORT_SYMBOL_GPL(ipoib_remember_port);
+EXPORT_SYMBOL_GPL(ipoib_remember_wc);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_send_timed);
 EXPORT_TRACEPOINT_SYMBOL_GPL(ipoib_counted);

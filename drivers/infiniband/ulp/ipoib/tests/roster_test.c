@@ -7,7 +7,7 @@
 #include "trace_test.h"
 #include "../ipoib_roster.h"
 
-#include <trace/events/ipoib_link.h>
+#define NO_PORT	" local=fe80::1 device=hca0 port=9 pkey=0xffff"
 
 static void interface(struct kunit *test)
 {
@@ -49,18 +49,21 @@ static void failures(struct kunit *test)
 	struct ib_event event = { .event = IB_EVENT_PORT_ERR };
 	struct fixture *f = test->priv;
 
+	/* The device has no ports, so the port's state is not known. */
+	f->priv->port = 9;
+
 	/* A port without a cable is no fault of an interface that is down. */
-	trace_ipoib_port_event(f->priv, &event, IB_PORT_DOWN, true);
+	ipoib_remember_port(f->priv, &event);
 	KUNIT_EXPECT_ROSTER(test, "", ipoib_link_roster_ops.show_failures, &f->priv->entry);
 
 	set_bit(IPOIB_FLAG_ADMIN_UP, &f->priv->flags);
 	set_bit(__LINK_STATE_NOCARRIER, &f->priv->dev->state);
-	trace_ipoib_wc_error(f->priv, IPOIB_QUEUE_SEND, &wc, 1);
-	trace_ipoib_port_event(f->priv, &event, IB_PORT_DOWN, true);
-	KUNIT_EXPECT_ROSTER(test, "ipoib_port_event: netdev=ib0 stage=link event=PORT_ERR port_state=down"
-			    PORT " netns=77 count=1 first_ms=T last_ms=T up_ms=0 lasts=1 conn=3\n"
+	ipoib_remember_wc(f->priv, IPOIB_QUEUE_SEND, &wc);
+	ipoib_remember_port(f->priv, &event);
+	KUNIT_EXPECT_ROSTER(test, "ipoib_port_event: netdev=ib0 stage=link event=PORT_ERR port_state=none"
+			    NO_PORT " netns=77 count=1 first_ms=T last_ms=T up_ms=0 lasts=1 conn=3\n"
 			    "ipoib_wc_error: netdev=ib0 stage=connected queue=send wc_status=LOC_PROT_ERR vendor_err=0x32"
-			    PORT " netns=77 count=1 first_ms=T last_ms=T up_ms=0 lasts=0 conn=3\n",
+			    NO_PORT " netns=77 count=1 first_ms=T last_ms=T up_ms=0 lasts=0 conn=3\n",
 			    ipoib_link_roster_ops.show_failures, &f->priv->entry);
 }
 

@@ -12,7 +12,7 @@
 
 #define ROSTER_SYSTEM	"roster"
 #define ROSTER_PATH	"/sys/kernel/debug/%s/%s"
-#define ROSTER_ADVICE	"Mount debugfs, or if it is mounted, load a newer build of the patched module"
+#define ROSTER_ADVICE	"Mount debugfs, or if it is mounted, load patched modules that have CONFIG_RDMA_ROSTER"
 
 /* Takes @line, which is "NAME: key=value...". */
 typedef void roster_sink(void *context, char *line);
