@@ -14,6 +14,7 @@
 #include "lib/outlet.h"
 #include "lib/process.h"
 #include "lib/timed.h"
+#include "model/roster.h"
 #include "source/instance.h"
 #include "source/merge.h"
 #include "source/program.h"
@@ -40,6 +41,21 @@ static bool is_loaded(const struct subsystem *subsystem)
 	scoped_char *path = format("/sys/module/%s", subsystem->module);
 
 	return !access(path, F_OK);
+}
+
+/* A module that was built without its events of each message would seem to have no traffic. */
+static void check_data_events(const struct session *session, const struct subsystem *subsystem)
+{
+	bool measures = session->needs_series && session->poll && !session->survey;
+
+	if (!session->data && (!measures || roster_is_readable(subsystem)))
+		return;
+	for_each_hook(hook, subsystem->hooks)
+		if (hook->flags == (EVENT_DATA | EVENT_ESSENTIAL) &&
+		    streq(hook->system, subsystem->hooks->system) &&
+		    !tracefs_event_file_exists(NULL, hook->system, hook->name, "enable"))
+			die("%s was built without the events of each message: there is no event %s.  Build the module with its TRACE_DATA option, or choose another --subsystem.",
+			    subsystem->module, hook->name);
 }
 
 #define NOT_LOADED	"%s is not loaded, so it has no events yet.  Try: modprobe %s"
@@ -69,6 +85,9 @@ static void check_events(const struct instance *instance, struct host *host)
 		else
 			unpatched = unpatched ?: subsystem;
 	}
+	for_each_subsystem(subsystem)
+		if (host_traces(host, subsystem))
+			check_data_events(instance->session, subsystem);
 	/* The verdict says what a module without the series has hidden. */
 	if (unpatched && (usable || takes_snapshots || instance->session->spool))
 		return;
