@@ -49,7 +49,7 @@ cable_pulled() {
 	pull_cable
 	start_writing
 	# The teardown, with its wait for the peer, and the connect that fails are all one incident.
-	wait_for 90 grep -q "stage=address.* count=[2-9]" /sys/kernel/debug/rpcrdma/failures
+	wait_for 90 grep -q "$SERVER.* stage=address.* count=[2-9]" /sys/kernel/debug/rpcrdma/failures
 	expect_findings 'fault xprtrdma port-down' -- \
 		".[0] | .mount == \"$MNT\" and (.summary | test(\"near0.* no carrier\"))"
 }
