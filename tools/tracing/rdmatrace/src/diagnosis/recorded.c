@@ -142,8 +142,7 @@ static bool wants_limit(const struct host *host, const struct event *line)
 	if (!is_known(netdev))
 		return !filter_is_set(&host->filter);
 	return host_wants(host, subsystem_with_trait(TRAIT_INTERFACES)) &&
-	       (filter_device(&host->filter, netdev) ||
-		filter_device(&host->filter, event_string(line, "device")));
+	       filter_port(&host->filter, event_string(line, "device"), netdev);
 }
 
 /* Make findings and limits of the recorder's lines in the latest snapshot. */

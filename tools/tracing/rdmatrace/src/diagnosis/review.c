@@ -171,8 +171,7 @@ static bool may_be_on(const struct finding *finding, const char *name)
 static void apply_filter(struct finding *finding)
 {
 	const struct filter *filter = &finding->host->filter;
-	bool on_device = filter_device(filter, finding->device) ||
-			 filter_device(filter, finding->netdev);
+	bool on_device = filter_port(filter, finding->device, finding->netdev);
 	bool of_peer = filter_peer(filter, finding->peer), may_be = on_device;
 	bool was_hidden = finding->hidden;
 

@@ -34,10 +34,16 @@ bool filter_device(const struct filter *filter, const char *device)
 	return !filter->nr_devices;
 }
 
-/* Whether a connection passes all the filters. --device may name its @device or its @netdev. */
+/* Whether --device names the RDMA device @device or the interface @netdev, or is not given. */
+bool filter_port(const struct filter *filter, const char *device, const char *netdev)
+{
+	return filter_device(filter, device) || filter_device(filter, netdev);
+}
+
+/* Whether a connection passes all the filters. */
 bool filter_passes(const struct filter *filter, const struct subsystem *subsystem,
 		   const char *peer, const char *device, const char *netdev)
 {
 	return filter_subsystem(filter, subsystem) && filter_peer(filter, peer) &&
-	       (filter_device(filter, device) || filter_device(filter, netdev));
+	       filter_port(filter, device, netdev);
 }

@@ -24,6 +24,7 @@ struct filter {
 bool filter_subsystem(const struct filter *filter, const struct subsystem *subsystem);
 bool filter_peer(const struct filter *filter, const char *peer);
 bool filter_device(const struct filter *filter, const char *device);
+bool filter_port(const struct filter *filter, const char *device, const char *netdev);
 bool filter_passes(const struct filter *filter, const struct subsystem *subsystem,
 		   const char *peer, const char *device, const char *netdev);
 

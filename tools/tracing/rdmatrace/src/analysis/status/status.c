@@ -142,8 +142,7 @@ static void add_port(struct health *health, const struct event *port)
 		.counters = state_find(host, "counters", "%s", event_string(port, "id")),
 		.serial = health->ports.count,
 	};
-	bool wanted = filter_device(&host->filter, device) ||
-		      filter_device(&host->filter, event_string(port, "port_netdev"));
+	bool wanted = filter_port(&host->filter, device, event_string(port, "port_netdev"));
 
 	for_each_item(item, host, "link") {
 		if (!event_is(item->line, "device", device) ||

@@ -97,7 +97,7 @@ static void note_unheard(struct host *host, const struct event *line)
 	const char *netdev = event_string(line, "netdev"), *device = event_string(line, "device");
 	struct limit *limit;
 
-	if (!filter_device(&host->filter, netdev) && !filter_device(&host->filter, device))
+	if (!filter_port(&host->filter, device, netdev))
 		return;
 	limit = limit_add(host, LIMIT_OF_SNAPSHOT,
 			  "%s has been sending for %s, and has received nothing.  The traffic may be one-way, or the peer may be gone or have a new LID: nothing acknowledges a datagram.",
