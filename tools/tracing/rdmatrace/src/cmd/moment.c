@@ -133,7 +133,7 @@ static bool is_fixed_zone(const char *zone, long *east)
 static time_t seconds_of(struct tm parts, const char *zone)
 {
 	int day = parts.tm_mday;
-	time_t seconds;
+	int64_t seconds;
 	long east;
 
 	if (is_fixed_zone(zone, &east)) {
