@@ -46,9 +46,13 @@ held_and_released() {
 	ip -netns far neighbour replace "$HOST" lladdr "$(<$NEAR_NET/ib0/address)" dev ib1
 	echo 1 >/proc/sys/net/ipv6/conf/ib0/disable_ipv6
 	watch stalls --threshold 1s
+	# A slow guest takes longer than the threshold to fill the ring.
+	kill -STOP "$WATCHER"
+	defer kill -CONT "$WATCHER"
 	knob hwsim1/hold_towards Y
 	background busybox ping -q -i 0.001 -c 140 "$PEER"
 	expect_event 'ipoib_queue_stop: .*in_ring=127'
+	kill -CONT "$WATCHER"
 	found '"state":"ongoing"'
 	knob hwsim1/hold_towards N
 	expect_event ipoib_queue_wake:
