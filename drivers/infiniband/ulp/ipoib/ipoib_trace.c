@@ -141,7 +141,7 @@ void ipoib_trace_wc_error(struct ipoib_dev_priv *priv, enum ipoib_trace_queue qu
 {
 	struct ipoib_repeat *repeat = &priv->wc_errors[queue == IPOIB_QUEUE_RECV];
 
-	if (wc->status == IB_WC_WR_FLUSH_ERR)
+	if (wc->status == IB_WC_SUCCESS || wc->status == IB_WC_WR_FLUSH_ERR)
 		return;
 	if (!ipoib_repeat_due(repeat, true) && wc->status == repeat->status)
 		return;
