@@ -23,13 +23,15 @@ healthy() {
 	exits 0 rdmatrace status
 	exits 2 rdmatrace explain --duration 1s
 	noted CONFIG_RDMA_ROSTER
+	exits 2 rdmatrace stalls --duration 1s
+	noted CONFIG_RDMA_ROSTER
 }
 
 # Without a roster and without these events, a busy connection would look idle.
 nothing_to_measure_with() {
 	local command
 	nfs_mount "$SERVER" vers=3
-	for command in top 'top --data' stalls "record --data -o $TMP/trace.dat"; do
+	for command in top 'top --data' 'stalls --data'; do
 		# shellcheck disable=SC2086
 		exits 2 rdmatrace $command --duration 1s
 		noted 'rpcrdma was built without the events of each message'

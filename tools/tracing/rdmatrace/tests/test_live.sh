@@ -110,7 +110,11 @@ without_rosters() {
 	local command note='/sys/kernel/debug/rds/connections could not be read'
 	on_mock
 	rm -r "${DEBUGFS:?}/$1"
-	for command in explain stalls timeline top irqs; do
+	# This kernel has no events of each message either.
+	KERNEL=$HEALTHY run top --subsystem rds
+	expect_status 2
+	expect_err 'rds was built without the events of each message'
+	for command in explain stalls timeline irqs; do
 		KERNEL=$HEALTHY run $command --subsystem rds
 		expect_status 2
 		expect_err "$note"

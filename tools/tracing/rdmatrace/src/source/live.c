@@ -43,19 +43,29 @@ static bool is_loaded(const struct subsystem *subsystem)
 	return !access(path, F_OK);
 }
 
-/* A module that was built without its events of each message would seem to have no traffic. */
-static void check_data_events(const struct session *session, const struct subsystem *subsystem)
+/* An event of each message that the loaded module of @subsystem was built without, or NULL. */
+static const char *absent_data_event(const struct subsystem *subsystem)
 {
-	bool measures = session->needs_series && session->poll && !session->survey;
-
-	if (!session->data && (!measures || roster_is_readable(subsystem)))
-		return;
 	for_each_hook(hook, subsystem->hooks)
 		if (hook->flags == (EVENT_DATA | EVENT_ESSENTIAL) &&
 		    streq(hook->system, subsystem->hooks->system) &&
 		    !tracefs_event_file_exists(NULL, hook->system, hook->name, "enable"))
-			die("%s was built without the events of each message: there is no event %s.  Build the module with its TRACE_DATA option, or choose another --subsystem.",
-			    subsystem->module, hook->name);
+			return hook->name;
+	return NULL;
+}
+
+#define NO_DATA_EVENTS	"%s was built without the events of each message, such as %s.  Build the module with its TRACE_DATA option, or choose another --subsystem."
+
+/* With nothing to count, top would show a busy connection as idle. */
+static void check_data_events(const struct session *session, const struct subsystem *subsystem)
+{
+	const char *absent = absent_data_event(subsystem);
+	bool is_top = session->lean && session->counts;
+
+	if (absent && is_top && (session->data || !roster_is_readable(subsystem)))
+		die(NO_DATA_EVENTS, subsystem->module, absent);
+	if (absent && session->data)
+		note(NO_DATA_EVENTS, subsystem->module, absent);
 }
 
 #define NOT_LOADED	"%s is not loaded, so it has no events yet.  Try: modprobe %s"
