@@ -141,6 +141,25 @@ early_cqs() {
 	! warned ipoib_transport_dev_cleanup || reproduced "a CQ was destroyed before its QP"
 }
 
+# The send that the stop flushes completes while NAPI is disabled.
+unarmed_send_cq() {
+	local counter=$NEAR_NET/ib0/statistics/tx_packets before
+	ip address flush dev veth0
+	hwsim_load
+	ipoib_up datagram
+	ipoib_ping "$PEER"
+	knob hwsim1/hold_towards Y
+	ipoib_ping "$PEER" -W 1 || true
+	ip link set ib0 down
+	knob hwsim1/hold_towards N
+	before=$(<"$counter")
+	ip link set ib0 up
+	wait_carrier $NEAR_NET/ib0
+	wait_for 30 ipoib_ping "$PEER"
+	ipoib_ping "$PEER"
+	(($(<"$counter") > before)) || reproduced "two pings were answered, and no send has completed"
+}
+
 is_asleep_in() { says "/proc/$1/wchan" "$2"; }
 
 # The receiver is at another address of this host, and its socket holds four messages.
@@ -205,4 +224,5 @@ carrier_was_lost() {
 }
 
 run_cases_without_readers unresolved_enums reconnect_storm swapped_ids unknown_reject accept_race:siw \
-	sleeping_sender odd_callback interface_was_down carrier_was_lost late_pd cold_neighbour routed_request early_cqs
+	sleeping_sender odd_callback interface_was_down carrier_was_lost late_pd cold_neighbour routed_request \
+	unarmed_send_cq early_cqs
