@@ -38,8 +38,9 @@ address_unresolved() {
 }
 
 # A task that slept through the failure would wake with -110, after timeo=60 s.
+# A task that preempts the worker between its two wake-ups sees -107 first.
 woken_at_once() {
-	case_events | grep -A1 -m1 'xprtrdma_drain: .*step=free' | grep 'rpc_connect_status: .*status=-111'
+	case_events | grep -A1 -m1 'xprtrdma_drain: .*step=free' | grep -E 'rpc_connect_status: .*status=-(111|107)'
 }
 
 no_listener() {
