@@ -2,10 +2,8 @@
 /*
  * Linked into rpcrdma, when the tests are built, so that they can fire these.
  */
-//+ svcrdma-add-kunit-tests-for-the-text-of-connection-events
 #include <linux/sunrpc/svc_rdma.h>
 
-//-
 #include "../xprt_rdma.h"
 #include <trace/events/rpcrdma.h>
 #include <trace/events/rpcrdma_client.h>
