@@ -1,6 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # What the kernel remembers with nobody tracing, who may read it, and a host with 50,000 connections.
+# On 7.3 the kernel takes 900 MB for so many.
+# lab/run: --memory 2
 . "$(dirname "$0")/lib/harness.sh"
 . "$HERE/lib/fabric.sh"
 . "$HERE/lib/hwsim.sh"

@@ -59,8 +59,8 @@ static const char *absent_data_event(const struct subsystem *subsystem)
 /* With nothing to count, top would show a busy connection as idle. */
 static void check_data_events(const struct session *session, const struct subsystem *subsystem)
 {
-	const char *absent = absent_data_event(subsystem);
 	bool is_top = session->lean && session->counts;
+	const char *absent = is_top || session->data ? absent_data_event(subsystem) : NULL;
 
 	if (absent && is_top && (session->data || !roster_is_readable(subsystem)))
 		die(NO_DATA_EVENTS, subsystem->module, absent);
