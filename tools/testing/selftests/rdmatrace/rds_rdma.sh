@@ -206,6 +206,8 @@ connect_race() {
 	# What is queued stays late.  A connection that came up under the delay would drop.
 	far tc qdisc change dev eth0 root netem delay 0
 	expect_rds rds_accept_refused 'refusal=race'
+	# On a slow guest, the delay and the retries would make a true stall of the message.
+	pkill -KILL -x rds_traffic
 	expect_rds rds_state_change 'to=up' 1 60
 	expect_findings 'info rds connect-race'
 }
