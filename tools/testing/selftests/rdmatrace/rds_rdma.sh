@@ -207,7 +207,7 @@ connect_race() {
 	far tc qdisc change dev eth0 root netem delay 0
 	expect_rds rds_accept_refused 'refusal=race'
 	# On a slow guest, the delay and the retries would make a true stall of the message.
-	pkill -KILL -x rds_traffic
+	pkill -KILL -x rds_traffic || true
 	expect_rds rds_state_change 'to=up' 1 60
 	expect_findings 'info rds connect-race'
 }
