@@ -217,7 +217,7 @@ static bool take_step(struct place *place, char step, const char *word)
 static char *finish(struct place *place)
 {
 	const struct btf_type *type = place->type;
-	long size = place->nr_bytes ?: btf_is_composite(type) ? type->size : 0;
+	long size = place->nr_bytes ?: btf_is_composite(type) ? (long)type->size : 0;
 
 	if (size)
 		return place->in_memory && size <= MAX_ELEMENTS ? format("x8[%ld]", size) : NULL;
