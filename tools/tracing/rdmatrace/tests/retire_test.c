@@ -13,8 +13,9 @@
 #include "property.h"
 #include "recorder_test.h"
 
-#define LAPS		30
 #define LIMIT		8
+/* A recording with one connection overflows the limit three times. */
+#define LAPS		(2 * LIMIT)
 
 struct census {
 	size_t	conns, incidents, findings;
