@@ -238,10 +238,20 @@ static void on_failed(void *top, const struct event *event)
 	meter_drop(meter, DROP_CONNECTION, event, "reason");
 }
 
+/* The last counts come only after the disconnect, which can outlast a reading of the rosters. */
+static void on_destroyed(struct top *top, const struct event *event)
+{
+	struct meter *meter = meter_named(top, &xprtrdma_probe, event);
+
+	if (!top_counts(top, &xprtrdma_probe) ||
+	    !host_follows(top->host, "rpcrdma", "xprtrdma_counted"))
+		meter_retire(top, meter);
+}
+
 static void on_teardown(void *top, const struct event *event)
 {
 	if (event_is(event, "reason", "destroyed"))
-		meter_retire(top, meter_named(top, &xprtrdma_probe, event));
+		on_destroyed(top, event);
 	else if (!event_is(event, "reason", "connect-failed"))
 		on_failed(top, event);
 }
