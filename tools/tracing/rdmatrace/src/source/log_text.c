@@ -34,7 +34,7 @@ static u64 time_in(const char *text)
 		struct tm date = { .tm_year = 72 };
 
 		if (strptime(text, date_forms[i], &date) && timegm(&date) > 0 &&
-		    timegm(&date) < UINT32_MAX)
+		    (u64)timegm(&date) < UINT32_MAX)
 			return timegm(&date) * SEC;
 	}
 	return 0;
