@@ -33,6 +33,7 @@ struct service {
 	unsigned int		nr_findings;
 	bool			recorded;	/* some are FROM_RECORDER */
 	u64			failed_at;	/* when a connect last failed */
+	u64			refused_at;	/* the same, of causes other than silence */
 	u64			moved_at;	/* when work was last seen to complete */
 	u64			outage_until;	/* a connect before then follows a drop */
 	DECLARE_LIST(struct finding, awaiting);	/* findings that the next connection ends */

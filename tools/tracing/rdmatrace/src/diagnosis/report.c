@@ -105,6 +105,8 @@ static void extend(struct finding *finding, const struct occurrence *occurrence)
 	finding->last = MAX(finding->last, occurrence->time);
 	if (is_connect(occurrence->kind))
 		service->failed_at = MAX(service->failed_at, occurrence->time);
+	if (occurrence->kind == CONNECT_FAILED && !cause_is(finding->own_cause, CAUSE_SILENT))
+		service->refused_at = MAX(service->refused_at, occurrence->time);
 	if (finding->reconnect ||
 	    (occurrence->kind == DROPPED && finding->severity == SEVERITY_FAULT))
 		service->outage_until = MAX(service->outage_until, occurrence->time + RETRY_PAUSE);

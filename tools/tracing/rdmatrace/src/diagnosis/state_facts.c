@@ -77,6 +77,9 @@ static bool was_down(const struct event *line, const struct finding *finding, bo
 	if (!is_down && is_stall(finding->kind) && until < finding->first + SAMPLE_INTERVAL &&
 	    elapsed(from, finding->first) > 2 * SAMPLE_INTERVAL)
 		return false;
+	/* A connect that was refused after the return says why the work still waits. */
+	if (!is_down && finding->kind == RECONNECT_STALLED && finding->service->refused_at > until)
+		return false;
 	return from <= (finding->origin == FROM_STATE ? finding->last : finding->first);
 }
 
