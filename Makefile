@@ -35,7 +35,7 @@ test: ## everything that CI runs: lint, kunit, tool-test and scenarios
 test-all: ## the same, with both IP versions for the cases that have both
 	@lab/test every-case
 
-test-debug: ## KUnit, the scenarios and abuse under KASAN, lockdep and kmemleak; over an hour without KVM
+test-debug: ## KUnit, the scenarios and abuse under KASAN, lockdep and kmemleak; about an hour without KVM
 	@KERNEL=$(or $(KERNEL),debug) lab/test debug
 
 test-night: ## over 200 seeded faults under steady work; NIGHT="lab nfs4 7 20" runs one night
