@@ -87,7 +87,8 @@ echo 1 >"$dir/nfsd/threads"
 try_mount $net.1
 expect "the server accepts" "xprtrdma_connect: .*rc=0 "
 
-echo 0 >"$dir/nfsd/threads"
-expect "the server stops" "teardown: .*peer=$net.1:20049 reason=peer "
+# The client goes first: a reconnect that a closing listener has queued is never answered.
+stop_mount
+expect "the mount is given up" "teardown: .*peer=$net.1:20049 reason=destroyed "
 
 exit $status
