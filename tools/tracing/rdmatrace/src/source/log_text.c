@@ -32,10 +32,10 @@ static u64 time_in(const char *text)
 		return seconds * SEC + 1;
 	for (size_t i = 0; i < ARRAY_SIZE(date_forms); i++) {
 		struct tm date = { .tm_year = 72 };
+		int64_t since_epoch = strptime(text, date_forms[i], &date) ? timegm(&date) : 0;
 
-		if (strptime(text, date_forms[i], &date) && timegm(&date) > 0 &&
-		    (u64)timegm(&date) < UINT32_MAX)
-			return timegm(&date) * SEC;
+		if (since_epoch > 0 && since_epoch < UINT32_MAX)
+			return since_epoch * SEC;
 	}
 	return 0;
 }
