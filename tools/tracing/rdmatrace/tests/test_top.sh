@@ -233,21 +233,24 @@ offloaded() {
 }
 
 # Written from the order in xprt_rdma_destroy(): the teardown, the disconnect, the last counts.
+# With "data", the trace has the events of each call in place of those counts.
 reading_during_an_unmount() {
 	local line time=0 mark='print: tracing_mark_write: rdmatrace:' peer='xprt=2 peer=192.0.2.1:20049'
-	local counts='sent=9 sent_bytes=900 received=9 received_bytes=90' rosters='counted=xprtrdma stock=none listed=xprtrdma'
+	local counts='sent=1 sent_bytes=900 received=1 received_bytes=90' rosters='counted=xprtrdma stock=none listed=xprtrdma'
+	local calls=() last=("xprtrdma_counted: xprt=2 $counts")
+	[ "$1" != data ] || last=() calls=(xprtrdma_call_{sent:' xprt=2 len=900 calls=1',done:' xprt=2 len=90 calls=0'}' xid=0x00000001')
 	for line in "$mark start host=main" \
 		"$mark roster poll: first=1 $rosters" "$mark roster polled: busy_left_out=0" \
-		"xprtrdma_teardown: conn=3 $peer reason=destroyed error=0" \
+		"${calls[@]}" "xprtrdma_teardown: conn=3 $peer reason=destroyed error=0" \
 		"$mark roster poll: first=0 $rosters" \
 		"$mark roster xprtrdma_state: conn=3 $peer state=closing calls=0 $counts" \
 		"$mark roster polled: busy_left_out=0" \
-		"xprtrdma_counted: xprt=2 $counts" \
+		"${last[@]}" \
 		"$mark roster poll: first=0 $rosters" "$mark roster polled: busy_left_out=0"; do
 		printf 'task-1 [000] 10.%06d: %s\n' $((time += 1000)) "$line"
 	done >"$TMP/text"
 	run top --json -i "$TMP/text"
-	expect '[nfs | [.peer, .closed, (.sent | flow)]] == [["192.0.2.1:20049", true, [9, 900]]]'
+	expect '[nfs | [.peer, .closed, (.sent | flow)]] == [["192.0.2.1:20049", true, [1, 900]]]'
 }
 
 names_stay_text() {
@@ -271,7 +274,8 @@ cannot_tell() {
 check "RDS counts are what rds_traffic sent" rds_counts
 check "NFS calls and chunks are what dd sent" nfs_counts
 check "a transport's number is used again" transport_number_reused
-check "a transport that is read while it is destroyed is counted once" reading_during_an_unmount
+check "a transport that is read while it is destroyed is counted once" reading_during_an_unmount counters
+check "the same transport has one row with --data" reading_during_an_unmount data
 check "IPoIB counts are what ping sent" ipoib_counts
 check "latency agrees with trace-cmd" latency_agrees_with_trace_cmd
 check "drops have reasons, and reconnects are counted" drops_and_reconnects

@@ -19,13 +19,18 @@ static struct meter *meter_add(struct top *top, const struct probe *probe, struc
 	return meter;
 }
 
-/* Find or add the open meter of the connection whose id is in @event. */
+/* The open meter of the connection whose id is in @event, or NULL. */
+struct meter *meter_find(struct top *top, const struct probe *probe, const struct event *event)
+{
+	return key_find(&top->open, probe->subsystem, event_number(event, probe->id_field));
+}
+
+/* As meter_find(), and add a meter if the connection has none. */
 struct meter *meter_get(struct top *top, const struct probe *probe, const struct event *event)
 {
-	u64 id = event_number(event, probe->id_field);
-
-	return key_find(&top->open, probe->subsystem, id) ?:
-	       meter_add(top, probe, key_new(&top->open, probe->subsystem, id,
+	return meter_find(top, probe, event) ?:
+	       meter_add(top, probe, key_new(&top->open, probe->subsystem,
+					     event_number(event, probe->id_field),
 					     sizeof(struct meter)));
 }
 

@@ -228,6 +228,7 @@ void counts_move(struct counts *into, struct counts *from);
 void counts_clear(struct counts *counts);
 
 /* meter.c */
+struct meter *meter_find(struct top *top, const struct probe *probe, const struct event *event);
 struct meter *meter_get(struct top *top, const struct probe *probe, const struct event *event);
 struct meter *meter_named(struct top *top, const struct probe *probe, const struct event *event);
 struct lane *meter_lane(struct meter *meter, unsigned int path);

@@ -169,9 +169,14 @@ static void on_name(void *top, const struct event *event)
 
 static void on_state(void *top, const struct event *dump)
 {
-	struct meter *meter = meter_get(top, &xprtrdma_probe, dump);
+	struct meter *meter;
 
-	/* It was read before its number went to a new transport. */
+	/* With no counts to wait for, a meter closes before its transport leaves the roster. */
+	if (!top_counts(top, &xprtrdma_probe) && event_is(dump, "state", "closing") &&
+	    !event_number(dump, "calls") && !meter_find(top, &xprtrdma_probe, dump))
+		return;
+	meter = meter_get(top, &xprtrdma_probe, dump);
+	/* The line was read before its transport's number went to a new transport. */
 	if ((u64)event_number(dump, "conn") < meter->latest_conn)
 		return;
 	meter_named(top, &xprtrdma_probe, dump);
