@@ -71,7 +71,7 @@ write_metrics_forever() {
 
 # One fault, or two that overlap.
 episode() {
-	local from names=() name causes=() layers=()
+	local from mended names=() name causes=() layers=()
 	draw "${KINDS[@]}"
 	names=("$DRAWN")
 	draw alone alone alone overlapping
@@ -89,12 +89,14 @@ episode() {
 		sleep "$DRAWN"
 	done
 	for name in "${names[@]}"; do
+		now
+		mended=$NOW
 		"end_$name"
 		[ "$name" = "${names[-1]}" ] || sleep 3
 	done
 	wait_for_work
 	now
-	echo "{\"type\":\"episode\",\"faults\":\"${names[*]}\",\"causes\":\"${causes[*]}\",\"layers\":\"${layers[*]}\",\"from\":$from,\"to\":$NOW}" >>$LOG
+	echo "{\"type\":\"episode\",\"faults\":\"${names[*]}\",\"causes\":\"${causes[*]}\",\"layers\":\"${layers[*]}\",\"from\":$from,\"mended\":$mended,\"to\":$NOW}" >>$LOG
 	((FAULTS -= ${#names[@]})) || true
 }
 
@@ -126,7 +128,7 @@ night() {
 	episode
 	sleep $((SETTLE + 60))
 	stop_watching
-	echo "{\"type\":\"night\",\"name\":\"$WORK, seed $SEED\",\"settle\":$SETTLE,\"far\":\"${FAR_DEVICE:-}\"}" >>$LOG
+	echo "{\"type\":\"night\",\"name\":\"$WORK, seed $SEED\",\"settle\":$SETTLE,\"retry\":${RETRY:-0},\"far\":\"${FAR_DEVICE:-}\"}" >>$LOG
 }
 
 prepare_guest

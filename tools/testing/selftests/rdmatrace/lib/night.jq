@@ -16,7 +16,7 @@ def title: "\(.faults) from \(.from) to \(.to)";
 def check($name; complaints): logged("night")[0].name as $night | [complaints] |
 	(.[:12][] | "# \(.)"), "\(if . == [] then "ok" else "not ok" end) \($night): \($name)";
 
-logged("night")[0] as {name: $night, $settle, $far} |
+logged("night")[0] as {name: $night, $settle, $retry, $far} |
 logged("pause") as $pauses | logged("answer") as $answers |
 # Work can move for a moment, and then wait for the other end to connect again.
 [logged("episode")[] | reduce $pauses[] as $pause (.;
@@ -31,6 +31,9 @@ logged("pause") as $pauses | logged("answer") as $answers |
 # The episodes that may have begun an incident at $time.
 def at($time): [$episodes[] | select(.from - EARLY <= $time and $time <= .to + 1)];
 def stood_still: . as $episode | $pauses | any(overlaps($episode) and .to - .from >= STOOD_STILL + 1);
+# Whether the fault was gone by the end of this answer, and $pause then ended as soon as the work tried again.
+def only_awaits_retry($pause): . as $answer |
+	$injected | any(overlaps($pause) and .mended <= $answer.to and $pause.to <= .mended + $retry);
 def false_cause: . as $finding | select(at(.first) | any(is_true($finding.cause)) | not) |
 	"\(.cause) from \(.first), during \(at(.first) | map(title)): \(.summary)";
 # An episode that follows another at once may be a phase of the same incident.
@@ -42,6 +45,7 @@ def covers($episode): at(.first) as $candidates | . as $incident |
 
 check("status is never 0 while the work stands still"; $answers[] | . as $answer | select(.status == 0) |
 	$pauses[] | select(.from + STOOD_STILL <= $answer.from and $answer.to + 1 <= .to) |
+	select(. as $pause | $answer | only_awaits_retry($pause) | not) |
 	"status was 0 at \($answer.from), in the pause from \(.from) to \(.to), during \(at($answer.from) | map(title))"),
 check("a healthy spell has no fault"; $answers[] | select(.status != 0) | . as $answer |
 	select($episodes | all(.to += $settle | overlaps($answer) | not)) |

@@ -109,6 +109,9 @@ start_ipoib() {
 	# The other adapter stands for another host.
 	FAR_DEVICE=hwsim1 OWN_SIDE=(--device hwsim0)
 	KINDS=(port far_port pkey silent_sm refusing_sm)
+	# The seconds that a ping may still fail on a mended host: one ping is in flight, ARP waits
+	# for its next probe, and the peer loses one reply on its old connection.
+	RETRY=4
 	modprobe ib_ipoib recv_queue_size=16
 	modprobe ib_hwsim
 	end_pkey
