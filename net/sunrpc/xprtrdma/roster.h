@@ -31,7 +31,7 @@ void rpcrdma_note_qp_error(struct rpcrdma_ident *ident, const struct ib_event *e
 void rpcrdma_note_established(struct rpcrdma_ident *ident);
 void rpcrdma_remember_connect(struct rpcrdma_ident *ident, enum xprtrdma_failure reason,
 			      int error);
-void rpcrdma_remember_teardown(struct rpcrdma_ident *ident, enum xprtrdma_teardown reason,
+void rpcrdma_remember_teardown(struct rpcrdma_ep *ep, enum xprtrdma_teardown reason,
 			       int error, const struct ib_wc *wc);
 void rpcrdma_show_failures(struct seq_file *seq, struct rdma_roster_entry *entry);
 void rpcrdma_keep_failures(struct rpcrdma_xprt *r_xprt);
@@ -104,7 +104,7 @@ static inline void rpcrdma_note_qp_error(struct rpcrdma_ident *ident,
 static inline void rpcrdma_note_established(struct rpcrdma_ident *ident) {}
 static inline void rpcrdma_remember_connect(struct rpcrdma_ident *ident,
 					    enum xprtrdma_failure reason, int error) {}
-static inline void rpcrdma_remember_teardown(struct rpcrdma_ident *ident,
+static inline void rpcrdma_remember_teardown(struct rpcrdma_ep *ep,
 					     enum xprtrdma_teardown reason, int error,
 					     const struct ib_wc *wc) {}
 //-

@@ -71,9 +71,12 @@ void rpcrdma_remember_connect(struct rpcrdma_ident *ident, enum xprtrdma_failure
 	rpcrdma_remember(&ident->ri_failures->connect, ident, text, len);
 }
 
-void rpcrdma_remember_teardown(struct rpcrdma_ident *ident, enum xprtrdma_teardown reason,
+void rpcrdma_remember_teardown(struct rpcrdma_ep *ep, enum xprtrdma_teardown reason,
 			       int error, const struct ib_wc *wc)
 {
+	/* The device can be removed before the CM has answered. */
+	const char *stage = READ_ONCE(ep->re_connect_status) ? "connected" : "handshake";
+	struct rpcrdma_ident *ident = &ep->re_ident;
 	char text[RDMA_FAILURE_LEN];
 	size_t len;
 
@@ -83,8 +86,8 @@ void rpcrdma_remember_teardown(struct rpcrdma_ident *ident, enum xprtrdma_teardo
 	    reason == XPRTRDMA_DOWN_ONE_WAY_CALL)
 		return;
 	len = scnprintf(text, sizeof(text),
-			"xprtrdma_teardown: peer=%pISpc stage=connected reason=%s error=%d wc_status=%s vendor_err=0x%x event=%s",
-			&ident->ri_peer, rdma_label(reason, XPRTRDMA_TEARDOWNS), error,
+			"xprtrdma_teardown: peer=%pISpc stage=%s reason=%s error=%d wc_status=%s vendor_err=0x%x event=%s",
+			&ident->ri_peer, stage, rdma_label(reason, XPRTRDMA_TEARDOWNS), error,
 			rdma_wc_label(wc ? wc->status : 0), wc ? wc->vendor_err : 0,
 			rdma_qp_event_label(ident->ri_qp_event));
 	rpcrdma_remember(&ident->ri_failures->teardown, ident, text, len);

@@ -59,7 +59,7 @@ static void rpcrdma_blame_once(struct rpcrdma_ep *ep, enum xprtrdma_teardown rea
 		return;
 	trace_xprtrdma_teardown(&ep->re_ident, reason, error, wc);
 //+ xprtrdma-remember-the-last-failures-of-each-transport
-	rpcrdma_remember_teardown(&ep->re_ident, reason, error, wc);
+	rpcrdma_remember_teardown(ep, reason, error, wc);
 //+ xprtrdma-give-every-teardown-one-reason
 }
 

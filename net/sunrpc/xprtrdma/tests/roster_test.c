@@ -52,11 +52,16 @@ static void client_failures(struct kunit *test)
 	struct client *c = test->priv;
 
 	c->ident->ri_failures = &c->r_xprt.rx_failures;
-	rpcrdma_remember_teardown(c->ident, XPRTRDMA_DOWN_CLOSED, 0, NULL);
+	rpcrdma_remember_teardown(&c->ep, XPRTRDMA_DOWN_CLOSED, 0, NULL);
 	EXPECT_CLIENT("", show_failures);
 
 	set_bit(XPRT_CONNECTING, &c->xprt->state);
-	rpcrdma_remember_teardown(c->ident, XPRTRDMA_DOWN_COMPLETION, 0, &wc);
+	rpcrdma_remember_teardown(&c->ep, XPRTRDMA_DOWN_DEVICE_REMOVAL, 0, NULL);
+	EXPECT_CLIENT("xprtrdma_teardown: peer=192.0.2.2:20049 stage=handshake reason=device-removal error=0 wc_status=none vendor_err=0x0 event=none"
+		      WHERE " count=1 first_ms=T last_ms=T up_ms=0 lasts=1 xprt=7\n", show_failures);
+
+	c->ep.re_connect_status = 1;
+	rpcrdma_remember_teardown(&c->ep, XPRTRDMA_DOWN_COMPLETION, 0, &wc);
 	rpcrdma_remember_connect(c->ident, XPRTRDMA_FAIL_UNREACHABLE, -ETIMEDOUT);
 	rpcrdma_note_reject(c->ident, &event);
 	rpcrdma_remember_connect(c->ident, XPRTRDMA_FAIL_REJECTED, event.status);

@@ -186,7 +186,11 @@ static void on_teardown(void *host, const struct event *event)
 	if (event_is(event, "reason", "closed"))
 		recall_autoclose(conn, event);
 	xprtrdma_transport_changed(host, event, false);
-	report(conn, DROPPED, 0);
+	if (conn->phase == PHASE_CONNECTING && !conn_is_stale(conn) &&
+	    event_is(event, "reason", "device-removal"))
+		report(conn, CONNECT_FAILED, conn_silence(conn));
+	else
+		report(conn, DROPPED, 0);
 	conn_enter(conn, PHASE_CLOSING);
 }
 

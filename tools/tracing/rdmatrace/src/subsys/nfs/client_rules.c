@@ -12,6 +12,8 @@ const struct rule xprtrdma_rules[] = {
 	{ CONNECT_FAILED, "reason=watch-device error=-101", "device-removed",
 	  "The RDMA device {device} was being removed.",
 	  "Find what removed the device in dmesg, and bring the device back." },
+	{ CONNECT_FAILED, "reason=device-removal", "device-removed",
+	  "The RDMA device {device} was removed during the connect." },
 	{ CONNECT_FAILED, "stage=address|route error=-101|-113", "no-route",
 	  "There is no route to {peer_host} ({error}).",
 	  "Check the address, and the routing table: ip route get {peer_host}" },
