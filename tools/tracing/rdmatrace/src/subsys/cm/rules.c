@@ -32,6 +32,8 @@
 const struct rule stock_client_rules[] = {
 	{ CONNECT_FAILED, "event=DEVICE_REMOVAL", "device-removed",
 	  "The RDMA device was removed during the connect.", FIND_REMOVER },
+	{ CONNECT_FAILED, "reason=device-removal subsystem=xprtrdma", "device-removed",
+	  "The RDMA device was removed during the connect.", FIND_REMOVER },
 	{ CONNECT_FAILED, "event=ADDR_CHANGE", "address-changed",
 	  "The hardware address under {local} changed during the connect, as in a bond failover.",
 	  "Find out why the link failed over: dmesg; cat /proc/net/bonding/*" },

@@ -158,6 +158,7 @@ void peer_hint(struct conn *peer, enum drop_hint hint, const struct event *event
 void peer_confirm(struct conn *peer, const struct event *event);
 void peer_judge(struct conn *peer);
 void peer_closed(struct conn *peer);
+bool peer_awaits_outcome(struct conn *peer);
 void stock_tick_peer(struct conn *peer, bool final);
 
 /* forms.c */

@@ -210,6 +210,12 @@ void peer_connected(struct conn *peer)
 	conn_enter(peer, PHASE_UP);
 }
 
+/* Whether the latest connect to @peer has neither succeeded nor failed yet. */
+bool peer_awaits_outcome(struct conn *peer)
+{
+	return peer->phase == PHASE_CONNECTING && stock_state(peer)->outcome_at < peer->since;
+}
+
 /* The client has asked for a connection, and no id has come of it. */
 static void tick_connect(struct conn *peer)
 {
@@ -231,7 +237,7 @@ void stock_tick_peer(struct conn *peer, bool final)
 	if (state->refusals)
 		report_undecided(peer);
 
-	if (peer->phase == PHASE_CONNECTING && state->outcome_at < peer->since) {
+	if (peer_awaits_outcome(peer)) {
 		if (!state->nr_ids)
 			tick_connect(peer);
 	} else if (!state->rdma && elapsed(state->hint_at, now) > RECONNECT_WINDOW) {

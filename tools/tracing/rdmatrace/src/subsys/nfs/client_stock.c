@@ -53,6 +53,8 @@ static void peer_failed(struct conn *peer, const struct event *event, int64_t er
 {
 	conn_remember(peer, event);
 	conn_derive(peer, "stage", "connect");
+	conn_derive(peer, "reason", streq(event->type->name, "xprtrdma_device_removal") ?
+				    "device-removal" : "none");
 	stock_set_error(peer, error);
 	stock_state(peer)->outcome_at = event->time;
 	peer->explained = false;
@@ -256,7 +258,13 @@ static void on_removal(void *host, const struct event *event)
 	peer = stock_peer(host, &xprtrdma_subsystem, &address);
 	peer_is_rdma(peer);
 	conn_derive(peer, "device", event_string(event, "name"));
-	peer_hint(peer, HINT_REMOVAL, event);
+	if (peer_awaits_outcome(peer) && !conn_is_stale(peer) &&
+	    host_follows(host, "rdma_cma", "cm_event_handler")) {
+		peer_failed(peer, event, -ENODEV);
+		peer_closed(peer);
+	} else {
+		peer_hint(peer, HINT_REMOVAL, event);
+	}
 }
 
 /* Device removal waits until every connection on the device is freed. */
