@@ -201,7 +201,7 @@ bool incident_is_pending(const struct incident *incident)
 /* What is only worth knowing keeps no other cause's incident going. */
 static bool prolongs(const struct incident *incident, const struct finding *finding)
 {
-	return finding_counts(finding) && finding->severity >= incident->lead->severity &&
+	return is_phase(finding) && finding->severity >= incident->lead->severity &&
 	       !is_background(incident, finding);
 }
 
