@@ -78,6 +78,9 @@ struct finding {
 	bool			awaiting;	/* it is in its service's list */
 	bool			easy_recovery;	/* no connect failed before @recovered */
 	unsigned int		streak;		/* drops in a row after easy recoveries */
+	u64			came_up;	/* when the latest connection to drop was made */
+	/* Values of @count.  The connections after @spared, up to @lossy, only lost packets. */
+	u64			spared, lossy;
 
 	u64			told;		/* when the latest occurrence was reported */
 	bool			changed, reviewed, has_state_facts;

@@ -139,6 +139,9 @@ static struct finding *add(const struct occurrence *occurrence, enum origin orig
 		return NULL;
 	finding = finding_for(occurrence, rule, conn->from_state ? FROM_STATE : origin);
 	finding->streak = finding_may_bounce(finding) ? finding->streak + 1 : 0;
+	finding->came_up = finding->recovered;
+	if (finding->service->moved_at >= finding->came_up)
+		finding->spared = finding->count + 1;
 	/* The first occurrence speaks for all. */
 	if (!finding->count++) {
 		finding->rule = finding->own_rule;

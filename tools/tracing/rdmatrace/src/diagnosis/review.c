@@ -62,6 +62,23 @@ static void derive_facts(struct conn *conn, const struct finding *finding)
 	conn_derive(conn, "recovered", at_once ? "at-once" : finding->recovered ? "yes" : "no");
 }
 
+/*
+ * Whether each of the last two connections lost packets, and moved no work.  A port's
+ * counters alone may have risen for another reason, before those connections were made.
+ */
+static bool each_lost_packets(const struct conn *conn, struct finding *finding)
+{
+	const struct event *loss = conn_recall_event(conn, STATE_PREFIX "loss");
+
+	if (!finding_awaits_snapshot(finding)) {
+		if (loss && line_time(loss, "until_ms") >= finding->came_up)
+			finding->lossy = finding->count;
+		else
+			finding->spared = finding->count;
+	}
+	return finding->lossy >= finding->spared + 2;
+}
+
 /* The symptoms that say why nothing came back.  The rules of a review date the others. */
 #define EXPLAINS_SILENCE \
 	"unreadable|no-qp1|bond-stuck|address-lost|no-address|own-duplicate|contested|table-full"
@@ -130,6 +147,7 @@ static void review(struct host *host, struct finding *finding)
 		finding->has_state_facts = true;
 	} else if (!finding_awaits_snapshot(finding) || finding->has_state_facts) {
 		add_state_facts(conn, finding);
+		conn_derive(conn, "each_lost", each_lost_packets(conn, finding) ? "yes" : "no");
 		if (!is_known(finding->device))
 			replace(&finding->device, conn_string(conn, "device"));
 		if (!is_known(finding->netdev))

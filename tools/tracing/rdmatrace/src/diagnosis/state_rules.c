@@ -99,7 +99,8 @@ const struct rule state_rules[] = {
 	{ REVIEWED, "cause=peer-unreachable bounces=yes path_has_mtu=no", "mtu-mismatch",
 	  "{device} ran out of retries on one connection after another.  " ONLY_LARGE ".",
 	  CHECK_MTU },
-	{ REVIEWED, "cause=peer-disconnected bounces=yes retried=choked mtu!=0", "mtu-mismatch",
+	{ REVIEWED, "cause=peer-disconnected bounces=yes retried=choked each_lost=yes mtu!=0",
+	  "mtu-mismatch",
 	  "The peer closed one connection after another, while the counters of {device} showed lost packets ({climbed}).  "
 	  ONLY_LARGE " from {netdev} on this host, whose MTU is {mtu}.", PING_LARGE },
 	{ REVIEWED, "cause=peer-disconnected bounces=yes retried=some|much|choked", "peer-disconnected",
